@@ -1,0 +1,46 @@
+import { causeOf, Fault } from "../model/fault.ts";
+import type { Machine } from "../model/machine.ts";
+import * as say from "../model/messages/cli.ts";
+import { nearest } from "../model/nearest.ts";
+import type { Project } from "../model/project.ts";
+import { VERSION } from "../model/version.ts";
+import { findProject } from "../state/project.ts";
+import { emit } from "../state/stdio.ts";
+import { parseArguments } from "./arguments.ts";
+import { COMMANDS } from "./commands.ts";
+import { commandHelp, overallHelp } from "./help.ts";
+import { makeInvocation } from "./invocation.ts";
+
+function show(text: string): number {
+  emit(Deno.stdout, `${text}\n`);
+  return 0;
+}
+
+async function dispatch(machine: Machine, project: Project | undefined, argv: readonly string[]): Promise<number> {
+  const language = project?.language ?? "en";
+  const [name = "--help", ...words] = argv[0] === "help" ? [...argv.slice(1, 2), "--help"] : argv;
+  if (name === "--help" || name === "-h") return show(await overallHelp(language));
+  if (name === "--version" || name === "-V") return show(`gatepost ${VERSION}`);
+  const load = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!load) throw new Fault("usage", say.unknownCommand(name, nearest(name, Object.keys(COMMANDS))), say.seeHelp(""));
+  const { command } = await load();
+  if (words.includes("--help") || words.includes("-h")) return show(commandHelp(language, name, command));
+  return await command.run(makeInvocation(machine, project, parseArguments(command, words)));
+}
+
+/** Runs one command line and gives its exit code. Errors are printed with their cause and fix, never a stack. */
+export async function runCli(machine: Machine, argv: readonly string[]): Promise<number> {
+  let project: Project | undefined;
+  try {
+    project = await findProject(machine, machine.cwd);
+    return await dispatch(machine, project, argv);
+  } catch (error) {
+    const fault = error instanceof Fault ? error : new Fault("internal_error", say.bug(causeOf(error)));
+    const language = project?.language ?? "en";
+    const message = fault.text[language];
+    const fix = (fault.fix ?? (fault.code === "usage" ? say.seeHelp(argv[0] ?? "") : undefined))?.[language];
+    if (argv.includes("--json")) show(JSON.stringify({ severity: "error", code: fault.code, message, fix }, null, 2));
+    else emit(Deno.stderr, `ERROR: ${message}\n${fix ? `Fix: ${fix}\n` : ""}`);
+    return fault.exit;
+  }
+}

@@ -1,0 +1,64 @@
+import * as z from "zod/mini";
+import { type Config, CONFIG_FILE, DEFAULT_CONFIG, WORKFLOWS } from "../model/config.ts";
+import { ACTIONS } from "../model/effect.ts";
+import { SUPERVISOR_CONFIG } from "../model/supervisor_config.ts";
+import { configFault } from "./config_issue.ts";
+import { parseYaml } from "./yaml.ts";
+
+function isPattern(source: string): boolean {
+  try {
+    return new RegExp(source) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}
+
+const WORDS = z.string().check(z.trim(), z.minLength(1));
+const LIST = z.nullish(z.array(WORDS));
+const CHECK = z.nullish(z.union([
+  WORDS,
+  z.strictObject({
+    run: WORDS,
+    passed: z.optional(z.string().check(z.refine(isPattern, "<regular expression>"))),
+    timeout: z.optional(z.number().check(z.positive())),
+  }),
+  z.strictObject({ skip: WORDS }),
+]));
+
+// A key whose entries are all commented out reads as null, which means the same as leaving it out.
+const FILE = z.strictObject({
+  workflow: z.nullish(z.enum(WORKFLOWS)),
+  language: z.nullish(z.enum(["en", "zh"])),
+  checks: z.nullish(
+    z.strictObject({ tests: CHECK, static_analysis: CHECK, semantic_review: CHECK, release_readiness: CHECK }),
+  ),
+  paths: z.nullish(z.strictObject({ spec: LIST, test: LIST, free: LIST })),
+  commands: z.nullish(z.strictObject({ read: LIST, test: LIST, release: LIST, allow: LIST })),
+  tools: z.nullish(z.record(z.string(), z.enum(ACTIONS))),
+  require_plan: z.nullish(z.boolean()),
+  supervisor: z.nullish(z.union([z.boolean(), SUPERVISOR_CONFIG])),
+});
+
+function given<T extends object>(map: T | null | undefined): { [Key in keyof T]?: NonNullable<T[Key]> } {
+  return Object.fromEntries(Object.entries(map ?? {}).filter(([, value]) => value !== null)) as object;
+}
+
+/** Throws a `Fault` that names the line of the first mistake. */
+export function parseConfig(text: string): Config {
+  const parsed = FILE.safeParse(parseYaml(CONFIG_FILE, text) ?? {});
+  if (!parsed.success) throw configFault(CONFIG_FILE, text, FILE, parsed.error.issues);
+  const file = given(parsed.data);
+  const checks = Object.entries(given(file.checks)).map((
+    [kind, run],
+  ) => [kind, typeof run === "string" ? { run } : run]);
+  return {
+    workflow: file.workflow,
+    language: file.language,
+    checks: Object.fromEntries(checks),
+    paths: { ...DEFAULT_CONFIG.paths, ...given(file.paths) },
+    commands: { ...DEFAULT_CONFIG.commands, ...given(file.commands) },
+    tools: file.tools ?? {},
+    requirePlan: file.require_plan ?? false,
+    supervisor: file.supervisor === true ? SUPERVISOR_CONFIG.parse({}) : file.supervisor || undefined,
+  };
+}

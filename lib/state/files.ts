@@ -1,0 +1,135 @@
+import { basename, dirname } from "pathe";
+import { causeOf, Fault } from "../model/fault.ts";
+import * as say from "../model/messages/state.ts";
+import { writeAll } from "./stdio.ts";
+
+const MAX_MEBIBYTES = 16;
+const RENAME_WAITS_MS = [10, 20, 40, 80, 160, 320, 640];
+
+export function isAbsent(error: unknown): boolean {
+  return error instanceof Deno.errors.NotFound ||
+    (error instanceof Error && "code" in error && error.code === "ENOTDIR");
+}
+
+/** A file's text with any BOM kept, or nothing when it is absent. Every other failure is a `Fault` that names it. */
+export function readText(path: string): string | undefined {
+  let bytes: Uint8Array;
+  try {
+    const { isFile, size } = Deno.statSync(path);
+    if (!isFile || size > MAX_MEBIBYTES * 2 ** 20) {
+      throw new Fault("file_unreadable", say.tooLarge(path, MAX_MEBIBYTES));
+    }
+    bytes = Deno.readFileSync(path);
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw error instanceof Fault ? error : new Fault("file_unreadable", say.cannotRead(path, causeOf(error)));
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Fault("file_not_text", say.notText(path), say.saveAsUtf8);
+  }
+}
+
+/** Runs a change to the disk, turning its failure into a `Fault` that names the path. */
+export function writing<T>(path: string, change: () => T): T {
+  try {
+    return change();
+  } catch (error) {
+    throw error instanceof Fault
+      ? error
+      : new Fault("write_failed", say.cannotWrite(path, causeOf(error)), say.makeRoom);
+  }
+}
+
+/** Windows refuses a rename while another process, often a virus scanner, has the target open. */
+export function renameWithRetries(os: string, rename: () => void): void {
+  for (const wait of os === "windows" ? RENAME_WAITS_MS : []) {
+    try {
+      return rename();
+    } catch (error) {
+      if (isAbsent(error)) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, wait);
+    }
+  }
+  rename();
+}
+
+function syncDirectory(directory: string): void {
+  try {
+    const handle = Deno.openSync(directory);
+    try {
+      handle.syncSync();
+    } finally {
+      handle.close();
+    }
+  } catch {
+    // Windows and some network file systems cannot sync a directory; the rename has happened all the same.
+  }
+}
+
+/** Writes `text` to a synced temporary file beside `path` and lets `publish` put it in place. */
+function throughTemporary(path: string, text: string, mode: number | undefined, publish: (from: string) => void): void {
+  const temporary = `${dirname(path)}/.${basename(path)}.tmp.${crypto.randomUUID()}`;
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  const file = Deno.openSync(temporary, { write: true, createNew: true, mode: mode === undefined ? 0o666 : 0o600 });
+  try {
+    try {
+      writeAll(file, text);
+      file.syncSync();
+    } finally {
+      file.close();
+    }
+    if (mode !== undefined && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode);
+    publish(temporary);
+  } finally {
+    removeFile(temporary);
+  }
+  syncDirectory(dirname(path));
+}
+
+/**
+ * Puts `text` in place of the file, all or nothing. An existing file keeps its permissions, and a symlink to it stays
+ * a symlink. `mode` is for a new file.
+ */
+export function replaceFile(path: string, text: string, mode?: number): void {
+  writing(path, () => {
+    let target = path;
+    try {
+      target = Deno.realPathSync(path);
+      mode = (Deno.statSync(target).mode ?? 0o644) & 0o7777;
+    } catch (error) {
+      if (!isAbsent(error)) throw error;
+    }
+    throughTemporary(
+      target,
+      text,
+      mode,
+      (from) => renameWithRetries(Deno.build.os, () => Deno.renameSync(from, target)),
+    );
+  });
+}
+
+/** Creates the file whole, and never over an existing one. Says whether it did. */
+export function createFile(path: string, text: string, mode?: number): boolean {
+  return writing(path, () => {
+    try {
+      throughTemporary(path, text, mode, (from) => Deno.linkSync(from, path));
+      return true;
+    } catch (error) {
+      if (error instanceof Deno.errors.AlreadyExists && Deno.statSync(dirname(path)).isDirectory) return false;
+      throw error;
+    }
+  });
+}
+
+/** Removes a file, if it is there. */
+export function removeFile(path: string): void {
+  writing(path, () => {
+    try {
+      Deno.removeSync(path);
+    } catch (error) {
+      if (!isAbsent(error)) throw error;
+    }
+  });
+}

@@ -1,0 +1,75 @@
+import { type Config, CONFIG_FILE, DEFAULT_CONFIG } from "../model/config.ts";
+import { Fault } from "../model/fault.ts";
+import type { Machine } from "../model/machine.ts";
+import { realPath } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import type { Language } from "../model/text.ts";
+import { readText } from "./files.ts";
+import { stateDirOf } from "./location.ts";
+
+export const LOGOS_CONFIG = "logos/logos.config.json";
+export const LEGACY_STATE = ".flowguard/project.json";
+
+function* upwards(directory: string): Generator<string> {
+  for (let end = directory.length; end > 0; end = directory.lastIndexOf("/", end - 1)) yield directory.slice(0, end);
+}
+
+function holds({ disk }: Machine, directory: string, name: string): boolean {
+  return disk.kind(`${directory}/${name}`) !== "missing";
+}
+
+/** The root of the Git worktree that a real path lies in. A nested repository is a worktree of its own. */
+export function worktreeOf(machine: Machine, path: string): string | undefined {
+  for (const directory of upwards(path)) if (holds(machine, directory, ".git")) return directory;
+  return undefined;
+}
+
+/**
+ * The nearest folder with a file of ours or of a tool that we replace; failing that, the Git worktree. The search
+ * passes `.git`, or an agent could leave a guarded project by running `git init` in one of its folders.
+ */
+export function findRoot(machine: Machine, start: string): string | undefined {
+  const real = realPath(machine, machine.cwd, start);
+  for (const directory of upwards(real)) {
+    if ([CONFIG_FILE, LOGOS_CONFIG, LEGACY_STATE].some((name) => holds(machine, directory, name))) return directory;
+  }
+  return worktreeOf(machine, real);
+}
+
+function logosLocale({ disk }: Machine, root: string): Language {
+  return /"locale"\s*:\s*"zh/.test(disk.readText(`${root}/${LOGOS_CONFIG}`) ?? "") ? "zh" : "en";
+}
+
+async function loadConfig(root: string): Promise<Config> {
+  const text = readText(`${root}/${CONFIG_FILE}`);
+  return text === undefined ? DEFAULT_CONFIG : (await import("./config.ts")).parseConfig(text);
+}
+
+/** The project whose root is the real path `root`. */
+export async function openProject(machine: Machine, root: string): Promise<Project> {
+  let config = DEFAULT_CONFIG;
+  let broken: Fault | undefined;
+  try {
+    config = await loadConfig(root);
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    broken = error;
+  }
+  const isLogos = holds(machine, root, LOGOS_CONFIG);
+  return {
+    machine,
+    root,
+    worktree: worktreeOf(machine, root),
+    workflow: config.workflow ?? (isLogos ? "proposals" : "stages"),
+    language: config.language ?? (isLogos ? logosLocale(machine, root) : "en"),
+    config,
+    configured: holds(machine, root, CONFIG_FILE),
+    broken,
+    stateDir: await stateDirOf(machine, root),
+  };
+}
+
+export async function findProject(machine: Machine, start: string): Promise<Project | undefined> {
+  const root = findRoot(machine, start);
+  return root === undefined ? undefined : await openProject(machine, root);
+}
