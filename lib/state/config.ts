@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { type Config, CONFIG_FILE, DEFAULT_CONFIG, WORKFLOWS } from "../model/config.ts";
 import { ACTIONS } from "../model/effect.ts";
-import { SUPERVISOR_CONFIG } from "../model/supervisor_config.ts";
+import { type SupervisorConfig, supervisorSchema } from "../model/supervisor_config.ts";
 import { configFault } from "./config_issue.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -36,11 +36,20 @@ const FILE = z.strictObject({
   commands: z.nullish(z.strictObject({ read: LIST, test: LIST, release: LIST, allow: LIST })),
   tools: z.nullish(z.record(z.string(), z.enum(ACTIONS))),
   require_plan: z.nullish(z.boolean()),
-  supervisor: z.nullish(z.union([z.boolean(), SUPERVISOR_CONFIG])),
+  supervisor: z.optional(z.unknown()),
 });
 
 function given<T extends object>(map: T | null | undefined): { [Key in keyof T]?: NonNullable<T[Key]> } {
   return Object.fromEntries(Object.entries(map ?? {}).filter(([, value]) => value !== null)) as object;
+}
+
+function parseSupervisor(text: string, supervisor: unknown): SupervisorConfig | undefined {
+  if (supervisor === undefined || supervisor === false) return undefined;
+  if (supervisor === true) return {};
+  const schema = z.strictObject({ supervisor: z.union([z.boolean(), supervisorSchema()]) });
+  const parsed = schema.safeParse({ supervisor });
+  if (!parsed.success) throw configFault(CONFIG_FILE, text, schema, parsed.error.issues);
+  return parsed.data.supervisor as SupervisorConfig;
 }
 
 /** Throws a `Fault` that names the line of the first mistake. */
@@ -59,6 +68,6 @@ export function parseConfig(text: string): Config {
     commands: { ...DEFAULT_CONFIG.commands, ...given(file.commands) },
     tools: file.tools ?? {},
     requirePlan: file.require_plan ?? false,
-    supervisor: file.supervisor === true ? SUPERVISOR_CONFIG.parse({}) : file.supervisor || undefined,
+    supervisor: parseSupervisor(text, file.supervisor),
   };
 }
