@@ -1,0 +1,67 @@
+import { Fault } from "../../model/fault.ts";
+import * as say from "../../model/messages/config.ts";
+import { parseYaml, yamlLine } from "../../state/yaml.ts";
+import { fieldsOf, isMap } from "./fields.ts";
+import { PROJECT_FILE } from "./location.ts";
+
+const GUI_PRODUCTS: readonly unknown[] = ["web", "desktop", "mobile"];
+
+export interface Module {
+  readonly id: string;
+  readonly launched: boolean;
+  /** It existed before the method was taken up, so it has no reports to show at its launch. */
+  readonly adopted: boolean;
+  readonly gui: boolean;
+  readonly skipPhases: readonly unknown[];
+  readonly deploys: boolean;
+  readonly smokeTested: boolean;
+}
+
+/** What Gatepost uses of `logos-project.yaml`. */
+export interface ProjectFile {
+  readonly modules: readonly Module[];
+  readonly scenarios: readonly string[];
+}
+
+function listOf(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/**
+ * An empty text is a project with no module. Whatever leaves a lifecycle in doubt is a `Fault` that names the line,
+ * since guessing `initial` would switch the guard off. This runs on every gated write, so it builds no schema.
+ */
+export function parseProjectFile(text: string): ProjectFile {
+  const wrong = (path: readonly (string | number)[], wanted: string): Fault =>
+    new Fault(
+      "config_invalid",
+      say.wrongValue(PROJECT_FILE, yamlLine(text, path), path.join("."), wanted),
+      say.askToMend(PROJECT_FILE),
+    );
+  const file = parseYaml(PROJECT_FILE, text) ?? {};
+  if (!isMap(file)) throw wrong([], "<map>");
+  if (!Array.isArray(file.modules ?? [])) throw wrong(["modules"], "<list>");
+
+  const modules = listOf(file.modules).map((entry, index): Module => {
+    if (!isMap(entry)) throw wrong(["modules", index], "<map>");
+    const lifecycle = entry.lifecycle ?? "initial";
+    if (lifecycle !== "initial" && lifecycle !== "launched") {
+      throw wrong(["modules", index, "lifecycle"], "initial | launched");
+    }
+    const id = String(entry.id ?? "core");
+    const gate = fieldsOf(fieldsOf(file.deployment_gates)[id]);
+    const skipPhases = listOf(entry.skip_phases);
+    const deploys = entry.deployment_required !== false && gate.deployment_required !== false &&
+      !skipPhases.includes("deployment");
+    return {
+      id,
+      launched: lifecycle === "launched",
+      adopted: entry.bootstrap === "adopted" || entry.bootstrap === "skipped",
+      gui: GUI_PRODUCTS.includes(entry.product_type),
+      skipPhases,
+      deploys,
+      smokeTested: deploys && gate.smoke_required !== false,
+    };
+  });
+  return { modules, scenarios: listOf(file.scenarios).flatMap((entry) => fieldsOf(entry).id ?? []).map(String) };
+}
