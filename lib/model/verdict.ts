@@ -1,20 +1,32 @@
-import type { Action } from "./effect.ts";
+import { type Action, ACTIONS } from "./effect.ts";
 import type { Text } from "./text.ts";
 
-export interface Refusal {
+/** What to tell the agent: the cause, and one next step whose commands run as printed. */
+export interface Advice {
+  readonly message: Text;
+  readonly fix: Text;
+  /** The next step is a person's, so nothing should keep the agent trying. */
+  readonly needsPerson?: boolean;
+}
+
+export interface Refusal extends Advice {
   readonly kind: "refuse";
   /** Stable, and listed in the reference. */
   readonly code: string;
-  readonly message: Text;
-  /** One next step, whose commands run as printed. */
-  readonly fix: Text;
   readonly missing: readonly string[];
   readonly allowed: readonly Action[];
+  /** A person may let this very call through, once. */
+  readonly approvable?: boolean;
 }
 
 export type Verdict = { readonly kind: "pass" } | Refusal;
 
 export const PASS: Verdict = { kind: "pass" };
+
+/** A refusal that leaves the actions up to and including `upTo` open. */
+export function refuse(code: string, advice: Advice, upTo: Action, missing: readonly string[] = []): Refusal {
+  return { kind: "refuse", code, ...advice, missing, allowed: ACTIONS.slice(0, ACTIONS.indexOf(upTo) + 1) };
+}
 
 /** What the hook has to say, before an adapter gives it the form that its host obeys. */
 export type Reply =

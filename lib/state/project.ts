@@ -18,22 +18,28 @@ function holds({ disk }: Machine, directory: string, name: string): boolean {
   return disk.kind(`${directory}/${name}`) !== "missing";
 }
 
-/** The root of the Git worktree that a real path lies in. A nested repository is a worktree of its own. */
-export function worktreeOf(machine: Machine, path: string): string | undefined {
-  for (const directory of upwards(path)) if (holds(machine, directory, ".git")) return directory;
+function nearestWith(machine: Machine, path: string, ...names: string[]): string | undefined {
+  for (const directory of upwards(path)) if (names.some((name) => holds(machine, directory, name))) return directory;
   return undefined;
 }
 
+/** The root of the Git worktree that a real path lies in. A nested repository is a worktree of its own. */
+export function worktreeOf(machine: Machine, path: string): string | undefined {
+  return nearestWith(machine, path, ".git");
+}
+
+/** How far to look for a project: `gatepost.yaml` alone, the files of the tools we replace too, or any Git worktree. */
+export type Search = "configured" | "marked" | "any";
+
 /**
- * The nearest folder with a file of ours or of a tool that we replace; failing that, the Git worktree. The search
- * passes `.git`, or an agent could leave a guarded project by running `git init` in one of its folders.
+ * The root of the project that a real path lies in. `gatepost.yaml` wins over anything nearer, or an agent could
+ * leave a guarded project by running `git init` in one of its folders.
  */
-export function findRoot(machine: Machine, start: string): string | undefined {
-  const real = realPath(machine, machine.cwd, start);
-  for (const directory of upwards(real)) {
-    if ([CONFIG_FILE, LOGOS_CONFIG, LEGACY_STATE].some((name) => holds(machine, directory, name))) return directory;
-  }
-  return worktreeOf(machine, real);
+export function findRoot(machine: Machine, path: string, search: Search): string | undefined {
+  const configured = nearestWith(machine, path, CONFIG_FILE);
+  if (configured !== undefined || search === "configured") return configured;
+  return nearestWith(machine, path, LOGOS_CONFIG, LEGACY_STATE) ??
+    (search === "any" ? worktreeOf(machine, path) : undefined);
 }
 
 function logosLocale({ disk }: Machine, root: string): Language {
@@ -70,6 +76,6 @@ export async function openProject(machine: Machine, root: string): Promise<Proje
 }
 
 export async function findProject(machine: Machine, start: string): Promise<Project | undefined> {
-  const root = findRoot(machine, start);
+  const root = findRoot(machine, realPath(machine, machine.cwd, start), "any");
   return root === undefined ? undefined : await openProject(machine, root);
 }

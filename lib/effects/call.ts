@@ -1,0 +1,112 @@
+import type { Config } from "../model/config.ts";
+import type { Call, Effect, UnknownEffect, WriteEffect } from "../model/effect.ts";
+import type { ToolUse } from "../model/event.ts";
+import type { Machine } from "../model/machine.ts";
+import { expandHome, realPath } from "../model/paths.ts";
+import { worktreeOf } from "../state/project.ts";
+import { patchPaths } from "./patch.ts";
+import { rewritten } from "./rewrite.ts";
+import { toolNamed } from "./tools.ts";
+
+/** Short of the hook's own deadline, so that a command still being analysed counts as unknown instead of passing. */
+const ANALYSIS_MS = 3000;
+
+export interface CallContext {
+  readonly machine: Machine;
+  readonly cwd: string;
+  readonly root: string;
+  readonly config: Config;
+}
+
+function textAt({ input }: ToolUse, ...keys: string[]): string | undefined {
+  const value = keys.map((key) => input?.[key]).find((given) => given !== undefined && given !== null);
+  return typeof value === "string" && value.trim() !== "" ? value : undefined;
+}
+
+/** The shell command that a call would run, if it is a call of a command tool. */
+export function commandOf(tool: ToolUse): string | undefined {
+  return toolNamed(tool.name)?.kind === "command" ? textAt(tool, "command") : undefined;
+}
+
+function locate({ machine, cwd }: CallContext, path: string, follow = true): string {
+  return realPath(machine, cwd, expandHome(machine.home, path), follow);
+}
+
+function unknown(tool: ToolUse, why: UnknownEffect["why"], text = ""): Effect[] {
+  return [{ kind: "unknown", why, program: tool.name, text }];
+}
+
+function fileEffects(tool: ToolUse, context: CallContext): Effect[] {
+  const paths = ["file_path", "path", "notebook_path"].flatMap((key) => textAt(tool, key) ?? []);
+  if (paths.length === 0) return unknown(tool, "input");
+  const rewrite = (before: string): string | undefined => rewritten(tool.input ?? {}, before);
+  return paths.flatMap((path) => targetsOf(context, path, true))
+    .map((path) => ({ kind: "write", path, reach: "file", change: "edit", rewrite }));
+}
+
+/** A host may fold `link/..` away as text before the system sees the path, so both readings are judged. */
+function targetsOf(context: CallContext, path: string, follow: boolean): string[] {
+  const target = locate(context, path, follow);
+  if (!path.includes("..")) return [target];
+  const { machine } = context;
+  const folded = locate(
+    { ...context, machine: { ...machine, disk: { ...machine.disk, kind: () => "missing" } } },
+    path,
+  );
+  return [...new Set([target, locate(context, folded, follow)])];
+}
+
+function patchEffects(tool: ToolUse, context: CallContext): Effect[] {
+  const patch = textAt(tool, "command", "input", "patch");
+  if (patch === undefined) return unknown(tool, "input");
+  return patchPaths(patch)?.flatMap(({ path, removes }) =>
+    targetsOf(context, path, !removes).map((target): WriteEffect => (
+      { kind: "write", path: target, reach: "file", change: removes ? "remove" : "edit" }
+    ))
+  ) ?? unknown(tool, "syntax", patch);
+}
+
+async function shellCall(tool: ToolUse, dialect: ToolUse["dialect"], context: CallContext): Promise<Call> {
+  const command = commandOf(tool);
+  if (command === undefined) return whole(unknown(tool, "input"));
+  const [{ analyseCommand }, { gitAlias }] = await Promise.all([
+    import("../shell/analyse.ts"),
+    import("../git/queries.ts"),
+  ]);
+  const { machine, root, config: { commands } } = context;
+  const cwd = locate(context, textAt(tool, "cwd", "dir_path", "workdir", "directory") ?? ".");
+  const deadline = performance.now() + ANALYSIS_MS;
+  return await analyseCommand(command, { machine, cwd, root, dialect, commands, gitAlias, patchPaths, deadline });
+}
+
+function whole(effects: readonly Effect[]): Call {
+  return { effects, commands: [], direct: true };
+}
+
+function inScope(tool: ToolUse, context: CallContext): boolean {
+  const path = textAt(tool, "path");
+  const { machine, root } = context;
+  return path !== undefined && worktreeOf(machine, locate(context, path)) === worktreeOf(machine, root);
+}
+
+/** Everything that one tool call would do. */
+export async function callOf(tool: ToolUse, context: CallContext): Promise<Call> {
+  const { name } = tool;
+  const known = toolNamed(name);
+  switch (known?.kind) {
+    case "read":
+      return whole([]);
+    case "file":
+      return whole(fileEffects(tool, context));
+    case "patch":
+      return whole(patchEffects(tool, context));
+    case "command":
+      return await shellCall(tool, known.dialect ?? tool.dialect, context);
+    case "scoped":
+      return whole([{ kind: "tool", name, action: inScope(tool, context) ? known.action : "unscoped" }]);
+    case undefined: {
+      const action = Object.hasOwn(context.config.tools, name) ? context.config.tools[name] : undefined;
+      return whole(action === "read" ? [] : [{ kind: "tool", name, action: action ?? "unclassified" }]);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+export interface PatchPath {
+  readonly path: string;
+  readonly removes: boolean;
+}
+
+const HEADER = /^\*\*\* (Add File|Delete File|Update File|Move to): (.+)$/s;
+const WRAPPER = /^<<(?:EOF|'EOF'|"EOF")$/;
+
+// The patch tool trims as Rust does: U+0085 goes and U+FEFF stays, the reverse of JavaScript.
+const SPACE = /\p{White_Space}/u;
+
+function trimEnd(line: string): string {
+  let end = line.length;
+  while (end > 0 && SPACE.test(line.charAt(end - 1))) end--;
+  return line.slice(0, end);
+}
+
+function trimStart(line: string): string {
+  return line.replace(/^\p{White_Space}+/u, "");
+}
+
+/** The files that an `apply_patch` text touches, as written. Nothing when it is no patch, or names no file. */
+export function patchPaths(patch: string): PatchPath[] | undefined {
+  const lines = patch.split("\n").map(trimEnd).filter(Boolean);
+  if (WRAPPER.test(trimStart(lines[0] ?? ""))) lines.shift();
+  if (trimStart(lines[0] ?? "") !== "*** Begin Patch") return undefined;
+
+  const paths: PatchPath[] = [];
+  let updated: string | undefined;
+  for (const line of lines) {
+    // Inside an update, a line that starts with a space is context, whatever it looks like.
+    if (updated !== undefined && line.startsWith(" ")) continue;
+    const [, verb, path] = HEADER.exec(trimStart(line)) ?? [];
+    if (path === undefined) continue;
+    if (verb === "Move to" && updated !== undefined) paths.push({ path: updated, removes: true });
+    paths.push({ path, removes: verb === "Delete File" });
+    if (verb !== "Move to") updated = verb === "Update File" ? path : undefined;
+  }
+  return paths.length > 0 ? paths : undefined;
+}
