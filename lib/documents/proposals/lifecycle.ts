@@ -1,0 +1,89 @@
+import { Fault } from "../../model/fault.ts";
+import * as say from "../../model/messages/proposals.ts";
+import { foldPath } from "../../model/paths.ts";
+import type { Project } from "../../model/project.ts";
+import { commandLine } from "../../model/quote.ts";
+import { createFile, readText, removeFile, renameWithRetries, writing } from "../../state/files.ts";
+import { chooseModule } from "./choice.ts";
+import { guardText, readGuard } from "./guard.ts";
+import { ARCHIVE, CHANGES, GUARD_FILE, isFolderSlug, PROJECT_FILE, proposalPath } from "./location.ts";
+import { parseProjectFile } from "./modules.ts";
+import { proposalTemplate, tasksTemplate } from "./templates.ts";
+
+const MAX_SLUG = 100;
+
+/** `YYYY-MM-DDTHH:mm` on the user's clock. */
+function localTime(now: Date): string {
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+function exists({ machine, root }: Project, path: string): boolean {
+  return machine.disk.kind(`${root}/${path}`) !== "missing";
+}
+
+function checkNewSlug(slug: string): void {
+  const words = slug.toLowerCase().match(/[a-z0-9]+/g)?.join("-").slice(0, MAX_SLUG) ?? "";
+  if (/^[a-z0-9][a-z0-9-]*$/.test(slug) && slug.length <= MAX_SLUG && isFolderSlug(slug)) return;
+  const example = `gatepost change new ${isFolderSlug(words) ? words : "fix-login"}`;
+  throw new Fault("slug_invalid", say.badSlug(slug, MAX_SLUG), say.forExample(example));
+}
+
+function checkNoneActive(project: Project): void {
+  const guard = readGuard(project.machine.disk, project.root);
+  if (guard && !guard.parsable) {
+    const fix = say.removeGuard(commandLine(["rm", `${project.root}/${GUARD_FILE}`]));
+    throw new Fault("guard_invalid", say.notJsonObject(GUARD_FILE), fix, 1);
+  }
+  if (guard?.slug !== undefined && exists(project, proposalPath(guard.slug))) {
+    throw new Fault("proposal_active", say.alreadyActive(guard.slug), say.finishFirst(commandLine([guard.slug])), 1);
+  }
+}
+
+function moduleFor({ root }: Project, slug: string, given: string | undefined): string {
+  const { modules } = parseProjectFile(readText(`${root}/${PROJECT_FILE}`) ?? "");
+  if (given === undefined && (modules.length === 0 || modules.some(({ id }) => id === "core"))) return "core";
+  return chooseModule(modules, given, ["gatepost", "change", "new", slug, "--module"]).id;
+}
+
+/** Creates a proposal, makes it the active one, and gives its module. Call it under the project's lock. */
+export function openProposal(project: Project, slug: string, givenModule: string | undefined, now: Date): string {
+  const { root, language } = project;
+  checkNewSlug(slug);
+  checkNoneActive(project);
+  if (exists(project, proposalPath(slug))) {
+    throw new Fault("proposal_exists", say.alreadyExists(proposalPath(slug)), say.otherSlug(slug), 1);
+  }
+  const module = moduleFor(project, slug, givenModule);
+  const folder = `${root}/${proposalPath(slug)}`;
+  createFile(`${folder}/proposal.md`, proposalTemplate(language, slug, module, localTime(now).slice(0, 10)));
+  createFile(`${folder}/tasks.md`, tasksTemplate(language));
+  for (const category of ["prd", "api", "database", "scenario"]) {
+    writing(folder, () => Deno.mkdirSync(`${folder}/deltas/${category}`, { recursive: true }));
+  }
+  // Replacing a stale guard file instead would write through it, if it is a symlink.
+  removeFile(`${root}/${GUARD_FILE}`);
+  createFile(`${root}/${GUARD_FILE}`, guardText(slug, module, now));
+  return module;
+}
+
+/** Moves a proposal to the archive, whatever its step, and gives its new path. Call it under the project's lock. */
+export function archiveProposal(project: Project, slug: string, now: Date): string {
+  const { root, machine: { disk, platform } } = project;
+  const isProposal = (name: string): boolean =>
+    isFolderSlug(name) && ["directory", "symlink"].includes(disk.kind(`${root}/${proposalPath(name)}`));
+  if (!isProposal(slug)) {
+    const open = disk.list(`${root}/${CHANGES}`).filter(isProposal);
+    throw new Fault("proposal_missing", say.noSuchProposal(slug), say.openProposals(open), 1);
+  }
+  const target = `${ARCHIVE}/${localTime(now).replace(/[-:]/g, "").replace("T", "-")}-${slug}`;
+  if (exists(project, target)) throw new Fault("archive_exists", say.alreadyExists(target), say.inAMinute, 1);
+  writing(`${root}/${target}`, () => {
+    Deno.mkdirSync(`${root}/${ARCHIVE}`, { recursive: true });
+    renameWithRetries(platform, () => Deno.renameSync(`${root}/${proposalPath(slug)}`, `${root}/${target}`));
+  });
+  const guard = readGuard(disk, root);
+  if (guard && (!guard.parsable || foldPath(platform, guard.slug ?? "") === foldPath(platform, slug))) {
+    removeFile(`${root}/${GUARD_FILE}`);
+  }
+  return target;
+}
