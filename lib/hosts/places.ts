@@ -1,0 +1,34 @@
+import type { HostPlaces } from "../model/host.ts";
+import type { Machine } from "../model/machine.ts";
+import { pathWithin } from "../model/paths.ts";
+import { HOST_NAMES, type HostName } from "./adapter.ts";
+import { hostHomes, settingsFiles } from "./settings_files.ts";
+
+/** Plan and memory folders, from the host's home. */
+const SCRATCH: Readonly<Record<HostName, RegExp>> = {
+  claude: /^(?:plans|agent-memory|projects\/[^/]+\/memory)(?:\/|$)/,
+  codex: /^memories(?:\/|$)/,
+  kimi: /^(?:sessions\/(?:[^/]+\/){1,2}agents\/[^/]+\/)?plans(?:\/|$)/,
+  gemini: /^tmp\/[^/]+\/(?:memory|(?:[^/]+\/)?plans)(?:\/|$)/,
+};
+
+/** Where each host installs our plugin, from its home. */
+const PLUGIN: Readonly<Record<HostName, readonly string[]>> = {
+  claude: ["plugins/cache/gatepost", "plugins/marketplaces/gatepost"],
+  codex: ["plugins/cache/gatepost"],
+  kimi: ["plugins/managed/gatepost"],
+  gemini: ["extensions/gatepost"],
+};
+
+export function hostPlaces(machine: Machine, root: string): HostPlaces {
+  const homes = hostHomes(machine);
+  return {
+    isScratch: (path) =>
+      HOST_NAMES.some((host) => SCRATCH[host].test(pathWithin(machine.platform, homes[host], path) ?? "")),
+    settings: settingsFiles(machine, homes, root).map((file) => ({
+      path: file.path,
+      weakens: async (before, after) => (await import("./weakens.ts")).weakens(file, before, after),
+    })),
+    sealed: HOST_NAMES.flatMap((host) => PLUGIN[host].map((folder) => `${homes[host]}/${folder}`)),
+  };
+}

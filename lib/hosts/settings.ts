@@ -1,0 +1,70 @@
+import { type Node, parse as parseJson, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { parse as parseToml, TomlError } from "smol-toml";
+import { causeOf, Fault } from "../model/fault.ts";
+import * as say from "../model/messages/setup.ts";
+import { entriesOf, isRecord, itemsOf, valueAt } from "../model/record.ts";
+
+export type Settings = Record<string, unknown>;
+
+/** One hook in a settings file, ours or not. */
+export interface Entry {
+  readonly event: string;
+  /** Its place among the event's groups and in its group, by which Codex remembers an approval. */
+  readonly position: readonly [group: number, handler: number];
+  /** The keys of its group, such as `matcher`, and its own. */
+  readonly fields: Settings;
+}
+
+/** A space for a BOM keeps every offset. */
+function withoutBom(text: string): string {
+  return text.replace(/^\uFEFF/, " ");
+}
+
+function unparsable(path: string, line: number, cause: string): Fault {
+  return new Fault("settings_unparsable", say.unparsable(path, line, cause), say.mendSettings(path));
+}
+
+/** The syntax tree of JSON that may have comments; nothing when it has no value. A `Fault` names a mistake's line. */
+export function jsonTree(path: string, text: string): Node | undefined {
+  const errors: ParseError[] = [];
+  const tree = parseTree(withoutBom(text), errors, { allowEmptyContent: true });
+  const [error] = errors;
+  if (error) throw unparsable(path, text.slice(0, error.offset).split("\n").length, printParseErrorCode(error.error));
+  if (tree && tree.type !== "object") {
+    throw new Fault("settings_unparsable", say.misshapen(path, "{…}"), say.mendSettings(path));
+  }
+  return tree;
+}
+
+/** TOML or JSON, by the file's name. A `Fault` names the line of a mistake. */
+export function parseSettings(path: string, text: string): Settings {
+  if (!path.endsWith(".toml")) return jsonTree(path, text) ? parseJson(withoutBom(text)) : {};
+  try {
+    return parseToml(withoutBom(text));
+  } catch (error) {
+    throw error instanceof TomlError ? unparsable(path, error.line, causeOf(error)) : error;
+  }
+}
+
+/** Kimi lists its hooks flat; the others group them under each event. */
+export function hookEntries({ hooks }: Settings): Entry[] {
+  const flat = itemsOf(hooks).filter(isRecord)
+    .map((fields): Entry => ({ event: String(fields.event), position: [0, 0], fields }));
+  const grouped = entriesOf(hooks).flatMap(([event, groups]) =>
+    itemsOf(groups).flatMap((group, groupIndex) => {
+      const shared = entriesOf(group).filter(([key]) => key !== "hooks");
+      return itemsOf(valueAt(group, "hooks")).map((handler, index): Entry => ({
+        event,
+        position: [groupIndex, index],
+        fields: Object.fromEntries([...shared, ...entriesOf(handler)]),
+      }));
+    })
+  );
+  return [...flat, ...grouped];
+}
+
+/** Compact JSON with sorted keys, so that equal values have equal text. */
+export function canonical(value: unknown): string {
+  const sorted = (map: Settings): Settings => Object.fromEntries(Object.keys(map).sort().map((key) => [key, map[key]]));
+  return JSON.stringify(value, (_, part) => isRecord(part) ? sorted(part) : part);
+}
