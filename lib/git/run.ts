@@ -4,39 +4,87 @@ import { printable } from "../model/text.ts";
 export interface GitOptions {
   readonly input?: Uint8Array;
   readonly env?: Readonly<Record<string, string>>;
+  /** Exit 1 is this command's way to say "there is none", and gives empty output. */
+  readonly optional?: boolean;
+  /** Runs without any inherited `GIT_*` variable and without global or system configuration. */
+  readonly isolated?: boolean;
 }
+
+/** Git sets these for its hooks. Inherited, they would aim every call at that repository, whatever its directory. */
+const REPOSITORY_VARIABLE = /^GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|\w+_PATHSPECS)$/;
 
 function failure(args: readonly string[], cause: string): Fault {
   const verb = args.find((word, index) => !word.startsWith("-") && args[index - 1] !== "-c");
   return new Fault("git_failed", { en: `git ${verb} failed: ${cause}`, zh: `git ${verb} 失败：${cause}` });
 }
 
+function gitCommand(cwd: string, args: readonly string[], { input, env, isolated }: GitOptions): Deno.Command {
+  const dropped = isolated ? /^GIT_/ : REPOSITORY_VARIABLE;
+  return new Deno.Command("git", {
+    args: [...args],
+    cwd,
+    clearEnv: true,
+    env: {
+      // Windows keeps each drive's directory in a variable whose name starts with "=", which cannot be set.
+      ...Object.fromEntries(
+        Object.entries(Deno.env.toObject()).filter(([name]) => /^[^=]/.test(name) && !dropped.test(name)),
+      ),
+      ...isolated && { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" },
+      GIT_OPTIONAL_LOCKS: "0",
+      ...env,
+    },
+    stdin: input ? "piped" : "null",
+    stdout: "piped",
+    stderr: "piped",
+  });
+}
+
+function outputOf(args: readonly string[], result: Deno.CommandOutput, { optional }: GitOptions): Uint8Array {
+  if (result.success) return result.stdout;
+  if (optional && result.code === 1) return new Uint8Array();
+  const lines = asText(result.stderr).trim().split("\n");
+  throw failure(
+    args,
+    printable(lines.find((line) => /^(?:error|fatal):/.test(line)) || lines[0] || `exit ${result.code}`),
+  );
+}
+
+function asText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes.at(-1) === 0x0a ? bytes.subarray(0, -1) : bytes);
+}
+
 /** Runs Git and gives its stdout. A non-zero exit or a missing Git is a `Fault` with the code `git_failed`. */
 export async function gitBytes(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<Uint8Array> {
   let result: Deno.CommandOutput;
   try {
-    const child = new Deno.Command("git", {
-      args: [...args],
-      cwd,
-      env: { GIT_OPTIONAL_LOCKS: "0", ...options.env },
-      stdin: options.input ? "piped" : "null",
-      stdout: "piped",
-      stderr: "piped",
-    }).spawn();
+    const child = gitCommand(cwd, args, options).spawn();
     // When Git exits without reading its input, its exit code tells why better than the broken pipe does.
     const fed = options.input && ReadableStream.from([options.input]).pipeTo(child.stdin).catch(() => {});
     [result] = await Promise.all([child.output(), fed]);
   } catch (error) {
     throw failure(args, causeOf(error));
   }
-  if (result.success) return result.stdout;
-  const [cause] = new TextDecoder().decode(result.stderr).trim().split("\n");
-  throw failure(args, printable(cause || `exit ${result.code}`));
+  return outputOf(args, result, options);
+}
+
+/** As `gitBytes`, for callers that cannot wait. */
+export function gitBytesSync(
+  cwd: string,
+  args: readonly string[],
+  options: Omit<GitOptions, "input"> = {},
+): Uint8Array {
+  let result: Deno.CommandOutput;
+  try {
+    result = gitCommand(cwd, args, options).outputSync();
+  } catch (error) {
+    throw failure(args, causeOf(error));
+  }
+  return outputOf(args, result, options);
 }
 
 /** As `gitBytes`, as text without its last newline. */
 export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
-  return new TextDecoder().decode(await gitBytes(cwd, args, options)).replace(/\n$/, "");
+  return asText(await gitBytes(cwd, args, options));
 }
 
 /** The entries that a Git command prints with `-z`. */
