@@ -1,0 +1,76 @@
+import { relative } from "pathe";
+import { sha256 } from "../lib/model/digest.ts";
+import { DISK, PERMISSIONS } from "../lib/state/machine.ts";
+import { BUNDLE, bundle } from "./bundle.ts";
+import { capture, CHECKOUT, fail, replacing } from "./process.ts";
+
+export const EXTENSION = Deno.build.os === "windows" ? ".exe" : "";
+export const EXECUTABLE = `${CHECKOUT}/dist/gatepost${EXTENSION}`;
+
+/** The name of each release file, by Deno's name for its target. The install scripts derive the same names. */
+const TARGETS: Readonly<Record<string, string>> = {
+  "x86_64-unknown-linux-gnu": "gatepost-linux-x64",
+  "aarch64-unknown-linux-gnu": "gatepost-linux-arm64",
+  "x86_64-apple-darwin": "gatepost-macos-x64",
+  "aarch64-apple-darwin": "gatepost-macos-arm64",
+  "x86_64-pc-windows-msvc": "gatepost-windows-x64.exe",
+  "aarch64-pc-windows-msvc": "gatepost-windows-arm64.exe",
+};
+
+/** The last Deno that can serve as its own base runtime, and so compiles without a download. */
+const OLD_VERSION = "1.41.0";
+
+const FLAGS = ["--no-config", "--no-lock", "--no-check", "--no-prompt", ...PERMISSIONS];
+
+async function oldDeno(): Promise<string> {
+  const prefix = `${CHECKOUT}/.cache/deno-${OLD_VERSION}`;
+  const deno = `${prefix}/bin/deno${EXTENSION}`;
+  if (DISK.kind(deno) !== "missing") return deno;
+  const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
+  const { success, stderr } = await capture("micromamba", [...args, `deno=${OLD_VERSION}`]);
+  return success ? deno : fail(`cannot install Deno ${OLD_VERSION} with micromamba: ${stderr}`);
+}
+
+/** Turns a bundled script into an executable that has no network permission. The default target is this machine. */
+export async function compile(script: string, output: string, target: string = Deno.build.target): Promise<void> {
+  let version = Deno.version.deno;
+  await replacing(output, async (temporary) => {
+    const args = [...FLAGS, "--output", temporary, script];
+    let outcome = await capture(Deno.execPath(), ["compile", "--target", target, ...args]);
+    if (!outcome.success && outcome.stderr.includes("Setting up base binary")) {
+      const cause = `Deno ${version} cannot download its base runtime for ${target}`;
+      if (target !== Deno.build.target) fail(`${cause}, and only this machine's target has a substitute.`);
+      console.error(`${cause}; compiling with Deno ${OLD_VERSION} from conda-forge instead.`);
+      version = OLD_VERSION;
+      const old = await oldDeno();
+      outcome = await capture(old, ["compile", "--unstable-fs", ...args], {
+        DENORT_BIN: old,
+        DENO_NO_UPDATE_CHECK: "1",
+      });
+    }
+    if (!outcome.success) fail(`deno compile failed:\n${outcome.stderr}`);
+  });
+  console.error(`Compiled ${relative(CHECKOUT, output)} (Deno ${version})`);
+}
+
+async function compileRelease(targets: readonly (readonly [target: string, name: string])[]): Promise<void> {
+  const folder = `${CHECKOUT}/dist/release`;
+  // Files of an earlier build must not be published beside this one's checksums.
+  if (DISK.kind(folder) !== "missing") Deno.removeSync(folder, { recursive: true });
+  let sums = "";
+  for (const [target, name] of targets) {
+    await compile(BUNDLE, `${folder}/${name}`, target);
+    sums += `${await sha256(Deno.readFileSync(`${folder}/${name}`))}  ${name}\n`;
+  }
+  Deno.writeTextFileSync(`${folder}/SHA256SUMS`, sums);
+}
+
+if (import.meta.main) {
+  const [option, wanted, ...rest] = Deno.args.flatMap((word) => word.split("="));
+  const targets = Object.entries(TARGETS).filter(([target]) => wanted === "all" || wanted === target);
+  if (option !== undefined && (option !== "--target" || targets.length === 0 || rest.length > 0)) {
+    fail(`usage: deno task compile [--target all|${Object.keys(TARGETS).join("|")}]`);
+  }
+  await bundle();
+  await (option === undefined ? compile(BUNDLE, EXECUTABLE) : compileRelease(targets));
+}
