@@ -1,0 +1,32 @@
+import type { Todo } from "../model/mode.ts";
+import type { Project } from "../model/project.ts";
+import { itemsOf, valueAt } from "../model/record.ts";
+import { parsed } from "./transcript.ts";
+
+function todoOf(item: unknown, field: "subject" | "content", status: Todo["status"]): Todo[] {
+  const text = valueAt(item, field);
+  return typeof text === "string" ? [{ text, status }] : [];
+}
+
+/** Claude Code's tasks, or else the todo lists of its older versions and of the project. `session` is fit for a path. */
+export function todosOf({ machine: { disk, env, home }, root }: Project, session: string): Todo[] {
+  const base = env("CLAUDE_CONFIG_DIR") ?? `${home}/.claude`;
+  const read = (path: string): unknown => parsed(disk.readText(path));
+  const tasks = disk.list(`${base}/tasks/${session}`).filter((name) => name.endsWith(".json"))
+    .sort((a, b) => parseInt(a) - parseInt(b)).flatMap((name) => {
+      const task = read(`${base}/tasks/${session}/${name}`);
+      const status = (["pending", "in_progress", "completed"] as const).find((one) => one === valueAt(task, "status"));
+      return status ? todoOf(task, "subject", status) : [];
+    });
+  if (tasks.length > 0) return tasks;
+  return [
+    `${base}/sessions/${session}/todos.json`,
+    `${base}/todos/${session}.json`,
+    `${root}/.omc/todos.json`,
+    `${root}/.claude/todos.json`,
+  ].map(read).flatMap((list) => itemsOf(valueAt(list, "todos") ?? list)).flatMap((item) => {
+    const status = valueAt(item, "status");
+    if (status === "cancelled") return [];
+    return todoOf(item, "content", status === "completed" || status === "in_progress" ? status : "pending");
+  });
+}

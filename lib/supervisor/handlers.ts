@@ -1,0 +1,99 @@
+import type { Event, EventOf } from "../model/event.ts";
+import type { HookTypeName } from "../model/hook_types.ts";
+import type { Project } from "../model/project.ts";
+import { digestOf, onAgentCall, onAgentResult, onAgentStart, onAgentStop, onPermission } from "./agents/tracking.ts";
+import { noteCaller } from "./modes/callers.ts";
+import type { Loop } from "./modes/runs.ts";
+import { attend, onPrompt, onSkill } from "./modes/switches.ts";
+import { appendReplay } from "./replay.ts";
+import type { Answer, Scene } from "./scene.ts";
+import { onCompact, onInit, onMaintenance, onSessionEnd, onSessionStart } from "./sessions.ts";
+import { isExempt, loopStop, todoStop } from "./stop.ts";
+
+const STOP_LOOPS: Partial<Record<HookTypeName, Loop>> = {
+  ralph: "ralph",
+  autopilot: "autopilot",
+  "persistent-mode": "ultrawork",
+};
+
+/** The events that show a session to be at work. A Stop counts once, at the first of its types. */
+const ACTING: readonly HookTypeName[] = ["session-start", "keyword-detector", "pre-tool-use", "post-tool-use", "ralph"];
+
+/** The projects whose present Stop has its handler. One that lets the agent go, or fails, has handled it too. */
+const handled = new WeakSet<Project>();
+
+async function onStop(type: HookTypeName, event: EventOf<"stop">, scene: Scene): Promise<Answer | undefined> {
+  if (await isExempt(event, scene)) return { kind: "pass" };
+  const loop = STOP_LOOPS[type];
+  return await (loop ? loopStop(loop, event, scene) : todoStop(event, scene));
+}
+
+async function beforeTool(event: EventOf<"pre-tool">, scene: Scene): Promise<Answer | undefined> {
+  const { tool, agent } = event;
+  appendReplay(scene, { event: "tool_start", agent: agent?.id, tool: tool.name, digest: await digestOf(tool) });
+  const refusal = agent?.id === undefined ? undefined : await onAgentCall(agent, tool, scene);
+  if (refusal) return refusal;
+  await noteCaller(event, scene);
+  return await onSkill(event, scene);
+}
+
+async function afterTool(event: EventOf<"post-tool">, scene: Scene): Promise<Answer | undefined> {
+  const { tool, agent, result } = event;
+  appendReplay(scene, { event: "tool_end", agent: agent?.id, tool: tool.name, success: result.status !== "failed" });
+  // A command that runs on in the background may not have reached its `gatepost mode` yet.
+  if (result.status !== "unfinished") await noteCaller(event, scene);
+  return agent?.id === undefined ? undefined : await onAgentResult(agent, event, scene);
+}
+
+function answerTo(type: HookTypeName, event: Event, scene: Scene): Promise<Answer | undefined> | undefined {
+  switch (event.kind) {
+    case "prompt":
+      return onPrompt(event, scene);
+    case "stop":
+      return onStop(type, event, scene);
+    case "session-start":
+      return onSessionStart(scene);
+    case "session-end":
+      return onSessionEnd(event, scene);
+    case "pre-tool":
+      return beforeTool(event, scene);
+    case "post-tool":
+      return afterTool(event, scene);
+    case "subagent-start":
+      return onAgentStart(event, scene);
+    case "subagent-stop":
+      return onAgentStop(event, scene);
+    case "pre-compact":
+      return onCompact(event, scene);
+    case "setup":
+      return type === "setup-init" ? onInit(scene) : onMaintenance(scene);
+    case "permission":
+      return onPermission(event, scene);
+    case "other":
+      return undefined;
+  }
+}
+
+/** The supervisor's part in one hook type of an event. `stage` reads the state, so it may fail as a handler may. */
+export async function handle(
+  type: HookTypeName,
+  event: Event,
+  project: Project,
+  stage: () => Promise<Scene>,
+): Promise<Answer | undefined> {
+  if (event.kind === "stop") {
+    if (type !== "ralph" && handled.has(project)) return undefined;
+    handled.add(project);
+  }
+  const scene = await stage();
+  // What a session is told when it takes a mode must reach the main agent.
+  const news = ACTING.includes(type) && !event.agent ? await attend(scene) : undefined;
+  const answer = await answerTo(type, event, scene);
+  if (event.kind === "stop" && !answer) handled.delete(project);
+  if (news?.kind !== "pass" || (answer && answer.kind !== "pass")) return answer;
+  return {
+    kind: "pass",
+    context: [...news.context ?? [], ...answer?.context ?? []],
+    notice: [...news.notice ?? [], ...answer?.notice ?? []],
+  };
+}

@@ -1,0 +1,101 @@
+import type { EventOf } from "../../model/event.ts";
+import * as say from "../../model/messages/modes.ts";
+import * as line from "../../model/messages/progress_line.ts";
+import type { Mode } from "../../model/mode.ts";
+import type { Project } from "../../model/project.ts";
+import type { Text } from "../../model/text.ts";
+import { withLock } from "../../state/lock.ts";
+import { readStore, updateStore } from "../../state/store.ts";
+import { appendReplay } from "../replay.ts";
+import type { Answer, Scene } from "../scene.ts";
+import { MODE_STORE, type Run } from "../stores.ts";
+import { keywordsIn } from "./keywords.ts";
+import { type Attendance, attended, type Request, type Start, started, without } from "./runs.ts";
+
+/** Ends every hold, so that a host that feeds the reason back as a prompt starts nothing with it. */
+export const HOLD_MARK = "[gatepost] hold=";
+
+/** Changes the runs under the lock, and gives whatever else `change` found out. */
+export function changeRuns<T extends { readonly runs?: readonly Run[] }>(
+  project: Project,
+  change: (runs: readonly Run[]) => T,
+): Promise<T> {
+  return withLock(project, async () => {
+    const result = change((await readStore(project, MODE_STORE)).runs);
+    const { runs } = result;
+    await updateStore(project, MODE_STORE, (modes) => runs ? { ...modes, runs } : modes);
+    return result;
+  });
+}
+
+export async function ownRuns({ project, session }: Scene): Promise<Run[]> {
+  return (await readStore(project, MODE_STORE)).runs.filter((run) => run.session === session);
+}
+
+export async function endRuns(project: Project, chosen: (run: Run) => boolean): Promise<Run[]> {
+  const { ended } = await changeRuns(project, (runs) => {
+    const ended = runs.filter(chosen);
+    return { ended, runs: ended.length > 0 ? without(runs, ended) : undefined };
+  });
+  return ended.filter(({ linked }) => !linked);
+}
+
+export function startMode(project: Project, request: Request, now: number): Promise<Start> {
+  return changeRuns(project, (runs) => started(runs, request, now));
+}
+
+/** What the agent is told when it gets a mode. */
+export function briefing(project: Project, mode: Mode): Text[] {
+  const unbacked = mode === "ralph" && checksOf(project).length === 0;
+  return [line.running(mode, say.GUIDANCE[mode]), ...unbacked ? [line.failed(mode, say.noChecks, say.addChecks)] : []];
+}
+
+export function checksOf({ config }: Project): ("tests" | "static_analysis" | "semantic_review")[] {
+  return (["tests", "static_analysis", "semantic_review"] as const).filter((kind) =>
+    "run" in (config.checks[kind] ?? {})
+  );
+}
+
+export function staleWarnings(stale: readonly Run[]): Text[] {
+  return stale.filter(({ linked }) => !linked).map(({ mode }) => say.expired(mode));
+}
+
+/** Run before each event's own handler. Takes the lock only when something changes. */
+export async function attend({ project, session, now }: Scene): Promise<Answer> {
+  const { runs } = await readStore(project, MODE_STORE);
+  const look = (present: readonly Run[]): Attendance => attended(present, session, now);
+  if (look(runs).runs === runs) return { kind: "pass" };
+  const { stale, taken } = await changeRuns(project, look);
+  const context = taken.filter(({ linked }) => !linked)
+    .flatMap(({ mode, task }) => [...briefing(project, mode), ...task ? [say.task(task)] : []]);
+  return { kind: "pass", context, notice: staleWarnings(stale) };
+}
+
+async function startModes(scene: Scene, modes: readonly Mode[], task: string, restart: boolean): Promise<Answer> {
+  const { project, session, now } = scene;
+  const lines: Text[] = [];
+  for (const mode of modes) {
+    const start = await startMode(project, { mode, session, task, restart }, now);
+    if (start.kind === "started") lines.push(...staleWarnings(start.stale), ...briefing(project, mode));
+    else {lines.push(
+        line.failed(mode, say.excluded(mode, start.by.mode), say.stopFirst(start.by.mode, start.by.session)),
+      );}
+    appendReplay(scene, { event: restart ? "keyword_detected" : "skill_invoked", mode, reason: start.kind });
+  }
+  return { kind: "pass", context: lines, notice: lines };
+}
+
+export async function onPrompt({ prompt, notification }: EventOf<"prompt">, scene: Scene): Promise<Answer | undefined> {
+  if (notification || prompt.includes(`\n${HOLD_MARK}`)) return undefined;
+  const asked = keywordsIn(prompt, scene.host.teams);
+  if (asked !== "cancel") return await startModes(scene, asked, prompt, true);
+  const ended = await endRuns(scene.project, (run) => run.session === scene.session);
+  for (const { mode } of ended) appendReplay(scene, { event: "mode_change", mode, reason: "cancelled" });
+  const lines = ended.map(({ mode }) => line.done(mode, say.cancelled));
+  return { kind: "pass", context: lines, notice: lines };
+}
+
+export async function onSkill({ tool, agent }: EventOf<"pre-tool">, scene: Scene): Promise<Answer | undefined> {
+  const skill = agent ? undefined : scene.host.skill(tool);
+  return skill?.name === "ralph" ? await startModes(scene, ["ralph"], skill.args, false) : undefined;
+}
