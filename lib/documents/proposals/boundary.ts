@@ -15,11 +15,12 @@ export function isPrototype(delta: string): boolean {
 
 /**
  * Whether a write must wait for the plan of `slug` to be approved. A tree must when it lies in the deltas or holds
- * them. The folders that lead to the prototypes may be made. Case is ignored, as it is on macOS and Windows.
+ * them, unless it is the whole project: that is a formatter or Git at work on the source, which is open. The folders
+ * that lead to the prototypes may be made. Case is ignored, as it is on macOS and Windows.
  */
 export function planStageRefuses(slug: string, path: string, reach: "file" | "tree"): boolean {
   const deltas = foldPath("darwin", `${proposalPath(slug)}/deltas/`);
-  const target = foldPath("darwin", path === "" ? "" : `${path}/`);
+  const target = foldPath("darwin", `${path}/`);
   if (reach === "tree") return target.startsWith(deltas) || deltas.startsWith(target);
   if (!target.startsWith(deltas)) return false;
   const delta = target.slice(deltas.length);
