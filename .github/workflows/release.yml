@@ -1,0 +1,69 @@
+name: Test and release
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+env:
+  DENO_VERSION: 2.9.6
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - name: Keep line endings as committed
+        run: git config --global core.autocrlf false
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: deno install --frozen
+      - run: deno fmt --check && deno lint . .ci && deno check main.ts lib .ci
+      - run: deno task test
+      - run: deno task test:e2e
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: test
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: deno task compile --target all
+      - name: Check that the tag names this version
+        run: test "$(dist/release/gatepost-linux-x64 --version)" = "gatepost ${GITHUB_REF_NAME#v}"
+      - name: Give the install scripts this release's address
+        run: |
+          url="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+          for script in install.sh install.ps1; do
+            sed "s|release_url=''|release_url='$url'|" "$script" >"dist/release/$script"
+            grep --quiet --fixed-strings "$url" "dist/release/$script"
+          done
+      - name: Publish
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: gh release create "$GITHUB_REF_NAME" dist/release/* --verify-tag --generate-notes
