@@ -1,0 +1,59 @@
+import type { Check } from "../model/config.ts";
+import type { CheckKind } from "../model/evidence.ts";
+import * as say from "../model/messages/evidence.ts";
+import type { Project } from "../model/project.ts";
+import type { Text } from "../model/text.ts";
+import { type Outcome, testOutcome } from "./outcome.ts";
+import { runShell } from "./process_tree.ts";
+
+const DEFAULT_SECONDS = 1800;
+
+/** Summaries come last, so only the end of a long output is kept. */
+const KEPT_CHARACTERS = 4 * 2 ** 20;
+
+export type RunnableCheck = Extract<Check, { run: string }>;
+
+export interface CheckOutcome extends Outcome {
+  /** What to do about anything but a pass. */
+  readonly advice: Text;
+  readonly interrupted: boolean;
+}
+
+/** Runs one configured check in the project's root. `changes` gives the files that differ from before the run. */
+export async function runCheck(
+  { machine, root }: Project,
+  kind: CheckKind,
+  { run, passed, timeout = DEFAULT_SECONDS }: RunnableCheck,
+  show: (chunk: Uint8Array) => void,
+  changes: () => Promise<string[]>,
+): Promise<CheckOutcome> {
+  const decoder = new TextDecoder();
+  let output = "";
+  const ending = await runShell({
+    platform: machine.platform,
+    cwd: root,
+    // Without -v, Go says "ok" of a package whose tests were all skipped.
+    command: passed === undefined ? run.replace(/^go test (?!.*-(?:v|json)\b)/, "go test -v ") : run,
+    seconds: timeout,
+    show(chunk: Uint8Array): void {
+      show(chunk);
+      output += decoder.decode(chunk, { stream: true });
+      if (output.length > 2 * KEPT_CHARACTERS) output = output.slice(-KEPT_CHARACTERS);
+    },
+  });
+  if (/[^\n]$/.test(output.slice(-1))) show(Uint8Array.of(0x0a));
+
+  const interrupted = ending.how === "interrupt";
+  const failure = (summary: Text, advice: Text): CheckOutcome => ({ result: "fail", summary, advice, interrupted });
+  if (ending.how !== "exit") {
+    return interrupted
+      ? failure(say.interrupted, say.runAgain(kind))
+      : failure(say.timedOut(timeout), say.raiseTimeout(kind));
+  }
+  if (ending.code !== 0) return failure(say.exited(ending.code), say.mendAndRun(kind));
+  const outcome: Outcome = kind === "tests" ? testOutcome(output, passed) : { result: "pass", summary: say.exited(0) };
+  if (outcome.result === "warning") return { ...outcome, advice: say.showCount, interrupted };
+  const changed = outcome.result === "pass" ? await changes() : [];
+  if (changed.length > 0) return failure(say.changedMeanwhile(changed), say.ignoreOutputs(kind));
+  return { ...outcome, advice: say.mendAndRun(kind), interrupted };
+}
