@@ -1,4 +1,4 @@
+import { start } from "./lib/cli/start.ts";
 import { thisMachine } from "./lib/state/machine.ts";
 
-const { runCli } = await import("./lib/cli/run.ts");
-Deno.exit(await runCli(thisMachine(), Deno.args));
+Deno.exit(await start(thisMachine(), Deno.args));

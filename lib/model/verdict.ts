@@ -1,4 +1,6 @@
 import { type Action, ACTIONS } from "./effect.ts";
+import type { Fault } from "./fault.ts";
+import { seeDoctor } from "./messages/state.ts";
 import type { Text } from "./text.ts";
 
 /** What to tell the agent: the cause, and one next step whose commands run as printed. */
@@ -19,13 +21,14 @@ export interface Refusal extends Advice {
   readonly approvable?: boolean;
 }
 
-export type Verdict = { readonly kind: "pass" } | Refusal;
-
-export const PASS: Verdict = { kind: "pass" };
-
 /** A refusal that leaves the actions up to and including `upTo` open. */
 export function refuse(code: string, advice: Advice, upTo: Action, missing: readonly string[] = []): Refusal {
   return { kind: "refuse", code, ...advice, missing, allowed: ACTIONS.slice(0, ACTIONS.indexOf(upTo) + 1) };
+}
+
+/** A broken file or unreadable state closes every gate, and says why. */
+export function faultRefusal({ code, text, fix }: Fault): Refusal {
+  return refuse(code, { message: text, fix: fix ?? seeDoctor, needsPerson: true }, "spec_write");
 }
 
 /** What the hook has to say, before an adapter gives it the form that its host obeys. */

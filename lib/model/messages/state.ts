@@ -45,3 +45,5 @@ export const setAside = (file: string): Text => ({
   en: `The state file ${file} was corrupt and has been set aside; what it held no longer counts.`,
   zh: `状态文件 ${file} 已损坏并被移开，其中的记录不再有效。`,
 });
+
+export const seeDoctor: Text = { en: "Ask the person to run: gatepost doctor", zh: "请用户运行：gatepost doctor" };

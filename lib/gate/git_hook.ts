@@ -1,0 +1,49 @@
+import { operationInProgress } from "../git/queries.ts";
+import type { CommitEffect } from "../model/effect.ts";
+import type { Project } from "../model/project.ts";
+import type { Refusal } from "../model/verdict.ts";
+import { readAttachments } from "../state/attachments.ts";
+import { isOperationApproved } from "../state/refusals.ts";
+import { commitRefusal } from "./content.ts";
+import { gateRefusal } from "./gates.ts";
+import { expectCommit } from "./notice.ts";
+
+/** Git does not say which session started it, so the gate is open when it is open for any of them. */
+async function forAnySession(
+  project: Project,
+  gate: (session: string | undefined) => Promise<Refusal | undefined>,
+): Promise<Refusal | undefined> {
+  const refusal = await gate(undefined);
+  if (!refusal) return undefined;
+  const byTask = new Map((await readAttachments(project)).sessions.map(({ task, session }) => [task, session]));
+  for (const session of byTask.values()) if (!await gate(session)) return undefined;
+  return refusal;
+}
+
+/** Git gives its hook an index that already holds exactly what will be committed, whatever the options were. */
+export async function preCommitRefusal(project: Project): Promise<Refusal | undefined> {
+  if (project.workflow === "proposals") return undefined;
+  const commit: CommitEffect = {
+    kind: "commit",
+    cwd: project.root,
+    wrapped: false,
+    redirected: false,
+    skipsHooks: false,
+    takes: "index",
+    pathspecs: [],
+    amend: false,
+  };
+  const finishing = await isOperationApproved(project) && await operationInProgress(project.root);
+  const refusal = finishing
+    ? undefined
+    : await forAnySession(project, (session) => commitRefusal(project, session, commit, []));
+  if (!refusal) await expectCommit(project);
+  return refusal;
+}
+
+/** A Git hook cannot tell a person from an agent, so it leaves branches alone and gates tags, which are releases. */
+export async function prePushRefusal(project: Project, updates: string): Promise<Refusal | undefined> {
+  const sendsTag = updates.split("\n").some((line) => line.split(" ")[2]?.startsWith("refs/tags/"));
+  if (!sendsTag || project.workflow === "proposals") return undefined;
+  return await forAnySession(project, (session) => gateRefusal(project, session, "release"));
+}

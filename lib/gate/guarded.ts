@@ -1,0 +1,76 @@
+import { dirname } from "pathe";
+import { CONFIG_FILE } from "../model/config.ts";
+import type { GuardedSettings, HostPlaces } from "../model/host.ts";
+import type { Disk } from "../model/machine.ts";
+import { realPath } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import { stateBase } from "../state/location.ts";
+import { LOGOS_CONFIG } from "../state/project.ts";
+
+/** A file or folder that the guard depends on. Without `weakens`, no change to it is harmless. */
+export interface Guarded {
+  /** As named, and where its symlinks lead. */
+  readonly paths: readonly string[];
+  readonly weakens?: GuardedSettings["weakens"];
+}
+
+/** A linked worktree's `.git` is a file that points into the main repository, whose hooks it runs. */
+function gitDirectory({ machine }: Project, worktree: string): string {
+  const pointer = /^gitdir: (.+)/.exec(machine.disk.readText(`${worktree}/.git`) ?? "")?.[1];
+  return pointer ? realPath(machine, worktree, pointer).replace(/\/worktrees\/[^/]+$/, "") : `${worktree}/.git`;
+}
+
+async function unlaunches(before: string, after: string): Promise<boolean> {
+  const { launchedModules } = await import("../documents/proposals/state.ts");
+  const launched = (text: string): string[] | undefined => {
+    try {
+      return launchedModules(text);
+    } catch {
+      return undefined;
+    }
+  };
+  const [was, is] = [launched(before), launched(after)];
+  if (!was) return before.includes("launched") && !is?.length;
+  return was.some((id) => !is?.includes(id));
+}
+
+function logosFiles({ root, configured, machine }: Project): GuardedSettings[] {
+  const modules = `${root}/logos/logos-project.yaml`;
+  return [
+    ...machine.disk.readText(modules)?.includes("launched") ? [{ path: modules, weakens: unlaunches }] : [],
+    // With no gatepost.yaml its existence is what puts the project under proposals; any text will do.
+    ...configured ? [] : [{ path: `${root}/${LOGOS_CONFIG}`, weakens: () => Promise.resolve(false) }],
+  ];
+}
+
+/** These paths share most of their folders, which are then looked up once. */
+function remembering(disk: Disk): Disk {
+  const kinds = new Map<string, ReturnType<Disk["kind"]>>();
+  const kind: Disk["kind"] = (path) => {
+    const known = kinds.get(path) ?? disk.kind(path);
+    kinds.set(path, known);
+    return known;
+  };
+  return { ...disk, kind };
+}
+
+export function guardedOf(project: Project, places: HostPlaces): Guarded[] {
+  const { machine, root, worktree } = project;
+  const repository = worktree === undefined ? undefined : gitDirectory(project, worktree);
+  const sealed = [
+    `${root}/${CONFIG_FILE}`,
+    ...machine.command.filter((word) => word.includes("/")),
+    stateBase(machine),
+    ...repository ? [`${repository}/hooks`, `${repository}/config`] : [],
+    ...places.sealed,
+  ];
+  const editable = [...places.settings, ...project.workflow === "proposals" ? logosFiles(project) : []];
+  const view = { platform: machine.platform, disk: remembering(machine.disk) };
+  const paths = (path: string): string[] => [
+    ...new Set([path, realPath(view, dirname(path), path, false), realPath(view, root, path)]),
+  ];
+  return [
+    ...sealed.map((path) => ({ paths: paths(path) })),
+    ...editable.map(({ path, weakens }) => ({ paths: paths(path), weakens })),
+  ];
+}

@@ -1,0 +1,54 @@
+import type { Call, Effect } from "../model/effect.ts";
+import type { Project } from "../model/project.ts";
+import type { Refusal } from "../model/verdict.ts";
+import { actionOf, exceeds } from "../workflows/actions.ts";
+import {
+  commitTargetRefusal,
+  compoundRefusal,
+  hooksRefusal,
+  isOwnWorktree,
+  releaseTargetRefusal,
+} from "../workflows/forms.ts";
+import { pushesTags } from "../workflows/tags.ts";
+import { gateRefusal } from "./gates.ts";
+
+/** Another repository's commits and tags are not ours to gate; one whose place cannot be told may be. */
+function isElsewhere(project: Project, cwd: string | undefined): boolean {
+  return cwd !== undefined && !isOwnWorktree(project, cwd);
+}
+
+async function isGated(project: Project, { effects }: Call, effect: Effect): Promise<boolean> {
+  if (effect.kind === "commit") return effect.redirected || !isElsewhere(project, effect.cwd);
+  if (effect.kind !== "git") return exceeds(actionOf(project, effect) ?? "read", "code_write");
+  if (effect.role !== "push" || isElsewhere(project, effect.cwd)) return false;
+  return pushesTags(effect, await (await import("./operation.ts")).tagsAfter(project, effects));
+}
+
+function formRefusal(project: Project, effect: Effect): Refusal | undefined {
+  if ((effect.kind === "commit" || effect.kind === "git") && effect.skipsHooks) return hooksRefusal();
+  if (effect.kind === "commit" && (effect.redirected || effect.cwd === undefined)) return commitTargetRefusal();
+  return effect.kind === "release" ? releaseTargetRefusal(project, effect) : undefined;
+}
+
+/** What may share a command with a commit or release, because it leaves the checked content as it is. */
+function keepsContent(effect: Effect): boolean {
+  return ["stage", "commit", "release"].includes(effect.kind) ||
+    (effect.kind === "git" && (effect.role === "tag" || effect.role === "push"));
+}
+
+export async function judge(project: Project, session: string | undefined, call: Call): Promise<Refusal | undefined> {
+  const { effects } = call;
+  for (const [index, effect] of effects.entries()) {
+    if (effect.kind === "git" && effect.role === "push" && effect.skipsHooks) return hooksRefusal();
+    if (!await isGated(project, call, effect)) continue;
+    const form = formRefusal(project, effect);
+    if (form) return form;
+    if (effect.kind !== "tool" && !effects.every(keepsContent)) return compoundRefusal(project, call, effect);
+    const before = effects.slice(0, index).filter((earlier) => earlier.kind === "stage");
+    const refusal = effect.kind === "commit"
+      ? await (await import("./content.ts")).commitRefusal(project, session, effect, before)
+      : await gateRefusal(project, session, actionOf(project, effect) ?? "release");
+    if (refusal) return refusal;
+  }
+  return undefined;
+}

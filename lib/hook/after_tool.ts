@@ -1,0 +1,30 @@
+import type { Call } from "../model/effect.ts";
+import type { EventOf } from "../model/event.ts";
+import type { HookType } from "../model/hook_types.ts";
+import { pathWithin } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import type { Reply } from "../model/verdict.ts";
+import { callIn } from "./call.ts";
+import { LATE, within } from "./deadline.ts";
+import { SILENCE } from "./replies.ts";
+import type { Scene } from "./scene.ts";
+
+/** The root-relative files under docs/ that a call wrote, among which are the stage documents. */
+function documentsIn({ workflow, machine, root }: Project, { effects }: Call): string[] {
+  if (workflow !== "stages") return [];
+  return effects.flatMap((effect) => effect.kind === "write" && pathWithin(machine.platform, root, effect.path) || [])
+    .filter((path) => /^docs\/(?:features|project)\//.test(path));
+}
+
+export async function afterTool(scene: Scene, type: HookType, event: EventOf<"post-tool">): Promise<Reply> {
+  const { machine, project } = scene;
+  if (project.broken) return SILENCE;
+  const call = await callIn(machine, project, event.cwd, event.tool);
+  const documents = documentsIn(project, call);
+  if (documents.length === 0 && call.effects.every(({ kind }) => kind === "write")) return SILENCE;
+
+  const { followUp, planFollowUp } = await import("./follow_up.ts");
+  const plan = await planFollowUp(scene, event, call, documents);
+  const reply = await within(type.deadlineMs, followUp(project, plan));
+  return reply === LATE ? (await import("./retry.ts")).markRetry(project, type, plan) : reply;
+}

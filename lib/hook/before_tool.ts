@@ -1,0 +1,50 @@
+import type { Call } from "../model/effect.ts";
+import type { EventOf } from "../model/event.ts";
+import { Fault } from "../model/fault.ts";
+import type { HookType } from "../model/hook_types.ts";
+import { timedOut } from "../model/messages/hook.ts";
+import type { Project } from "../model/project.ts";
+import type { Reply } from "../model/verdict.ts";
+import { approvalIn, callIn } from "./call.ts";
+import { LATE, within } from "./deadline.ts";
+import { failureReply } from "./failure.ts";
+import { SILENCE } from "./replies.ts";
+import type { Scene } from "./scene.ts";
+
+const CONTENT_GATE_SECONDS = 60;
+
+type Before = EventOf<"pre-tool">;
+
+/** Commits and releases wait for Git, and must not get through by making it slow. */
+function waitsForGit({ effects }: Call): boolean {
+  return effects.some((effect) =>
+    ["commit", "release", "git", "stage"].includes(effect.kind) ||
+    (effect.kind === "tool" && (effect.action === "git_commit" || effect.action === "release"))
+  );
+}
+
+/** What must be remembered of a call that passed. Plain writes leave nothing. */
+async function noted(project: Project, type: HookType, event: Before, call: Call): Promise<Reply> {
+  if (call.effects.every(({ kind }) => kind === "write")) return SILENCE;
+  const { noteAllowed } = await import("./allowed.ts");
+  const reply = await within(type.deadlineMs, noteAllowed(project, event, call));
+  return reply === LATE
+    ? failureReply(project, type, new Fault("deadline", timedOut(type.name, type.deadlineMs / 1000)))
+    : reply;
+}
+
+export async function beforeTool(scene: Scene<Project | undefined>, type: HookType, event: Before): Promise<Reply> {
+  const { machine, project, adapter } = scene;
+  const call = await callIn(machine, project, event.cwd, event.tool);
+  if (call.effects.length === 0) return SILENCE;
+  const approval = adapter.asks && approvalIn(call);
+  if (project && approval) return await (await import("./asking.ts")).askPerson({ ...scene, project }, event, approval);
+
+  const slow = waitsForGit(call);
+  const asked = (await import("./verdict.ts")).objectionTo(scene, { ...event, call, dryRun: false });
+  const objection = await within(slow ? CONTENT_GATE_SECONDS * 1000 : type.deadlineMs, asked);
+  if (objection === undefined) return project ? await noted(project, type, event, call) : SILENCE;
+  if (objection === LATE && !slow) throw new Fault("deadline", timedOut(type.name, type.deadlineMs / 1000));
+  const { refusalReply, slowReply } = await import("./refusing.ts");
+  return objection === LATE ? slowReply(project, CONTENT_GATE_SECONDS) : await refusalReply(scene, event, objection);
+}

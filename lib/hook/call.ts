@@ -1,0 +1,47 @@
+import { callOf, commandOf } from "../effects/call.ts";
+import { DEFAULT_CONFIG } from "../model/config.ts";
+import { sha256 } from "../model/digest.ts";
+import type { Call, GatepostEffect } from "../model/effect.ts";
+import type { ToolUse } from "../model/event.ts";
+import type { Machine } from "../model/machine.ts";
+import { realPath } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+
+export function callIn(machine: Machine, project: Project | undefined, cwd: string, tool: ToolUse): Promise<Call> {
+  const real = realPath(machine, machine.cwd, cwd);
+  return callOf(tool, { machine, cwd: real, root: project?.root ?? real, config: project?.config ?? DEFAULT_CONFIG });
+}
+
+/** What a person's one-time approval is bound to. Hosts vary a command's description and timeout between tries. */
+export function callDigest(cwd: string, tool: ToolUse): Promise<string> {
+  const command = commandOf(tool);
+  return sha256(
+    JSON.stringify([
+      cwd,
+      command === undefined ? [tool.name, tool.input] : [command, tool.input?.cwd, tool.input?.dir_path],
+    ]),
+  );
+}
+
+/** Joins a call's two events. The directory is left out, because the second one reports it after the call's own `cd`. */
+export function callKey(session: string, tool: ToolUse): Promise<string> {
+  return sha256(JSON.stringify([session, tool.id, commandOf(tool)]));
+}
+
+/** The call of `gatepost approve` that is a whole command, and so all that a host's dialog would be agreeing to. */
+export function approvalIn({ direct, effects }: Call): GatepostEffect | undefined {
+  const [effect] = effects;
+  if (!direct || effects.length !== 1 || effect?.kind !== "gatepost") return undefined;
+  return effect.args[0] === "approve" && !effect.args.some((word) => word === "--help" || word === "-h")
+    ? effect
+    : undefined;
+}
+
+/** Whether a call runs tests or a build: programs that are let through unread, and so may write anything. */
+export function runsProjectCode({ effects }: Call): boolean {
+  return effects.some((effect) =>
+    effect.kind === "run"
+      ? effect.role !== "allowed"
+      : effect.kind === "gatepost" && ["check", "verify"].includes(effect.args[0] ?? "")
+  );
+}

@@ -1,0 +1,15 @@
+import { causeOf, Fault } from "../model/fault.ts";
+import type { HookType } from "../model/hook_types.ts";
+import * as say from "../model/messages/hook.ts";
+import type { Project } from "../model/project.ts";
+import { verbatim } from "../model/text.ts";
+import type { Reply } from "../model/verdict.ts";
+import { appendLog } from "../state/log.ts";
+
+/** A failure of ours is shown and logged, and locks the host out only where its hook type says so. */
+export function failureReply(project: Project | undefined, type: HookType | undefined, error: unknown): Reply {
+  const fault = error instanceof Fault ? error : new Fault("internal_error", verbatim(causeOf(error)));
+  if (project) appendLog(project, { type: "error", code: fault.code, detail: fault.text.en });
+  const warning = say.unchecked(fault.text)[project?.language ?? "en"];
+  return type?.onFailure === "deny" ? { kind: "refuse", reason: warning } : { kind: "pass", notice: warning };
+}

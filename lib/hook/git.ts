@@ -1,0 +1,32 @@
+import { preCommitRefusal, prePushRefusal } from "../gate/git_hook.ts";
+import { Fault } from "../model/fault.ts";
+import type { Machine } from "../model/machine.ts";
+import type { Project } from "../model/project.ts";
+import { refusalText } from "../model/refusal_text.ts";
+import { faultRefusal, type Refusal } from "../model/verdict.ts";
+import { appendLog } from "../state/log.ts";
+import { findProject } from "../state/project.ts";
+import { emit } from "../state/stdio.ts";
+
+type GitHook = "pre-commit" | "pre-push";
+
+async function refusalOf(project: Project, hook: GitHook): Promise<Refusal | undefined> {
+  try {
+    if (project.broken) throw project.broken;
+    if (hook === "pre-commit") return await preCommitRefusal(project);
+    return await prePushRefusal(project, await new Response(Deno.stdin.readable).text());
+  } catch (error) {
+    if (error instanceof Fault) return faultRefusal(error);
+    throw error;
+  }
+}
+
+/** Answers Git's own hook and gives the exit code. Hooks outlive a checkout, so one without gatepost.yaml passes. */
+export async function runGitHook(machine: Machine, hook: GitHook): Promise<number> {
+  const project = await findProject(machine, machine.cwd);
+  const refusal = project?.configured && await refusalOf(project, hook);
+  if (!project || !refusal) return 0;
+  appendLog(project, { type: "refusal", code: refusal.code, detail: hook, host: "git" });
+  emit(Deno.stderr, `${refusalText(refusal, project.language)}\n`);
+  return 2;
+}

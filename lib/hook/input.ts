@@ -1,0 +1,45 @@
+import { isRecord } from "../model/record.ts";
+
+export const MAX_MEBIBYTES = 64;
+const HEAD_BYTES = 64 * 1024;
+
+export interface Input {
+  /** Nothing when stdin is not a JSON object. */
+  readonly payload: Record<string, unknown> | undefined;
+  /** The payload was over the limit, and holds only the names and paths found at its two ends. */
+  readonly oversize: boolean;
+}
+
+function parse(text: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isRecord(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Inside a JSON string every quote is escaped, so a file's content cannot pose as one of these keys. */
+function outline(ends: string): Record<string, unknown> | undefined {
+  const members = (keys: string): string =>
+    (ends.match(new RegExp(`"(?:${keys})"\\s*:\\s*"(?:[^"\\\\]|\\\\.){0,4096}"`, "g")) ?? []).reverse().join();
+  const event = members("hook_event_name|tool_name|session_id|cwd") || '"hook_event_name":"PreToolUse"';
+  return parse(`{${event},"tool_input":{${members("file_path|path|notebook_path")}}}`);
+}
+
+/** Reads all of stdin, so that the host's write never fails, but keeps no more than the limit. */
+export function readInput(): Input {
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(HEAD_BYTES);
+  let text = "";
+  let tail = "";
+  let size = 0;
+  for (let count = Deno.stdin.readSync(buffer); count !== null; count = Deno.stdin.readSync(buffer)) {
+    const piece = decoder.decode(buffer.subarray(0, count), { stream: true });
+    size += count;
+    if (size <= MAX_MEBIBYTES * 2 ** 20) text += piece;
+    else tail = tail.slice(-HEAD_BYTES) + piece;
+  }
+  const oversize = size > MAX_MEBIBYTES * 2 ** 20;
+  return { payload: oversize ? outline(`${text.slice(0, HEAD_BYTES)}\n${tail}`) : parse(text), oversize };
+}

@@ -1,0 +1,66 @@
+import { adapterFor, type HostName } from "../hosts/adapter.ts";
+import type { Event } from "../model/event.ts";
+import { Fault } from "../model/fault.ts";
+import type { Machine } from "../model/machine.ts";
+import * as say from "../model/messages/hook.ts";
+import { realPath } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import type { Reply } from "../model/verdict.ts";
+import { noteCall } from "../state/heartbeat.ts";
+import { findRoot, openProject, type Search } from "../state/project.ts";
+import { emit } from "../state/stdio.ts";
+import { dispatch, typesOf } from "./dispatch.ts";
+import { failureReply } from "./failure.ts";
+import { MAX_MEBIBYTES, readInput } from "./input.ts";
+import { merged, runnable, SILENCE } from "./replies.ts";
+import type { Scene } from "./scene.ts";
+
+/** A call may name any directory as its own, while the host keeps running its hooks in the session's. */
+function rootOf(machine: Machine, event: Event, search: Search, host: HostName | undefined): string | undefined {
+  return findRoot(machine, realPath(machine, machine.cwd, event.cwd), search) ??
+    (host && findRoot(machine, machine.cwd, "configured"));
+}
+
+async function answer(scene: Scene<Project | undefined>, event: Event): Promise<Reply> {
+  const { project, adapter, machine, host } = scene;
+  if (!project) return event.kind === "pre-tool" ? await dispatch(scene, event) : SILENCE;
+  noteCall(project, host ?? "generic");
+  const caughtUp = machine.disk.kind(`${project.stateDir}/retry`) === "missing"
+    ? SILENCE
+    : await (await import("./retry.ts")).completeRetries(project);
+  const reply = merged(caughtUp, await dispatch(scene, event));
+  const undelivered = reply.kind === "pass" && reply.context && !adapter.delivers(event.kind);
+  return undelivered || event.kind === "prompt"
+    ? await (await import("./mailbox.ts")).post(project, event, reply)
+    : reply;
+}
+
+/** Answers the one event on stdin and gives the exit code. Nothing that goes wrong here escapes as a crash. */
+export async function runHook(machine: Machine, host: HostName | undefined, optIn: boolean): Promise<number> {
+  const adapter = adapterFor(host);
+  const search = optIn ? "configured" : "any";
+  const open = (root: string | undefined): Promise<Project> | undefined =>
+    root === undefined ? undefined : openProject(machine, root);
+  let event: Event | undefined;
+  let project: Project | undefined;
+  let reply: Reply;
+  try {
+    const { payload, oversize } = readInput();
+    if (!payload) {
+      project = await open(findRoot(machine, machine.cwd, search));
+      throw new Fault("event_invalid", say.notAnEvent);
+    }
+    event = adapter.normalise(payload, machine);
+    project = await open(rootOf(machine, event, search, host));
+    if (project && oversize) {
+      project = { ...project, broken: new Fault("payload_too_large", say.tooLarge(MAX_MEBIBYTES), say.makeSmaller) };
+    }
+    reply = await runnable(machine, await answer({ machine, project, search, host, adapter }, event));
+  } catch (error) {
+    reply = failureReply(project, event && typesOf(event)[0], error);
+  }
+  const { stdout, stderr, exit } = adapter.render(event, reply, machine.platform);
+  emit(Deno.stdout, stdout);
+  emit(Deno.stderr, stderr);
+  return exit;
+}

@@ -1,0 +1,47 @@
+import type { HookType } from "../model/hook_types.ts";
+import { Fault } from "../model/fault.ts";
+import { willRetry } from "../model/messages/hook.ts";
+import type { Project } from "../model/project.ts";
+import type { Reply } from "../model/verdict.ts";
+import { createFile, removeFile } from "../state/files.ts";
+import { makeStateDir } from "../state/location.ts";
+import { LATE, within } from "./deadline.ts";
+import { failureReply } from "./failure.ts";
+import { type FollowUp, followUp } from "./follow_up.ts";
+import { merged, SILENCE } from "./replies.ts";
+
+const RETRY_MS = 2000;
+
+/** Leaves unfinished work for the next event. It takes no lock, since a held lock is the likeliest cause. */
+export function markRetry(project: Project, type: HookType, plan: FollowUp): Reply {
+  // The content may have changed by the time this is recorded, so a late result can close a gate and never open one.
+  const observed = plan.observed?.result === "pass" ? undefined : plan.observed;
+  createFile(
+    `${makeStateDir(project, "retry")}/${Date.now()}-${plan.key}.json`,
+    JSON.stringify({ ...plan, observed }),
+    0o600,
+  );
+  return failureReply(project, type, new Fault("deadline", willRetry(type.name, type.deadlineMs / 1000)));
+}
+
+/** Finishes what earlier events left. A mark stays while time runs out, and goes once it is done or has failed. */
+export async function completeRetries(project: Project): Promise<Reply> {
+  const { disk } = project.machine;
+  const folder = `${project.stateDir}/retry`;
+  let replies = SILENCE;
+  try {
+    for (const name of disk.list(folder).filter((entry) => entry.endsWith(".json"))) {
+      const text = disk.readText(`${folder}/${name}`);
+      if (text === undefined) continue;
+      const work = Promise.resolve(text).then(JSON.parse).then((plan) => followUp(project, plan));
+      const reply = await within(RETRY_MS, work.catch((error) => failureReply(project, undefined, error)));
+      if (reply === LATE) return replies;
+      removeFile(`${folder}/${name}`);
+      replies = merged(replies, reply);
+    }
+    Deno.removeSync(folder);
+  } catch {
+    // Another event has just left a mark, or took the folder away; neither may keep this one from its gate.
+  }
+  return replies;
+}

@@ -1,0 +1,13 @@
+import type { Adapter, HostName } from "../hosts/adapter.ts";
+import type { Machine } from "../model/machine.ts";
+import type { Project } from "../model/project.ts";
+import type { Search } from "../state/project.ts";
+
+/** Where an event takes place. Outside any project there is still a call to judge, which may reach into one. */
+export interface Scene<Place extends Project | undefined = Project> {
+  readonly machine: Machine;
+  readonly project: Place;
+  readonly search: Search;
+  readonly host: HostName | undefined;
+  readonly adapter: Adapter;
+}

@@ -1,0 +1,121 @@
+import type { UnknownEffect } from "../effect.ts";
+import { joinText, printable, type Text } from "../text.ts";
+import type { Advice } from "../verdict.ts";
+
+const askPerson: Text = { en: "Ask the person whether to do it.", zh: "请询问用户是否要这样做。" };
+
+export const approveOnce = (id: string): Text => ({
+  en: `A person can allow this exact call once with: gatepost approve ${id}`,
+  zh: `用户可以批准此次调用（仅一次）：gatepost approve ${id}`,
+});
+
+export const outsideWorktree = (path: string): Advice => ({
+  message: { en: `${path} is outside this worktree.`, zh: `${path} 不在当前工作树内。` },
+  fix: { en: "Write inside the project, or in the temporary folder.", zh: "请写到项目内或临时目录。" },
+});
+
+export const historyChange = (subject: string): Advice => ({
+  message: {
+    en: `${subject} can create commits or move refs that no gate has checked.`,
+    zh: `${subject} 可能产生未经门禁检查的提交或移动引用。`,
+  },
+  fix: askPerson,
+  needsPerson: true,
+});
+
+export const personsCall = (subject: string): Advice => ({
+  message: {
+    en: `${subject} needs a person's decision in this workflow.`,
+    zh: `在此工作流中，${subject} 需要由用户决定。`,
+  },
+  fix: askPerson,
+  needsPerson: true,
+});
+
+export const unclassifiedTool = (name: string): Advice => ({
+  message: {
+    en: `Gatepost does not know what the tool ${name} changes.`,
+    zh: `Gatepost 不知道工具 ${name} 会改动什么。`,
+  },
+  fix: {
+    en: `Ask the person to name its action in gatepost.yaml, such as "tools: { ${name}: read }".`,
+    zh: `请用户在 gatepost.yaml 中声明它的动作，例如 "tools: { ${name}: read }"。`,
+  },
+  needsPerson: true,
+});
+
+export const unscopedTool = (name: string, root: string): Advice => ({
+  message: {
+    en: `${name} needs an explicit path in this worktree.`,
+    zh: `${name} 需要一个位于当前工作树内的明确路径。`,
+  },
+  fix: {
+    en: `Call it again with "path" set to ${printable(root)}`,
+    zh: `请把 "path" 设为 ${printable(root)} 后重新调用`,
+  },
+});
+
+export const compound = (subject: string, commands: readonly string[]): Advice => ({
+  message: {
+    en: `${subject} must be a command of its own, so that what it takes can be checked first.`,
+    zh: `${subject} 必须单独执行，才能事先检查它包含的内容。`,
+  },
+  fix: commands.length > 1
+    ? joinText([
+      { en: "Run each of these as a separate call:", zh: "请把下列命令分别单独调用：" },
+      ...commands.map((command) => ({ en: command, zh: command })),
+    ], "\n  ")
+    : {
+      en: `Run ${subject} directly, with no pipe, redirection or nested shell.`,
+      zh: `请直接运行 ${subject}，不要使用管道、重定向或嵌套 shell。`,
+    },
+});
+
+export const commitElsewhere: Advice = {
+  message: {
+    en: "This commit may land outside this worktree, or goes through a wrapper or an option that hides its target.",
+    zh: "此提交可能落在当前工作树之外，或经由包装命令、选项隐藏了目标。",
+  },
+  fix: { en: "Run a plain git commit from inside the worktree.", zh: "请在工作树内直接运行 git commit。" },
+};
+
+export const releaseElsewhere = (subject: string): Advice => ({
+  message: {
+    en: `${subject} is aimed at another project, or goes through a wrapper or an option that hides its target.`,
+    zh: `${subject} 指向其他项目，或经由包装命令、选项隐藏了目标。`,
+  },
+  fix: { en: `Run a plain ${subject} from the project's folder.`, zh: `请在项目目录中直接运行 ${subject}。` },
+});
+
+export const skipsHooks: Advice = {
+  message: { en: "This command would skip Git's hooks.", zh: "此命令会跳过 Git 钩子。" },
+  fix: {
+    en: "Run it again without --no-verify or a hooks-path override.",
+    zh: "请去掉 --no-verify 或钩子路径覆盖后重新运行。",
+  },
+};
+
+export const unproven = (program: string, why: UnknownEffect["why"]): Text => ({
+  program: {
+    en: `Gatepost cannot tell what ${program} changes, so it counts as a code write.`,
+    zh: `Gatepost 无法判断 ${program} 会改动什么，因此按写代码处理。`,
+  },
+  target: {
+    en: `Gatepost cannot tell which file ${program} writes, so it counts as a code write; a literal path would tell.`,
+    zh: `Gatepost 无法判断 ${program} 写入哪个文件，因此按写代码处理；请使用字面路径。`,
+  },
+  syntax: {
+    en: "The command or patch does not parse, so it counts as a code write.",
+    zh: "命令或补丁无法解析，因此按写代码处理。",
+  },
+  limit: {
+    en: "The command is too long or too deeply nested to analyse, so it counts as a code write.",
+    zh: "命令过长或嵌套过深，无法分析，因此按写代码处理。",
+  },
+  input: {
+    en: `This ${program} call has no path or command, so it counts as a code write.`,
+    zh: `此 ${program} 调用缺少路径或命令，因此按写代码处理。`,
+  },
+}[why]);
+
+export const refusedThing = (subject: string): Text => ({ en: `Refused: ${subject}.`, zh: `已拒绝：${subject}。` });

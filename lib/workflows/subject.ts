@@ -1,0 +1,49 @@
+import type { Effect } from "../model/effect.ts";
+import * as say from "../model/messages/commands.ts";
+import { pathWithin } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import { joinText, printable } from "../model/text.ts";
+import type { Refusal } from "../model/verdict.ts";
+
+/** A path as a person in the project would name it. */
+export function shownPath({ machine, root }: Project, path: string): string {
+  const inside = pathWithin(machine.platform, root, path);
+  return printable(inside === "" ? "." : inside ?? path);
+}
+
+function name(project: Project, effect: Effect): string {
+  switch (effect.kind) {
+    case "write":
+      return shownPath(project, effect.path);
+    case "run":
+      return effect.argv[0] ?? "";
+    case "stage":
+      return "git add";
+    case "commit":
+      return effect.skipsHooks ? "git commit --no-verify" : "git commit";
+    case "git":
+      return ["git", effect.verb, ...effect.args.flatMap((word) => /^(?:--[a-z][a-z-]*|-[a-zA-Z]|\+)/.exec(word) ?? [])]
+        .join(" ");
+    case "gatepost":
+      return `gatepost ${effect.args[0] ?? ""}`;
+    case "unknown":
+      return effect.program;
+    case "release":
+    case "tool":
+      return effect.name;
+  }
+}
+
+/** Names an effect by its path, or its program, verb and option names: what may be logged and shown. */
+export function subjectOf(project: Project, effect: Effect): string {
+  return printable(name(project, effect).slice(0, 300));
+}
+
+/** Adds to a closed gate's refusal what ran into it. A person may let a program that we merely do not know run. */
+export function about(project: Project, effect: Effect, refusal: Refusal): Refusal {
+  const subject = subjectOf(project, effect);
+  const unknown = effect.kind === "unknown";
+  const cause = unknown ? say.unproven(subject, effect.why) : say.refusedThing(subject);
+  const approvable = unknown && effect.why === "program";
+  return { ...refusal, message: joinText([refusal.message, cause], " "), approvable };
+}
