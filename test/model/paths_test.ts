@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { pathWithin, realPath } from "../../lib/model/paths.ts";
 import { memoryDisk } from "../harness/disk.ts";
 import { Scratch } from "../harness/scratch.ts";
