@@ -1,0 +1,79 @@
+import { intactSeal } from "../documents/stages/fingerprint.ts";
+import { stageAt } from "../documents/stages/location.ts";
+import { soundDocument } from "../documents/stages/metadata.ts";
+import { type Read, StageReader } from "../documents/stages/statuses.ts";
+import { Fault } from "../model/fault.ts";
+import type { Project } from "../model/project.ts";
+import { isSatisfied, STAGE_IDS, type StageId, type StageState } from "../model/stage.ts";
+import { readText } from "../state/files.ts";
+import { Ledger } from "../state/stage_ledger.ts";
+
+/** Reads the worktree's stage documents. One that cannot be read is an invalid one. */
+export function worktreeDocuments({ root }: Project): Read {
+  return (path) => {
+    try {
+      return readText(`${root}/${path}`);
+    } catch (error) {
+      throw error instanceof Fault ? new Fault("governance_stage_docs_invalid", error.text, error.fix) : error;
+    }
+  };
+}
+
+/** The worktree's documents as they are now, with the ledger's word on each. */
+export function openStages(project: Project): StageReader {
+  const ledger = new Ledger(project);
+  return new StageReader(worktreeDocuments(project), (path, seal) => ledger.vouches(path, seal));
+}
+
+/** The first `count` stages of a task. */
+export function loadBoard(project: Project, taskId: string, count: number): Promise<StageState[]> {
+  return openStages(project).board(taskId, count);
+}
+
+/** Lets the ledger vouch for the approvals that arrived with the documents. */
+export async function importStages(project: Project, from: "worktree" | "committed"): Promise<void> {
+  if (project.workflow !== "stages") return;
+  const { importCommitted, importWorktree } = await import("./stage_import.ts");
+  await importCommitted(project);
+  if (from === "worktree") await importWorktree(project);
+}
+
+/** Of some root-relative files, the stage documents that an import would take although no person approved them. */
+export async function unvouchedStages(
+  project: Project,
+  documents: readonly { readonly path: string; readonly text: string }[],
+): Promise<string[]> {
+  const ledger = new Ledger(project);
+  const unvouched: string[] = [];
+  for (const { path, text } of documents) {
+    const document = stageAt(path) && soundDocument(path, text);
+    const seal = document && await intactSeal(document);
+    if (seal && !await ledger.vouches(path, seal)) unvouched.push(path);
+  }
+  return unvouched;
+}
+
+/** The first stage that a task still needs. A broken document is one that needs work. */
+export async function nextStage(stages: StageReader, taskId: string): Promise<StageId | undefined> {
+  for (const stage of STAGE_IDS) {
+    try {
+      if (!isSatisfied((await stages.state(taskId, stage)).status)) return stage;
+    } catch (error) {
+      if (error instanceof Fault) return stage;
+      throw error;
+    }
+  }
+  return undefined;
+}
+
+/** The unfinished tasks that have documents, and so can be resumed. */
+export async function recoverableTasks(project: Project): Promise<{ id: string; parent?: string; next?: StageId }[]> {
+  const { isOpen, listTasks } = await import("./tasks.ts");
+  const stages = openStages(project);
+  const found = [];
+  for (const task of await listTasks(project)) {
+    const { id, parent, type } = task;
+    if (isOpen(task) && type !== "read_only") found.push({ id, parent, next: await nextStage(stages, id) });
+  }
+  return found;
+}

@@ -1,0 +1,71 @@
+import { intactSeal } from "../documents/stages/fingerprint.ts";
+import { FEATURES_FOLDER, PROJECT_FOLDER, stageAt } from "../documents/stages/location.ts";
+import { soundDocument } from "../documents/stages/metadata.ts";
+import { blobTexts, committedFiles } from "../git/committed.ts";
+import { headCommit } from "../git/queries.ts";
+import { sha256 } from "../model/digest.ts";
+import { Fault } from "../model/fault.ts";
+import type { Project } from "../model/project.ts";
+import { readText } from "../state/files.ts";
+import { withLock } from "../state/lock.ts";
+import { IMPORTED, Ledger, setSeals } from "../state/stage_ledger.ts";
+import { readStore, updateStore } from "../state/store.ts";
+
+type Sealed = [path: string, seal: string | undefined];
+
+async function sealed(path: string, text: string | undefined): Promise<Sealed> {
+  const document = soundDocument(path, text);
+  return [path, document && await intactSeal(document)];
+}
+
+async function importHead(project: Project): Promise<void> {
+  const head = project.worktree && await headCommit(project.root);
+  if (!head) return;
+  const files = (await committedFiles(project.root, head, [FEATURES_FOLDER, PROJECT_FOLDER]))
+    .filter(({ path }) => stageAt(path));
+  if (files.length === 0) return;
+  const digest = await sha256(JSON.stringify(files));
+  if ((await readStore(project, IMPORTED)).digest === digest) return;
+  const texts = await blobTexts(project.root, files);
+  const seals = await Promise.all(files.map(({ path }, index) => sealed(path, texts[index])));
+  await withLock(project, async () => {
+    const ledger = new Ledger(project);
+    const returned: Sealed[] = [];
+    for (const [path, seal] of seals) {
+      // A stage that was reopened on one branch is still approved on a branch that has kept the approval.
+      const arrives = seal && seal !== await ledger.seal("committed", path);
+      if (arrives && seal === await ledger.seal("reopened", path)) returned.push([path, undefined]);
+    }
+    await setSeals(project, "committed", seals);
+    await setSeals(project, "reopened", returned);
+    await updateStore(project, IMPORTED, () => ({ digest }));
+  });
+}
+
+/**
+ * Vouches for the approvals in HEAD, however they got there: the commit gate keeps out those that nobody gave.
+ * A failure to import only leaves gates closed. In a sandbox, where the ledger is read-only, the hook has done it.
+ */
+export async function importCommitted(project: Project): Promise<void> {
+  try {
+    await importHead(project);
+  } catch (error) {
+    if (!(error instanceof Fault && (error.code === "write_failed" || error.code === "git_failed"))) throw error;
+  }
+}
+
+/** Vouches for the approvals in the worktree, on the word of the person who runs `init`. */
+export async function importWorktree(project: Project): Promise<void> {
+  const { root, machine: { disk } } = project;
+  const folders = [PROJECT_FOLDER, ...disk.list(`${root}/${FEATURES_FOLDER}`).map((id) => `${FEATURES_FOLDER}/${id}`)];
+  const paths = folders.flatMap((folder) => disk.list(`${root}/${folder}`).map((name) => `${folder}/${name}`));
+  const seals: Sealed[] = [];
+  for (const path of paths.filter(stageAt)) {
+    try {
+      seals.push(await sealed(path, readText(`${root}/${path}`)));
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+    }
+  }
+  await setSeals(project, "approved", seals.filter(([, seal]) => seal));
+}

@@ -1,0 +1,121 @@
+import { specSystemOf } from "../documents/stages/discovery.ts";
+import { isTaskId, stagePath } from "../documents/stages/location.ts";
+import { type Field, parseDocument, withFields } from "../documents/stages/metadata.ts";
+import { detectModules, kebabCase } from "../documents/stages/modules.ts";
+import { stageTemplate } from "../documents/stages/templates.ts";
+import { termFields, type Terms, termsOf } from "../documents/stages/terms.ts";
+import { Fault } from "../model/fault.ts";
+import * as say from "../model/messages/tasks.ts";
+import { pathWithin, realPath } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import { isSatisfied, STAGE_IDS, type StageId, STAGES_NEEDED } from "../model/stage.ts";
+import type { Task } from "../model/task.ts";
+import { attach, callersOf, forgetCall } from "../state/attachments.ts";
+import { createFile, replaceFile } from "../state/files.ts";
+import { withLock } from "../state/lock.ts";
+import { updateTaskRecord } from "../state/tasks.ts";
+import { stageWords } from "../workflows/stages.ts";
+import { loadBoard, worktreeDocuments } from "./board.ts";
+import { findTask, openRelatives, taskFor } from "./tasks.ts";
+
+/** A spec as typed, from the current directory, as a task's terms. */
+export function specTerms({ machine, root }: Project, given: string): Pick<Terms, "specSystem" | "specRef"> {
+  if (/^https?:\/\/\S+$/.test(given)) return { specSystem: "external", specRef: given };
+  const path = realPath(machine, machine.cwd, given);
+  const specRef = pathWithin(machine.platform, root, path);
+  if (!specRef || machine.disk.kind(path) === "missing") throw new Fault("usage", say.badSpec(given), say.writeSpec);
+  return { specSystem: specSystemOf(machine.disk, root, specRef), specRef };
+}
+
+/** A new document in the project's language. */
+export function blankStage({ language, machine, root }: Project, task: Terms & { id: string }, stage: StageId): string {
+  const modules = (): ReturnType<typeof detectModules> => detectModules(machine.disk, root);
+  return stageTemplate(stage, { language, taskId: task.id, terms: termFields(task), modules });
+}
+
+/** Parents and dependencies must exist, and must not lead back to the task. */
+async function checkRelatives(project: Project, id: string, terms: Partial<Terms>): Promise<void> {
+  const relatives = ({ parent, dependsOn = [] }: Partial<Terms>): string[] => [parent ?? [], dependsOn].flat();
+  for (const relative of relatives(terms)) {
+    const reached = new Set([relative]);
+    for (const next of reached) {
+      if (next === id) throw new Fault("usage", say.cycle(id, relative));
+      const task = next === relative ? await taskFor(project, next, undefined) : await findTask(project, next);
+      for (const further of relatives(task ?? {})) reached.add(further);
+    }
+  }
+}
+
+/** Creates the missing documents and writes changed terms. Gives how many were created. */
+function writeDocuments(project: Project, task: Terms & { id: string }): number {
+  const read = worktreeDocuments(project);
+  const path = stagePath(task.id, "01-requirements");
+  const text = read(path);
+  if (text !== undefined) {
+    const before = termFields(termsOf(parseDocument(path, text).fields));
+    const changed = Object.entries(termFields(task)).filter(([field, value]) => before[field as Field] !== value);
+    if (changed.length > 0) replaceFile(`${project.root}/${path}`, withFields(text, Object.fromEntries(changed)));
+  }
+  return STAGE_IDS.filter((stage) => {
+    const file = `${project.root}/${stagePath(task.id, stage)}`;
+    return project.machine.disk.kind(file) === "missing" && createFile(file, blankStage(project, task, stage));
+  }).length;
+}
+
+export interface Binding {
+  readonly task: Task;
+  readonly created: number;
+  /** The tasks that were paused because nobody is left on them. */
+  readonly paused: readonly string[];
+}
+
+/**
+ * Starts or resumes a task; terms that are not given stay as they were. It becomes the task of the session that a
+ * hook saw issue the command line `args`, or else the default.
+ */
+export function bindTask(
+  project: Project,
+  id: string,
+  given: Partial<Terms>,
+  args: readonly string[],
+): Promise<Binding> {
+  if (!isTaskId(id)) {
+    const near = kebabCase(id);
+    throw new Fault("usage", say.badTaskId(id), say.startTask(isTaskId(near) ? near : "my-task"));
+  }
+  return withLock(project, async () => {
+    const terms = { ...await findTask(project, id) ?? termsOf({}), ...given, id };
+    await checkRelatives(project, id, given);
+    const readOnly = terms.type === "read_only" ? termFields(terms) : undefined;
+    const created = readOnly ? 0 : writeDocuments(project, terms);
+    await updateTaskRecord(project, id, { status: "active", readOnly });
+
+    const session = (await callersOf(project, args)).at(-1);
+    if (session !== undefined) await forgetCall(project, session, args);
+    const paused: string[] = [];
+    for (const left of await attach(project, session, id)) {
+      if ((await findTask(project, left))?.status !== "active") continue;
+      await updateTaskRecord(project, left, { status: "paused" });
+      paused.push(left);
+    }
+    return { task: await taskFor(project, id, undefined), created, paused };
+  });
+}
+
+/** Completing a task takes all of its own stages, and its dependencies and children. Dropping one takes nothing. */
+export function closeTask(project: Project, task: Task, status: "completed" | "dropped"): Promise<void> {
+  return withLock(project, async () => {
+    if (status === "completed" && task.status !== "completed") {
+      const relatives = await openRelatives(project, task);
+      if (relatives.length > 0) {
+        throw new Fault("governance_dependencies_incomplete", say.waitsFor(task.id, relatives), say.listTasks, 2);
+      }
+      const board = await loadBoard(project, task.id, task.type === "read_only" ? 0 : STAGES_NEEDED.git_commit);
+      const open = stageWords(board.filter((state) => !isSatisfied(state.status)));
+      if (open) {
+        throw new Fault("governance_stage_required", say.unfinished(task.id, open), say.finishOrDrop(task.id, open), 2);
+      }
+    }
+    await updateTaskRecord(project, task.id, { status });
+  });
+}

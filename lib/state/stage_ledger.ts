@@ -1,0 +1,79 @@
+import * as z from "zod/mini";
+import { basename, dirname } from "pathe";
+import type { Project } from "../model/project.ts";
+import { WORK } from "./location.ts";
+import { readStore, type Store, updateStore } from "./store.ts";
+
+/**
+ * - `approved`: the seal of a person's latest approval here, or the one that `init` found.
+ * - `committed`: the seal in HEAD at the last import.
+ * - `reopened`: a seal that was given up. It only ever closes a gate, so a sandboxed `stage start` may write it.
+ */
+export type Slot = "approved" | "committed" | "reopened";
+
+/** Seals by slot and file name, as `approved 01-requirements.md`. */
+interface Seals {
+  readonly seals: Readonly<Record<string, string>>;
+}
+
+let sealsSchema: z.ZodMiniType<Seals> | undefined;
+
+/** One file for each folder of documents, so that a gate reads as little with 200 features as with one. */
+function storeOf(slot: Slot, path: string): Store<Seals> {
+  return {
+    file: `${slot === "reopened" ? `${WORK}/reopened` : "ledger"}/${dirname(path)}.json`,
+    empty: { seals: {} },
+    schema: () => sealsSchema ??= z.object({ seals: z.record(z.string(), z.string()) }),
+  };
+}
+
+function keyOf(slot: Slot, path: string): string {
+  return `${slot} ${basename(path)}`;
+}
+
+/** A snapshot of the ledger, which reads each of its files at most once. Paths are those of stage documents. */
+export class Ledger {
+  readonly #files = new Map<string, Seals>();
+
+  constructor(private readonly project: Project) {}
+
+  async seal(slot: Slot, path: string): Promise<string | undefined> {
+    const store = storeOf(slot, path);
+    const stored = this.#files.get(store.file) ?? await readStore(this.project, store);
+    this.#files.set(store.file, stored);
+    return stored.seals[keyOf(slot, path)];
+  }
+
+  async vouches(path: string, seal: string): Promise<boolean> {
+    if (seal === await this.seal("reopened", path)) return false;
+    return seal === await this.seal("approved", path) || seal === await this.seal("committed", path);
+  }
+}
+
+/** Sets or clears one slot of several documents, with at most one write for each file of the ledger. */
+export async function setSeals(
+  project: Project,
+  slot: Slot,
+  seals: Iterable<readonly [path: string, seal: string | undefined]>,
+): Promise<void> {
+  const folders = new Map<string, [string, string | undefined][]>();
+  for (const [path, seal] of seals) folders.set(dirname(path), [...folders.get(dirname(path)) ?? [], [path, seal]]);
+  for (const [folder, changes] of folders) {
+    await updateStore(project, storeOf(slot, `${folder}/any`), (stored) => {
+      if (changes.every(([path, seal]) => stored.seals[keyOf(slot, path)] === seal)) return stored;
+      const next = { ...stored.seals };
+      for (const [path, seal] of changes) {
+        if (seal) next[keyOf(slot, path)] = seal;
+        else delete next[keyOf(slot, path)];
+      }
+      return { seals: next };
+    });
+  }
+}
+
+/** The state of HEAD's documents when they were last imported. */
+export const IMPORTED: Store<{ readonly digest?: string }> = {
+  file: "ledger/imported.json",
+  empty: {},
+  schema: () => z.object({ digest: z.string() }),
+};
