@@ -1,7 +1,7 @@
 import { entriesOf, itemsOf, valueAt } from "../model/record.ts";
-import { lineEnding } from "./json_edit.ts";
+import { appendLines, lineEnding, removeSpan } from "./lines.ts";
 import { canonical, parseSettings, type Settings } from "./settings.ts";
-import { appendLines, insertedAfter, removeSpan, soundEdit, tomlString } from "./toml_edit.ts";
+import { insertedAfter, soundEdit, tomlString } from "./toml_edit.ts";
 
 const TABLE = "sandbox_workspace_write";
 const KEY = "writable_roots";
@@ -80,7 +80,7 @@ export function openWorkFolder(path: string, before: string, folder: string, inh
   const candidates = [
     appendLines(text, [`[${TABLE}]${MARK}`, line]),
     ...insertedAfter(text, new RegExp(`^\uFEFF?[ \\t]*\\[[ \\t]*"?${TABLE}"?[ \\t]*\\].*`, "gm"), eol + line),
-    ...insertedAfter(text, /^\uFEFF?/g, `${TABLE}.${line}${eol}`),
+    ...insertedAfter(text, /^\uFEFF?/g, `${TABLE}.${line}${eol}${eol}`),
   ];
   return withRoots(path, candidates, settings, roots);
 }

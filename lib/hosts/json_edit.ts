@@ -1,13 +1,10 @@
 import { createScanner, type Node } from "jsonc-parser";
+import { lineEnding } from "./lines.ts";
 
 /** How a file is laid out, so that what we add looks like the rest. */
 interface Layout {
   readonly eol: string;
   readonly unit: string;
-}
-
-export function lineEnding(text: string): string {
-  return text.includes("\r\n") ? "\r\n" : "\n";
 }
 
 function layoutOf(text: string): Layout {

@@ -1,16 +1,8 @@
 import { getNodeValue, type Node } from "jsonc-parser";
 import { Fault } from "../model/fault.ts";
 import * as say from "../model/messages/setup.ts";
-import {
-  appendItem,
-  isBlank,
-  lineEnding,
-  member,
-  removeItem,
-  replaceSource,
-  replaceValue,
-  sourceOf,
-} from "./json_edit.ts";
+import { appendItem, isBlank, member, removeItem, replaceSource, replaceValue, sourceOf } from "./json_edit.ts";
+import { lineEnding } from "./lines.ts";
 import { canonical, jsonTree } from "./settings.ts";
 import { isWiredCommand } from "./wiring.ts";
 

@@ -1,6 +1,7 @@
 import { itemsOf, valueAt } from "../model/record.ts";
+import { appendLines, removeSpan } from "./lines.ts";
 import { canonical, parseSettings } from "./settings.ts";
-import { appendLines, insertedAfter, removeSpan, soundEdit, tomlString } from "./toml_edit.ts";
+import { insertedAfter, soundEdit, tomlString } from "./toml_edit.ts";
 import { isWiredCommand } from "./wiring.ts";
 
 /** Kimi drops every hook in the file over one key that it does not know. */

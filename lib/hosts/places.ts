@@ -20,6 +20,10 @@ const PLUGIN: Readonly<Record<HostName, readonly string[]>> = {
   gemini: ["extensions/gatepost"],
 };
 
+export function pluginFolders(homes: Record<HostName, string>, host: HostName): string[] {
+  return PLUGIN[host].map((folder) => `${homes[host]}/${folder}`);
+}
+
 export function hostPlaces(machine: Machine, root: string): HostPlaces {
   const homes = hostHomes(machine);
   return {
@@ -29,6 +33,6 @@ export function hostPlaces(machine: Machine, root: string): HostPlaces {
       path: file.path,
       weakens: async (before, after) => (await import("./weakens.ts")).weakens(file, before, after),
     })),
-    sealed: HOST_NAMES.flatMap((host) => PLUGIN[host].map((folder) => `${homes[host]}/${folder}`)),
+    sealed: HOST_NAMES.flatMap((host) => pluginFolders(homes, host)),
   };
 }

@@ -3,6 +3,8 @@ import { parse as parseToml, TomlError } from "smol-toml";
 import { causeOf, Fault } from "../model/fault.ts";
 import * as say from "../model/messages/setup.ts";
 import { entriesOf, isRecord, itemsOf, valueAt } from "../model/record.ts";
+import { readText } from "../state/files.ts";
+import { isWiredCommand } from "./wiring.ts";
 
 export type Settings = Record<string, unknown>;
 
@@ -46,6 +48,11 @@ export function parseSettings(path: string, text: string): Settings {
   }
 }
 
+/** A missing file has no settings. */
+export function readSettings(path: string): Settings {
+  return parseSettings(path, readText(path) ?? "");
+}
+
 /** Kimi lists its hooks flat; the others group them under each event. */
 export function hookEntries({ hooks }: Settings): Entry[] {
   const flat = itemsOf(hooks).filter(isRecord)
@@ -61,6 +68,23 @@ export function hookEntries({ hooks }: Settings): Entry[] {
     })
   );
   return [...flat, ...grouped];
+}
+
+/** The hooks that `init` wrote. */
+export function wiredEntries(settings: Settings): Entry[] {
+  return hookEntries(settings).filter(({ fields }) => isWiredCommand(fields.command));
+}
+
+/** The entries of a registry of plugins, at any depth, whose key or `id` is a wanted name. */
+export function pluginsIn(registry: unknown, wanted: (name: string) => boolean): [name: string, entry: unknown][] {
+  const id = valueAt(registry, "id");
+  if (typeof id === "string" && wanted(id)) return [[id, registry]];
+  return [
+    ...itemsOf(registry).flatMap((item) => pluginsIn(item, wanted)),
+    ...entriesOf(registry).flatMap(([key, part]): [string, unknown][] =>
+      wanted(key) ? [[key, part]] : pluginsIn(part, wanted)
+    ),
+  ];
 }
 
 /** Compact JSON with sorted keys, so that equal values have equal text. */

@@ -1,7 +1,7 @@
-import { entriesOf, isRecord, itemsOf, valueAt } from "../model/record.ts";
+import { entriesOf, itemsOf, valueAt } from "../model/record.ts";
 import type { HostName } from "./adapter.ts";
 import { flawOf } from "./flaws.ts";
-import { canonical, hookEntries, parseSettings, type Settings } from "./settings.ts";
+import { canonical, hookEntries, parseSettings, pluginsIn, type Settings } from "./settings.ts";
 import type { SettingsFile } from "./settings_files.ts";
 import { DISABLED_LIST, SWITCHES } from "./switches.ts";
 import { isWiredCommand } from "./wiring.ts";
@@ -23,13 +23,8 @@ function namesUs(value: unknown): boolean {
     (typeof value === "string" && /(?:^|[/\\\s"'])gatepost(?:@|$|\S*\s+hook\b)/i.test(value));
 }
 
-/** The parts of a registry of plugins, at any depth, that are about ours. */
-function pluginParts(value: unknown): unknown[] {
-  if (isRecord(value) && namesUs(value.id)) return [value];
-  return [
-    ...itemsOf(value).flatMap(pluginParts),
-    ...entriesOf(value).flatMap(([key, part]) => namesUs(key) ? [[key, part]] : pluginParts(part)),
-  ];
+function pluginParts(registry: unknown): unknown[] {
+  return pluginsIn(registry, namesUs);
 }
 
 function keys(settings: unknown, ...paths: readonly (readonly string[])[]): unknown[] {

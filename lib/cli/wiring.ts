@@ -1,0 +1,82 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { dirname } from "pathe";
+import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
+import { Fault } from "../model/fault.ts";
+import type { FileChange } from "../model/file_change.ts";
+import type { Machine } from "../model/machine.ts";
+import * as doctor from "../model/messages/doctor.ts";
+import * as say from "../model/messages/setup.ts";
+import { expandHome, pathWithin, realPath } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import { printable, type Text } from "../model/text.ts";
+import { removeFile, replaceFile } from "../state/files.ts";
+import { emit } from "../state/stdio.ts";
+import type { Invocation } from "./command.ts";
+import { oneOf } from "./usage.ts";
+
+/** The folder named on the command line, or the current one. */
+export function namedFolder({ machine, args }: Invocation): string {
+  const folder = realPath(machine, machine.cwd, expandHome(machine.home, args[0] ?? "."));
+  if (machine.disk.kind(folder) !== "directory") throw new Fault("usage", say.noFolder(folder));
+  return folder;
+}
+
+/** Nothing when `--host` was not given. */
+export function namedHosts(invocation: Invocation): HostName[] | undefined {
+  const names = invocation.values("host").map((name) => oneOf("--host", name, HOST_NAMES));
+  return names.length > 0 ? HOST_NAMES.filter((host) => names.includes(host)) : undefined;
+}
+
+/** From the project's root, where that is possible. */
+export function shortPath({ machine, root }: Project, path: string): string {
+  return printable(pathWithin(machine.platform, root, path) ?? path);
+}
+
+function diff(project: Project, { path, before, after }: FileChange): string {
+  const name = shortPath(project, path);
+  const side = (text: string | undefined): string => text === undefined ? "/dev/null" : name;
+  // The lines around our entries in a file of the user's may hold API keys.
+  const context = pathWithin(project.machine.platform, project.root, path) === undefined ? 0 : 3;
+  const options = { context, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(side(before), side(after), before ?? "", after ?? "", undefined, undefined, options);
+}
+
+function apply({ disk }: Machine, { path, after, mode }: FileChange): void {
+  if (after !== undefined) return replaceFile(path, after, mode);
+  // Removing a link would leave our entries in the file that it points to.
+  if (disk.kind(path) === "symlink") return replaceFile(path, path.endsWith(".json") ? "{}\n" : "");
+  removeFile(path);
+  // A host's folder, such as `.codex`, that held nothing else.
+  const folder = dirname(path);
+  if (/\/\.(?!git$)[^/]+$/.test(folder) && disk.kind(folder) === "directory" && disk.list(folder).length === 0) {
+    removeFile(folder);
+  }
+}
+
+/** Makes the changes and lists them; under `--dry-run`, prints their diff instead. */
+export function carryOut(invocation: Invocation, project: Project, changes: readonly FileChange[]): void {
+  const { language } = project;
+  const dry = invocation.flag("dry-run");
+  for (const change of changes) {
+    if (dry) {
+      emit(Deno.stdout, diff(project, change));
+      continue;
+    }
+    apply(project.machine, change);
+    const verb = change.before === undefined ? say.created : change.after === undefined ? say.removed : say.updated;
+    invocation.say(`${invocation.paint("green", verb[language])} ${shortPath(project, change.path)}`);
+  }
+  if (changes.length === 0) invocation.say(say.nothingToChange[language]);
+  else if (dry) emit(Deno.stderr, `${say.nothingWritten[language]}\n`);
+}
+
+/** A cause and, indented below it, its fix. */
+export function adviceLines({ language }: Project, message: Text, fix: Text | undefined): string {
+  return `${message[language]}${fix ? `\n  ${doctor.fix[language]} ${fix[language]}` : ""}`;
+}
+
+/** Reports the files that had to be left alone, and gives the exit code. */
+export function reportFaults(project: Project, faults: readonly Fault[]): number {
+  for (const { text, fix } of faults) emit(Deno.stderr, `ERROR: ${adviceLines(project, text, fix)}\n`);
+  return faults.length > 0 ? 3 : 0;
+}

@@ -1,0 +1,32 @@
+import { excludeFile, trackedAmong } from "../git/exclude.ts";
+import type { FileChange } from "../model/file_change.ts";
+import * as say from "../model/messages/setup.ts";
+import { pathWithin } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import { printable, type Text } from "../model/text.ts";
+import { readText } from "../state/files.ts";
+import { appendLines, withoutLines } from "./lines.ts";
+
+/**
+ * Keeps files that hold this machine's paths out of commits, through the clone's own exclude list, or takes them off it.
+ * Each entry names its project, since linked worktrees share the list.
+ */
+export async function planExclusion(
+  { machine, root, worktree }: Project,
+  paths: readonly string[],
+  excluded: boolean,
+): Promise<{ changes: FileChange[]; notes: Text[] }> {
+  const names = paths.flatMap((path) => (worktree && pathWithin(machine.platform, worktree, path)) || []);
+  if (!worktree || names.length === 0) return { changes: [], notes: [] };
+  const path = await excludeFile(worktree);
+  const tracked = excluded ? await trackedAmong(worktree, names) : [];
+  const before = readText(path);
+  let after = before ?? "";
+  for (const name of names) {
+    const lines = [`# gatepost init, in ${printable(root)}`, `/${name.replace(/[\\*?[]/g, "\\$&")}`];
+    const without = withoutLines(after, lines);
+    if (!excluded || tracked.includes(name)) after = without;
+    else if (without === after) after = appendLines(after, lines);
+  }
+  return { changes: after === (before ?? "") ? [] : [{ path, before, after }], notes: tracked.map(say.trackedWiring) };
+}

@@ -1,0 +1,15 @@
+import type { Machine } from "../model/machine.ts";
+import { portablePath } from "../model/paths.ts";
+import type { HostName } from "./adapter.ts";
+import { hostHomes } from "./settings_files.ts";
+
+/** Whether the host's program is on PATH, or it has a folder of the user's, as one that lives in an editor has. */
+export function isInstalled(machine: Machine, host: HostName): boolean {
+  const { disk, env, platform } = machine;
+  const windows = platform === "windows";
+  const folders = env("PATH")?.split(windows ? ";" : ":").filter(Boolean) ?? [];
+  const programs = folders.flatMap((folder) =>
+    (windows ? [".exe", ".cmd"] : [""]).map((suffix) => `${portablePath(platform, folder)}/${host}${suffix}`)
+  );
+  return [hostHomes(machine)[host], ...programs].some((path) => disk.kind(path) !== "missing");
+}

@@ -1,0 +1,117 @@
+import { Fault } from "../model/fault.ts";
+import type { FileChange } from "../model/file_change.ts";
+import * as say from "../model/messages/setup.ts";
+import type { Project } from "../model/project.ts";
+import type { Text } from "../model/text.ts";
+import { readText } from "../state/files.ts";
+import { WORK } from "../state/location.ts";
+import { readStore } from "../state/store.ts";
+import { otherProjectsOf, WIRING_RECORD, type WiringRecord } from "../state/wiring_record.ts";
+import type { HostName } from "./adapter.ts";
+import { closeWorkFolder, openWorkFolder, writableRoots } from "./codex_roots.ts";
+import { planExclusion } from "./exclusion.ts";
+import { type Blanks, blanksOf, type Group, setJsonHooks } from "./json_hooks.ts";
+import { type KimiHook, setKimiHooks } from "./kimi_hooks.ts";
+import { parseSettings, readSettings, wiredEntries } from "./settings.ts";
+import { codexConfigs, hostHomes, wiredFiles } from "./settings_files.ts";
+import { hookCommand, wiredEvents, WIRING } from "./wiring.ts";
+
+export type Direction = "install" | "remove";
+
+export interface WiringPlan {
+  readonly changes: readonly FileChange[];
+  readonly notes: readonly Text[];
+  /** Files that were left alone. The other files' changes stand. */
+  readonly faults: readonly Fault[];
+  /** The hosts whose entries could be edited. */
+  readonly done: readonly HostName[];
+  /** To be stored with the changes. */
+  readonly record: WiringRecord;
+}
+
+function groups({ machine, config }: Project, host: HostName): Record<string, Group> {
+  const command = hookCommand(machine, host);
+  return Object.fromEntries(
+    wiredEvents(host, config.supervisor !== undefined).map(({ event, matcher, seconds }) => [
+      event,
+      { matcher, hooks: [{ type: "command", command, timeout: seconds * WIRING[host].second }] },
+    ]),
+  );
+}
+
+/** While other projects use them, the shared entries only grow. */
+function kimiHooks({ machine, config }: Project, kept: readonly string[]): KimiHook[] {
+  const command = hookCommand(machine, "kimi");
+  return WIRING.kimi.events.filter(({ event, supervisor }) => !supervisor || config.supervisor || kept.includes(event))
+    .map(({ event, seconds }) => ({ event, command, timeout: seconds }));
+}
+
+/** Works out what wiring or unwiring `hosts` would change. It writes nothing. */
+export async function planWiring(
+  project: Project,
+  direction: Direction,
+  hosts: readonly HostName[],
+): Promise<WiringPlan> {
+  const install = direction === "install";
+  const homes = hostHomes(project.machine);
+  const files = wiredFiles(homes, project.root);
+  const recorded: Record<string, Blanks> = { ...(await readStore(project, WIRING_RECORD)).hosts };
+  const changes: FileChange[] = [];
+  const notes: Text[] = [];
+  const faults: Fault[] = [];
+  const edited: string[] = [];
+
+  const edit = (path: string, change: (text: string) => string | undefined, mode?: number): void => {
+    try {
+      const before = readText(path);
+      const after = change(before ?? "");
+      if (after !== (before ?? "")) changes.push({ path, before, after, mode });
+      edited.push(path);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      faults.push(error);
+    }
+  };
+  const editToml = (path: string, change: (text: string) => string, mode?: number): void =>
+    edit(path, (text) => change(text) || (text === "" ? "" : undefined), mode);
+
+  for (const host of hosts) {
+    const path = files[host];
+    let blanks = recorded[host] ?? {};
+    if (host === "kimi") {
+      const others = await otherProjectsOf(project, host);
+      // The file holds the user's API keys.
+      editToml(path, (text) => {
+        const kept = others.length > 0 ? wiredEntries(parseSettings(path, text)).map(({ event }) => event) : [];
+        if (install || kept.length === 0) return setKimiHooks(path, text, install ? kimiHooks(project, kept) : []);
+        notes.push(say.sharedEntriesKept(path, others));
+        return text;
+      }, 0o600);
+    } else {
+      edit(path, (text) => {
+        if (install) blanks = project.machine.disk.kind(path) === "missing" ? {} : blanksOf(path, text) ?? blanks;
+        return setJsonHooks(path, text, install ? groups(project, host) : {}, blanks);
+      });
+    }
+    if (edited.includes(path) && install) recorded[host] = blanks;
+    else if (edited.includes(path)) delete recorded[host];
+
+    if (host !== "codex") continue;
+    const { user, project: config } = codexConfigs(homes, project.root);
+    editToml(config, (text) => {
+      if (!install && text === "") return text;
+      const inherited = writableRoots(readSettings(user)) ?? [];
+      if (!install) return closeWorkFolder(config, text, inherited);
+      return openWorkFolder(config, text, `${project.stateDir}/${WORK}`, inherited);
+    });
+  }
+
+  const exclusion = await planExclusion(project, edited, install);
+  return {
+    changes: [...changes, ...exclusion.changes],
+    notes: [...notes, ...exclusion.notes],
+    faults,
+    done: hosts.filter((host) => edited.includes(files[host])),
+    record: { root: project.root, hosts: recorded },
+  };
+}

@@ -1,0 +1,68 @@
+import { CONFIG_FILE } from "../model/config.ts";
+import { causeOf } from "../model/fault.ts";
+import { type Finding, finding } from "../model/finding.ts";
+import * as say from "../model/messages/doctor.ts";
+import type { Project } from "../model/project.ts";
+import type { HostName } from "./adapter.ts";
+import { hookShell, type Shell, WIRING } from "./wiring.ts";
+
+const LIMIT_SECONDS = 20;
+
+/** The exit codes of a shell that could not find or start the program. */
+const NOT_STARTED = [126, 127, 9009];
+
+const SHELLS: Readonly<Record<Shell, (command: string) => [program: string, ...args: string[]]>> = {
+  posix: (command) => ["sh", "-c", command],
+  powershell: (command) => ["powershell.exe", "-NoProfile", "-Command", command],
+  cmd: (command) => ["cmd.exe", "/d", "/s", "/c", `"${command}"`],
+};
+
+/** Nothing when the command outlasts the limit. */
+async function run(
+  shell: Shell,
+  command: string,
+  options: Deno.CommandOptions,
+  input: string,
+): Promise<Deno.CommandOutput | undefined> {
+  const [program, ...args] = SHELLS[shell](command);
+  const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
+  const child = new Deno.Command(program, { ...options, ...pipes, args, windowsRawArguments: shell === "cmd" }).spawn();
+  // A command that exits without reading is judged by its answer, not by the broken pipe.
+  new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const late = new Promise<undefined>((resolve) => timer = setTimeout(() => resolve(undefined), LIMIT_SECONDS * 1000));
+  const output = await Promise.race([child.output(), late]).finally(() => clearTimeout(timer));
+  if (!output) child.kill();
+  return output;
+}
+
+/**
+ * Runs a wired command as its host would, on a write that every workflow refuses. It gets a state folder of its own, so
+ * the trial counts as no call and leaves nothing in the log.
+ */
+export async function probe({ machine, root }: Project, host: HostName, command: string): Promise<Finding | undefined> {
+  const payload = {
+    hook_event_name: WIRING[host].events[0].event,
+    session_id: "doctor",
+    cwd: root,
+    tool_name: "Write",
+    tool_input: { file_path: `${root}/${CONFIG_FILE}`, content: "" },
+  };
+  const failed = (cause: string): Finding => finding("hook_not_refusing", say.notRefusing(host, command, cause));
+  const state = Deno.makeTempDirSync({ prefix: "gatepost-doctor-" });
+  try {
+    const options = { cwd: root, env: { GATEPOST_STATE_DIR: state } };
+    const output = await run(hookShell(machine, host), command, options, JSON.stringify(payload));
+    if (!output) return failed(`> ${LIMIT_SECONDS} s`);
+    const [stdout = "", stderr = ""] = [output.stdout, output.stderr].map((bytes) => new TextDecoder().decode(bytes));
+    // On Windows the answer counts, since PowerShell changes exit codes.
+    if (stdout.includes("[gatepost] code=") && (output.code === 2 || machine.platform === "windows")) return undefined;
+    return NOT_STARTED.includes(output.code) || /CommandNotFoundException|is not recognized as/.test(stderr)
+      ? finding("executable_missing", say.executableMissing(host, command))
+      : failed(`exit ${output.code} ${causeOf(stderr.trim())}`.trim());
+  } catch (error) {
+    return failed(causeOf(error));
+  } finally {
+    Deno.removeSync(state, { recursive: true });
+  }
+}

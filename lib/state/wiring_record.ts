@@ -1,0 +1,40 @@
+import { dirname } from "pathe";
+import * as z from "zod/mini";
+import { CONFIG_FILE } from "../model/config.ts";
+import type { Project } from "../model/project.ts";
+import { calledFor } from "./heartbeat.ts";
+import { readStore, type Store, updateStore } from "./store.ts";
+
+/** What `init` wired, for `uninstall` and `doctor`. */
+export interface WiringRecord {
+  readonly root: string;
+  /** For each wired host, the parts of its settings that were there but empty. */
+  readonly hosts: Readonly<Record<string, Readonly<Record<string, string>>>>;
+}
+
+export const WIRING_RECORD: Store<WiringRecord> = {
+  file: "wiring.json",
+  empty: { root: "", hosts: {} },
+  schema: () => z.object({ root: z.string(), hosts: z.record(z.string(), z.record(z.string(), z.string())) }),
+};
+
+/** Writes only a record that differs, so that a project which was never wired gets no state. */
+export async function saveWiring(project: Project, record: WiringRecord): Promise<void> {
+  const { hosts } = await readStore(project, WIRING_RECORD);
+  if (JSON.stringify(hosts) !== JSON.stringify(record.hosts)) await updateStore(project, WIRING_RECORD, () => record);
+}
+
+/** The other guarded projects that were wired to a host or have been called by it, as a fresh clone can be. */
+export async function otherProjectsOf(project: Project, host: string): Promise<string[]> {
+  const { disk } = project.machine;
+  const base = dirname(project.stateDir);
+  const roots: string[] = [];
+  for (const name of disk.list(base)) {
+    const other = { stateDir: `${base}/${name}` };
+    if (other.stateDir === project.stateDir) continue;
+    const { root, hosts } = await readStore(other, WIRING_RECORD);
+    const user = hosts[host] ? root : calledFor(other, host);
+    if (user && disk.kind(`${user}/${CONFIG_FILE}`) !== "missing") roots.push(user);
+  }
+  return roots;
+}
