@@ -6,6 +6,7 @@ import { validateStage } from "../documents/stages/validation.ts";
 import type { Project } from "../model/project.ts";
 import { isSatisfied, STAGE_IDS, type StageId, type StageState } from "../model/stage.ts";
 import type { Task } from "../model/task.ts";
+import type { Language } from "../model/text.ts";
 import { replaceFile } from "../state/files.ts";
 import { withLock } from "../state/lock.ts";
 import { setSeals } from "../state/stage_ledger.ts";
@@ -41,12 +42,32 @@ export function stageIssues(
     .map((issue) => ({ ...issue, path: document.path }));
 }
 
-/** Whether a stage still holds its approval, or needs nothing but a renewal of it. */
-export function isSettled({ status, lapse }: StageState): boolean {
-  return isSatisfied(status) || lapse === "upstream";
+/** Issues as `--json` gives them. */
+export function issueData(issues: readonly StageIssue[], language: Language): object[] {
+  return issues.map(({ level, path, line, message, fix }) => ({
+    level,
+    path,
+    line,
+    message: message[language],
+    fix: fix[language],
+  }));
 }
 
-async function moveTo(
+/** Leaves out the stages that hold their approval or need only its renewal, unless they are among `forced`. */
+async function unsettled(
+  project: Project,
+  task: Task,
+  stages: readonly StageId[],
+  forced: readonly StageId[],
+): Promise<StageState[]> {
+  const reader = openStages(project);
+  const states: StageState[] = [];
+  for (const stage of stages) states.push(await reader.state(task.id, stage));
+  return states.filter(({ id, status, lapse }) => forced.includes(id) || !isSatisfied(status) && lapse !== "upstream");
+}
+
+/** Writes a status short of approval. A seal that the document held counts no more, even if it is typed back in. */
+export async function moveTo(
   project: Project,
   document: StageDocument,
   status: "in_progress" | "pending_acceptance",
@@ -66,36 +87,30 @@ export function startStages(
   alone: readonly StageId[],
 ): Promise<StageState[]> {
   return withLock(project, async () => {
-    const reader = openStages(project);
-    const started: StageState[] = [];
-    for (const stage of stages) {
-      const state = await reader.state(task.id, stage);
-      if (alone.includes(stage) || !isSettled(state)) started.push(state);
-    }
+    const started = await unsettled(project, task, stages, alone);
     for (const { id } of started) await moveTo(project, documentOrBlank(project, task, id), "in_progress");
     return started;
   });
 }
 
-/** Puts each valid stage up for approval. The others are left in progress, and their issues are given. */
+/** Puts each valid stage up for approval. Those that fail are left in progress. */
 export function submitStages(
   project: Project,
   task: Task,
   stages: readonly StageId[],
-): Promise<{ submitted: StageState[]; issues: StageIssue[] }> {
+): Promise<{ moved: StageState[]; failed: StageState[]; issues: StageIssue[] }> {
   return withLock(project, async () => {
-    const reader = openStages(project);
-    const states: StageState[] = [];
-    for (const stage of stages) states.push(await reader.state(task.id, stage));
-    const submitted: StageState[] = [];
-    let issues: StageIssue[] = [];
-    for (const state of states.filter((candidate) => !isSettled(candidate))) {
+    const judged = (await unsettled(project, task, stages, [])).map((state) => {
       const document = documentOrBlank(project, task, state.id);
-      const found = stageIssues(project, task, state.id, document);
-      await moveTo(project, document, found.length > 0 ? "in_progress" : "pending_acceptance");
-      issues = issues.concat(found);
-      if (found.length === 0) submitted.push(state);
+      return { state, document, issues: stageIssues(project, task, state.id, document) };
+    });
+    for (const { document, issues } of judged) {
+      await moveTo(project, document, issues.length > 0 ? "in_progress" : "pending_acceptance");
     }
-    return { submitted, issues };
+    return {
+      moved: judged.filter(({ issues }) => issues.length === 0).map(({ state }) => state),
+      failed: judged.filter(({ issues }) => issues.length > 0).map(({ state }) => state),
+      issues: judged.flatMap(({ issues }) => issues),
+    };
   });
 }

@@ -32,8 +32,8 @@ export function shownStore(name: string): Store<{ readonly text?: string }> {
 export interface Dialog {
   readonly session: string;
   readonly callKey: string;
-  /** The request as typed, in JSON. */
-  readonly request: string;
+  /** The words after `approve`. */
+  readonly args: readonly string[];
   /** The task that the request was taken to mean. */
   readonly task?: string;
   readonly digest: string;
@@ -48,7 +48,7 @@ export const DIALOGS: Store<{ readonly open: readonly Dialog[] }> = {
     const dialog = {
       session: text,
       callKey: text,
-      request: text,
+      args: z.array(text),
       task: z.optional(text),
       digest: text,
       at: z.number(),

@@ -80,3 +80,8 @@ export const renameFolder = (path: string): Text => ({
   en: `Rename ${printable(path)}.`,
   zh: `请重命名 ${printable(path)}。`,
 });
+
+export const readOnlyHasNoStages = (id: string): Text => ({
+  en: `Task ${id} is read-only, and has no stages.`,
+  zh: `任务 ${id} 是只读任务，没有阶段。`,
+});

@@ -1,4 +1,5 @@
-import { printable, type Text } from "../text.ts";
+import { joinText, printable, type Text } from "../text.ts";
+import { located } from "./stages.ts";
 
 interface Problem {
   readonly message: Text;
@@ -129,4 +130,19 @@ export const scopeEmpty = (heading: string): Problem => ({
     en: `Under "${heading}", add a row "| TASK | CHANGE | NOTES |" for each task that ships.`,
     zh: `请在“${heading}”下为每个要发布的任务添加一行“| 任务 | 变更 | 备注 |”。`,
   },
+});
+
+const MAX_LISTED = 30;
+
+/** One line for each issue, with its file, line and fix. */
+export function issueList(issues: readonly (Problem & { readonly path: string; readonly line: number })[]): Text {
+  const lines = issues.slice(0, MAX_LISTED)
+    .map(({ path, line, message, fix }) => located(path, line, joinText([message, fix], " ")));
+  const more = issues.length - MAX_LISTED;
+  return joinText(more > 0 ? [...lines, { en: `... and ${more} more.`, zh: `……另有 ${more} 处。` }] : lines);
+}
+
+export const fixThenRun = (command: string): Text => ({
+  en: `Correct the documents, then run: ${command}`,
+  zh: `请修正文档，然后运行：${command}`,
 });

@@ -1,0 +1,68 @@
+import { Fault } from "../../model/fault.ts";
+import * as say from "../../model/messages/approvals.ts";
+import type { Project } from "../../model/project.ts";
+import { joinText, type Text } from "../../model/text.ts";
+import { type Dialog, DIALOGS } from "../../state/approvals.ts";
+import { readStore, updateStore } from "../../state/store.ts";
+import type { Request } from "./request.ts";
+
+const MAX_LINES = 10;
+const KEPT = 20;
+/** A dialog that the person dismisses sends no event, so it is only ever forgotten. */
+const OPEN_MS = 24 * 60 * 60 * 1000;
+
+function isRecent({ at }: Dialog): boolean {
+  return Date.now() - at < OPEN_MS;
+}
+
+/** Remembers what a host is about to ask the person, and gives the words of the question. */
+export async function openDialog(
+  project: Project,
+  session: string,
+  callKey: string,
+  args: readonly string[],
+): Promise<Text> {
+  const { parseRequest, requestArgs } = await import("./request.ts");
+  const request = parseRequest(args);
+  const { task, items, digest } = await (await import("./question.ts")).prepareQuestion(project, request, session);
+  if (items.length === 0) throw new Fault("nothing_to_approve", say.nothingToApprove, say.seeStatus, 2);
+  const dialog = { session, callKey, args: requestArgs(request), task: task?.id, digest, at: Date.now() };
+  await updateStore(project, DIALOGS, ({ open }) => ({
+    open: [...open.filter((old) => old.session !== session || old.callKey !== callKey), dialog].slice(-KEPT),
+  }));
+  const lines = [say.heading(task?.id), ...items.map(({ summary }) => summary)];
+  // The last lines are joined, not dropped: the person must see all that a yes would approve.
+  const last = lines.length < MAX_LINES ? [] : [joinText(lines.slice(MAX_LINES - 1), "; ")];
+  return joinText([...lines.slice(0, MAX_LINES - 1), ...last]);
+}
+
+/** Whether a host was asked to put this very request to the person. */
+export async function isDialogOpen(project: Project, request: Request): Promise<boolean> {
+  const typed = JSON.stringify((await import("./request.ts")).requestArgs(request));
+  return (await readStore(project, DIALOGS)).open.some((open) => isRecent(open) && JSON.stringify(open.args) === typed);
+}
+
+/** Ends the dialog of one call, if it had one. The host ran the call only because the person said yes. */
+export async function settleDialog(
+  project: Project,
+  session: string,
+  callKey: string,
+  succeeded: boolean,
+): Promise<Text | undefined> {
+  const isOwn = (dialog: Dialog): boolean => dialog.session === session && dialog.callKey === callKey;
+  if (!(await readStore(project, DIALOGS)).open.some(isOwn)) return undefined;
+  let dialog: Dialog | undefined;
+  await updateStore(project, DIALOGS, ({ open }) => {
+    dialog = open.find(isOwn);
+    return { open: open.filter((other) => !isOwn(other)) };
+  });
+  if (!dialog || !succeeded || !isRecent(dialog)) return undefined;
+  const request = { ...(await import("./request.ts")).parseRequest(dialog.args), task: dialog.task };
+  try {
+    const question = await (await import("./question.ts")).recordAnswer(project, request, dialog.digest, "dialog");
+    return joinText(await (await import("./outcome.ts")).outcome(project, question));
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return joinText([say.notRecorded, error.text, error.fix ?? []].flat(), " ");
+  }
+}

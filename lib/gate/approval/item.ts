@@ -1,0 +1,44 @@
+import { structuredPatch } from "diff";
+import * as say from "../../model/messages/approvals.ts";
+import type { Project } from "../../model/project.ts";
+import type { Text } from "../../model/text.ts";
+import { shownStore } from "../../state/approvals.ts";
+import { readStore, updateStore } from "../../state/store.ts";
+
+/** Past this many changed lines a diff takes long to find, and the new text is easier to read. */
+const MAX_EDITS = 1000;
+
+/** One of the things that a question asks a person to approve. */
+export interface Item {
+  /** As the log and the closing message name it. */
+  readonly name: string;
+  /** One line. */
+  readonly summary: Text;
+  /** What the person reads first: a user's text, not yet made printable. */
+  readonly text?: string;
+  readonly isDiff?: boolean;
+  /** Everything that the answer is about. If this has changed by the time of the answer, nothing is recorded. */
+  readonly bound: unknown;
+  /** `reference` says how and when the person answered. */
+  record(reference: string): void | Promise<void>;
+}
+
+export interface Comparison extends Pick<Item, "text" | "isDiff"> {
+  readonly extent: Text;
+  /** Makes this text the one that the next approval is compared with. */
+  remember(): Promise<void>;
+}
+
+/** A text, or its diff from the one last approved under this name. */
+export async function compared(project: Project, name: string, text: string): Promise<Comparison> {
+  const store = shownStore(name);
+  const remember = async (): Promise<void> => void await updateStore(project, store, () => ({ text }));
+  const { text: before } = await readStore(project, store);
+  const options = { context: 2, maxEditLength: MAX_EDITS };
+  const hunks = before === undefined ? undefined : structuredPatch("", "", before, text, "", "", options)?.hunks;
+  if (!hunks) return { text, extent: say.lineCount(text.trimEnd().split("\n").length), remember };
+  if (hunks.length === 0) return { extent: say.unchanged, remember };
+  const lines = hunks.flatMap((hunk) => [`@@ ${hunk.newStart} @@`, ...hunk.lines]);
+  const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
+  return { text: lines.join("\n"), isDiff: true, extent: say.changedLines(count("+"), count("-")), remember };
+}

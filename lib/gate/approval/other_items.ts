@@ -1,0 +1,61 @@
+import { PLAN_APPROVED, proposalPath } from "../../documents/proposals/location.ts";
+import { readProposalState } from "../../documents/proposals/state.ts";
+import { WAIVERS_PATH } from "../../documents/stages/location.ts";
+import { withWaiver } from "../../documents/stages/waivers.ts";
+import { headCommit } from "../../git/queries.ts";
+import { sha256 } from "../../model/digest.ts";
+import { Fault } from "../../model/fault.ts";
+import * as say from "../../model/messages/approvals.ts";
+import type { Project } from "../../model/project.ts";
+import type { Task } from "../../model/task.ts";
+import { scopeStore, STANDING } from "../../state/approvals.ts";
+import { createFile, readText, replaceFile } from "../../state/files.ts";
+import { findRefusal, grantRefusal } from "../../state/refusals.ts";
+import { updateStore } from "../../state/store.ts";
+import { compared, type Item } from "./item.ts";
+import { filesText, scopeText, specPath } from "./scope_text.ts";
+import { scopeApproved } from "./standing.ts";
+
+export async function scopeItems(project: Project, task: Task): Promise<Item[]> {
+  if (task.type !== "important_change" || await scopeApproved(project, task)) return [];
+  const spec = task.specRef ?? "";
+  if (!/^https?:\/\//.test(spec) && !specPath(project, task)) {
+    throw new Fault("governance_spec_required", say.noSpec(task.id), say.bindSpec(task.id), 2);
+  }
+  const scope = scopeText(project, task);
+  const { text, isDiff, extent, remember } = await compared(project, `scope/${task.id}`, scope);
+  const digest = await sha256(scope);
+  const record = async (): Promise<void> => {
+    await updateStore(project, scopeStore(task.id), () => ({ digest }));
+    await remember();
+  };
+  return [{ name: "scope", summary: say.scope(spec, extent), text, isDiff, bound: digest, record }];
+}
+
+export async function planItems(project: Project): Promise<Item[]> {
+  const { active } = await readProposalState(project.root);
+  if (active?.slug === undefined) throw new Fault("no_proposal", say.noProposal, say.openProposal);
+  if (active.planApproved) return [];
+  const folder = proposalPath(active.slug);
+  const text = ["proposal.md", "tasks.md"].map((name) => filesText(project, `${folder}/${name}`)).join("");
+  const record = (): void => void createFile(`${project.root}/${folder}/${PLAN_APPROVED}`, "");
+  return [{ name: "plan", summary: say.plan(folder), text, bound: [folder, text], record }];
+}
+
+export async function waiverItem(project: Project, reason: string): Promise<Item> {
+  const head = await headCommit(project.root);
+  const path = `${project.root}/${WAIVERS_PATH}`;
+  const record = async (): Promise<void> => {
+    // The committed record comes first: a waiver must never be in force without it.
+    replaceFile(path, withWaiver(readText(path), project.language, { at: new Date().toISOString(), head, reason }));
+    await updateStore(project, STANDING, (standing) => ({ ...standing, waiver: { reason, head } }));
+  };
+  return { name: "waiver", summary: say.waiver(reason), bound: [head, reason], record };
+}
+
+export async function refusalItem(project: Project, id: string): Promise<Item> {
+  const refusal = await findRefusal(project, id);
+  if (!refusal) throw new Fault("unknown_refusal", say.unknownRefusal(id), say.seeLog);
+  const summary = say.refusal(refusal.subject, refusal.code, refusal.at);
+  return { name: id, summary, bound: refusal.digest, record: () => grantRefusal(project, id) };
+}

@@ -1,0 +1,39 @@
+import { Fault } from "../../model/fault.ts";
+import * as say from "../../model/messages/approvals.ts";
+import { seeHelp } from "../../model/messages/cli.ts";
+import { commandLine } from "../../model/quote.ts";
+import { printable } from "../../model/text.ts";
+
+export const REQUEST_OPTIONS = ["skip", "inherit", "reason", "task"] as const;
+
+/** The words and options of `gatepost approve`. */
+export type Request =
+  & { readonly words: readonly string[] }
+  & Readonly<Partial<Record<typeof REQUEST_OPTIONS[number], string>>>;
+
+/** The arguments of a request in one fixed order, so that equal requests have equal arguments. */
+export function requestArgs(request: Request): string[] {
+  const options = REQUEST_OPTIONS.flatMap((name) => {
+    const value = request[name];
+    return value === undefined ? [] : value.startsWith("-") ? [`--${name}=${value}`] : [`--${name}`, value];
+  });
+  return [...request.words, ...options];
+}
+
+export function approveCommand(request: Request): string {
+  return printable(commandLine(["gatepost", "approve", ...requestArgs(request)]));
+}
+
+/** Reads the words that a hook saw after `approve`. */
+export function parseRequest(args: readonly string[]): Request {
+  const words: string[] = [];
+  const options: Record<string, string> = {};
+  const rest = args.toReversed();
+  for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
+    const name = REQUEST_OPTIONS.find((option) => `${word}=`.startsWith(`--${option}=`));
+    if (name) options[name] = word.includes("=") ? word.slice(name.length + 3) : rest.pop() ?? "";
+    else if (word.startsWith("-")) throw new Fault("usage", say.unknownOption(word), seeHelp("approve"));
+    else words.push(word);
+  }
+  return { words, ...options };
+}

@@ -1,0 +1,6 @@
+import type { Machine } from "../model/machine.ts";
+
+/** Gemini CLI runs an agent's commands on a pseudo-terminal, which is then not a person's. */
+export function isAgentTerminal({ env }: Machine): boolean {
+  return env("GEMINI_CLI") !== undefined;
+}

@@ -1,0 +1,214 @@
+import type { StageStatus } from "../stage.ts";
+import { listed, printable, type Text } from "../text.ts";
+
+export const heading = (task: string | undefined): Text =>
+  task
+    ? { en: `Gatepost asks for your approval, for task ${task}:`, zh: `Gatepost 请你批准（任务 ${task}）：` }
+    : { en: "Gatepost asks for your approval:", zh: "Gatepost 请你批准：" };
+
+export const question: Text = { en: "Approve? [y/N] ", zh: "是否批准？[y/N] " };
+
+export const lineCount = (lines: number): Text => ({ en: `${lines} lines`, zh: `${lines} 行` });
+export const unchanged: Text = { en: "as last approved", zh: "与上次批准时相同" };
+export const renewed: Text = { en: "unchanged; an earlier stage changed", zh: "内容未变，前置阶段有改动" };
+
+export const changedLines = (added: number, removed: number): Text => ({
+  en: `+${added} -${removed} lines since the last approval`,
+  zh: `自上次批准 +${added} -${removed} 行`,
+});
+
+export const stage = (status: StageStatus, path: string, reason?: string, extent?: Text): Text => {
+  const [en, zh] = status === "skipped"
+    ? ["Skip", "跳过"]
+    : status === "inherited"
+    ? ["Inherit", "继承"]
+    : ["Accept", "验收"];
+  const why = reason ? `: ${printable(reason)}` : "";
+  return {
+    en: `${en} ${path}${extent ? ` (${extent.en})` : ""}${why}`,
+    zh: `${zh} ${path}${extent ? `（${extent.zh}）` : ""}${why}`,
+  };
+};
+
+export const scope = (spec: string, extent: Text): Text => ({
+  en: `Accept the scope in ${printable(spec)} (${extent.en})`,
+  zh: `批准 ${printable(spec)} 中的范围（${extent.zh}）`,
+});
+
+export const plan = (folder: string): Text => ({
+  en: `Accept the plan in ${printable(folder)}: proposal.md and tasks.md`,
+  zh: `批准 ${printable(folder)} 中的方案：proposal.md 和 tasks.md`,
+});
+
+export const review = (files: readonly string[], cut: boolean): Text =>
+  files.length === 0 ? { en: "Pass the review of the code as committed", zh: "通过对已提交代码的审查" } : {
+    en: `Pass the review of ${listed(files)}${
+      cut ? " (too long to show whole: see git status and git diff HEAD)" : ""
+    }`,
+    zh: `通过对 ${listed(files)} 的审查${cut ? "（太长，无法完整显示：请查看 git status 和 git diff HEAD）" : ""}`,
+  };
+
+export const release = (head: string | undefined, uncommitted: number, checks: readonly string[]): Text => {
+  const states = checks.length > 0 ? ` (${checks.join(", ")})` : "";
+  return {
+    en: `Release ${head ?? "the worktree"}${
+      uncommitted > 0 ? ` with ${uncommitted} uncommitted file(s)` : ""
+    }${states}`,
+    zh: `发布 ${head ?? "工作区"}${uncommitted > 0 ? `，含 ${uncommitted} 个未提交的文件` : ""}${states}`,
+  };
+};
+
+export const waiver = (reason: string): Text => ({
+  en: `Waive the task, its stages and the review until the next commit: ${printable(reason)}`,
+  zh: `在下一次提交之前豁免任务、各阶段和审查：${printable(reason)}`,
+});
+
+export const refusal = (subject: string, code: string, at: string): Text => ({
+  en: `Allow once: ${printable(subject)} (refused at ${at} as ${code})`,
+  zh: `允许一次：${printable(subject)}（于 ${at} 被拒绝，代码 ${code}）`,
+});
+
+export const byPerson: Text = { en: "approved by a person", zh: "已由用户批准" };
+
+export const approved = (names: readonly string[]): Text => ({
+  en: `Approved: ${names.join(", ")}.`,
+  zh: `已批准：${names.join("、")}。`,
+});
+
+export const nothingToApprove: Text = { en: "Nothing there needs approval now.", zh: "其中目前没有需要批准的内容。" };
+export const declined: Text = { en: "Nothing was approved.", zh: "未批准任何内容。" };
+export const notRecorded: Text = { en: "The approval was not recorded.", zh: "批准未被记录。" };
+export const seeStatus: Text = { en: "Next: gatepost status", zh: "下一步：gatepost status" };
+export const runItAgain: Text = {
+  en: "Next: run that same command again, once.",
+  zh: "下一步：原样重新运行该命令，仅限一次。",
+};
+
+export const commitWaiver = (path: string): Text => ({
+  en: `Next: make the change, run "gatepost check", and commit it together with the record: git add ${path}`,
+  zh: `下一步：完成修改，运行“gatepost check”，并连同记录一起提交：git add ${path}`,
+});
+
+export const beingRecorded: Text = {
+  en: "The answer given in the host's dialog is being recorded. Next: gatepost status",
+  zh: "正在记录用户在宿主对话框中的答复。下一步：gatepost status",
+};
+
+export const needsTerminal: Text = {
+  en: "Only a person can approve, and this is not a person's terminal.",
+  zh: "只有用户本人可以批准，而这里不是用户的终端。",
+};
+
+export const personRuns = (command: string): Text => ({
+  en: `Ask the person to run, in their own terminal: ${command}`,
+  zh: `请用户在自己的终端运行：${command}`,
+});
+
+export const changedMeanwhile: Text = {
+  en: "The content changed after it was shown.",
+  zh: "内容在展示之后发生了变化。",
+};
+
+export const askAgain: Text = {
+  en: "Run the same command again to see it as it is now.",
+  zh: "请重新运行同一命令，查看最新内容。",
+};
+
+export const unknownOption = (word: string): Text => ({
+  en: `"gatepost approve" has no option ${printable(word)}.`,
+  zh: `“gatepost approve”没有选项 ${printable(word)}。`,
+});
+
+export const notApprovable = (word: string | undefined, workflow: string): Text =>
+  word === undefined ? { en: "Say what to approve.", zh: "请说明要批准什么。" } : {
+    en: `The ${workflow} workflow has no "${printable(word)}" to approve.`,
+    zh: `${workflow} 工作流中没有可批准的“${printable(word)}”。`,
+  };
+
+export const chooseFrom = (choices: readonly string[]): Text => ({
+  en: `Name a refusal's id or any of ${choices.join(", ")}, as in: gatepost approve ${choices[0]}`,
+  zh: `请给出某次拒绝的 id，或 ${choices.join("、")} 中的任意项，例如：gatepost approve ${choices[0]}`,
+});
+
+export const misplacedSkip: Text = {
+  en: "Give either --skip or --inherit, and only with stages.",
+  zh: "--skip 和 --inherit 只能二选一，且只能用于阶段。",
+};
+
+export const skipExample: Text = {
+  en: 'For example: gatepost approve 05-06 --skip "a one-line change"',
+  zh: '例如：gatepost approve 05-06 --skip "只改一行"',
+};
+
+export const misplacedReason: Text = {
+  en: "A waiver needs --reason, and nothing else takes it.",
+  zh: "豁免必须带 --reason，其他批准不接受该选项。",
+};
+
+export const waiverExample: Text = {
+  en: 'For example: gatepost approve waiver --reason "fix a typo"',
+  zh: '例如：gatepost approve waiver --reason "修正错字"',
+};
+
+export const badReason = (most: number): Text => ({
+  en: `A reason has 1 to ${most} characters.`,
+  zh: `理由须为 1 到 ${most} 个字符。`,
+});
+
+export const waitsFor = (stage: string, task: string, stages: string): Text => ({
+  en: `${stage} builds on stages ${stages} of task ${task}, which are not approved.`,
+  zh: `${stage} 依赖任务 ${task} 的阶段 ${stages}，它们尚未获批准。`,
+});
+
+export const firstRun = (command: string): Text => ({ en: `First: ${command}`, zh: `请先运行：${command}` });
+
+export const firstRunOrUnlist = (command: string, task: string): Text => ({
+  en: `If ${task} has shipped already, take its row out of the release content. Otherwise, first: ${command}`,
+  zh: `若 ${task} 已经发布过，请从发布内容中删去它那一行；否则请先运行：${command}`,
+});
+
+export const noReleaseScope: Text = {
+  en: "The table of release content is empty or broken, and even a skipped release needs it.",
+  zh: "发布内容表为空或有误；即使跳过该阶段也需要它。",
+};
+
+export const notReady = (issues: Text): Text => ({
+  en: `These documents are not ready:\n${issues.en}`,
+  zh: `以下文档尚未就绪：\n${issues.zh}`,
+});
+
+export const fixOrSkip = (task: string): Text => ({
+  en:
+    `A stage that does not apply can be approved with --skip REASON. Correct the others, then: gatepost validate --task ${task}`,
+  zh: `不适用的阶段可用 --skip 加理由批准。请修正其余文档，然后运行：gatepost validate --task ${task}`,
+});
+
+export const noSpec = (task: string): Text => ({
+  en: `Task ${task} has no spec whose scope could be approved.`,
+  zh: `任务 ${task} 没有可供批准范围的规格。`,
+});
+
+export const bindSpec = (task: string): Text => ({
+  en: `Write the spec, then bind its path or URL: gatepost task start ${task} --spec docs/specs/${task}.md`,
+  zh: `请先写规格，再绑定其路径或 URL：gatepost task start ${task} --spec docs/specs/${task}.md`,
+});
+
+export const noProposal: Text = { en: "No proposal is active.", zh: "当前没有活跃的提案。" };
+export const openProposal: Text = {
+  en: "Open one: gatepost change new my-change",
+  zh: "请先创建：gatepost change new my-change",
+};
+
+export const unknownRefusal = (id: string): Text => ({
+  en: `This project has no open refusal ${id}.`,
+  zh: `本项目没有待处理的拒绝 ${id}。`,
+});
+
+export const seeLog: Text = { en: "See the recent ones: gatepost log", zh: "查看最近的拒绝：gatepost log" };
+
+export const noFingerprint = (cause: string): Text => ({
+  en: `An approval is bound to the project's content, which Git cannot read: ${cause}`,
+  zh: `批准须绑定项目内容，但 Git 无法读取：${cause}`,
+});
+
+export const repairGit: Text = { en: "Make this work first: git status", zh: "请先确保此命令可用：git status" };
