@@ -1,7 +1,8 @@
 import { Fault } from "../model/fault.ts";
+import { notOneOf } from "../model/messages/cli.ts";
 import * as say from "../model/messages/modes.ts";
 import * as line from "../model/messages/progress_line.ts";
-import { MODES } from "../model/mode.ts";
+import { type Mode, MODES, validateMode } from "../model/mode.ts";
 import { pathWithin, realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import { limitsOf } from "../model/supervisor_config.ts";
@@ -20,8 +21,14 @@ const ACTIONS = ["start", "stop", "status", "phase"] as const;
 /** Does its work for a session, or for a person when there is none, and gives the lines to print. */
 type Order = (project: Project, session: string | undefined, now: number) => Promise<Text[]>;
 
+function modeOf(given: string | undefined): Mode {
+  const name = required("MODE", given);
+  if (!validateMode(name)) throw new Fault("usage", notOneOf("MODE", name, MODES));
+  return name;
+}
+
 function start({ args: [, name, ...task] }: Invocation): Order {
-  const mode = oneOf("MODE", name, MODES);
+  const mode = modeOf(name);
   return async (project, session, now) => {
     const result = await startMode(project, { mode, session, task: task.join(" "), restart: false }, now);
     if (result.kind === "excluded") {
@@ -39,7 +46,7 @@ function start({ args: [, name, ...task] }: Invocation): Order {
 }
 
 function stop({ args: [, name], flag }: Invocation): Order {
-  const mode = name === undefined ? undefined : oneOf("MODE", name, MODES);
+  const mode = name === undefined ? undefined : modeOf(name);
   return async (project, session, now) => {
     const { ended } = await changeRuns(project, (runs) => stopping(runs, { mode, session, keep: flag("keep") }, now));
     if (ended.length === 0) return [mode ? say.notActive(mode) : say.noModes];

@@ -1,6 +1,8 @@
 import type { Event, EventOf } from "../model/event.ts";
 import type { HookTypeName } from "../model/hook_types.ts";
 import type { Project } from "../model/project.ts";
+import { recordError } from "../state/last_error.ts";
+import { withLock } from "../state/lock.ts";
 import { digestOf, onAgentCall, onAgentResult, onAgentStart, onAgentStop, onPermission } from "./agents/tracking.ts";
 import { noteCaller } from "./modes/callers.ts";
 import type { Loop } from "./modes/runs.ts";
@@ -37,9 +39,20 @@ async function beforeTool(event: EventOf<"pre-tool">, scene: Scene): Promise<Ans
   return await onSkill(event, scene);
 }
 
+/** Neither the command nor its output is kept, only the programs that it ran and the digest that the replay has too. */
+async function recordFailure({ tool, result }: EventOf<"post-tool">, { project, gate, now }: Scene): Promise<void> {
+  const programs = (await gate.call(tool)).effects.flatMap((effect) =>
+    effect.kind === "run" ? effect.argv.slice(0, 1) : effect.kind === "unknown" ? [effect.program] : []
+  );
+  const preview = [...new Set(programs), `sha256:${await digestOf(tool)}`].join(" ");
+  const error = result.exitCode ? `exit code ${result.exitCode}` : "failed";
+  await withLock(project, () => recordError(project, { tool: tool.name, preview, error }, now));
+}
+
 async function afterTool(event: EventOf<"post-tool">, scene: Scene): Promise<Answer | undefined> {
   const { tool, agent, result } = event;
   appendReplay(scene, { event: "tool_end", agent: agent?.id, tool: tool.name, success: result.status !== "failed" });
+  if (result.status === "failed" || result.exitCode) await recordFailure(event, scene);
   // A command that runs on in the background may not have reached its `gatepost mode` yet.
   if (result.status !== "unfinished") await noteCaller(event, scene);
   return agent?.id === undefined ? undefined : await onAgentResult(agent, event, scene);
