@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { StagingArea } from "../git/staging_area.ts";
 import { sha256 } from "../model/digest.ts";
+import type { ToolResult } from "../model/event.ts";
 import * as say from "../model/messages/evidence.ts";
 import { valueAt } from "../model/record.ts";
 import type { Outcome } from "./outcome.ts";
@@ -54,8 +55,11 @@ export async function stagedFingerprint(
   );
 }
 
-/** What the output of a CodeReview run that exited 0 shows: never a pass. Nothing when it is another worktree's. */
-export async function codeReviewOutcome(output: string, place: ReviewPlace): Promise<Outcome | undefined> {
+/** What a CodeReview run shows: never a pass. Nothing when it is another worktree's. */
+export async function codeReviewOutcome(
+  { status, exitCode, output }: ToolResult,
+  place: ReviewPlace,
+): Promise<Outcome | undefined> {
   const { session, worktree, area, real } = place;
   const json = parseReceipt(output);
   const scoped = (key: string): string | undefined => {
@@ -64,7 +68,7 @@ export async function codeReviewOutcome(output: string, place: ReviewPlace): Pro
   };
   if ((scoped("worktree") ?? worktree) !== worktree) return undefined;
   const receipt = RECEIPT.safeParse(json).data;
-  if (!receipt) return FAULTY_RECEIPT;
+  if (!receipt || status !== "finished" || exitCode !== 0) return FAULTY_RECEIPT;
 
   const { report, scope } = receipt;
   const fingerprint = await stagedFingerprint(area);

@@ -1,0 +1,58 @@
+import { type HeadMove, headMoves } from "../git/reflog.ts";
+import { sha256 } from "../model/digest.ts";
+import type { Project } from "../model/project.ts";
+import { COMMIT_WATCH, type CommitWatch } from "../state/commits.ts";
+import { withLock } from "../state/lock.ts";
+import { readStore, updateStore } from "../state/store.ts";
+
+/** A permission prompt, a slow Git hook or an editor may stand between the gate and its commit. */
+const AWAITED_MS = 60 * 60 * 1000;
+const MAX_UNREPORTED = 50;
+
+/** One such command may make several commits. Switches, pulls, merges and rebases bring no work of their own. */
+const IN_SERIES = ["cherry-pick", "revert", "am"];
+const MAKES_COMMIT = [...IN_SERIES, "commit", ""];
+
+/** Takes in moves of HEAD, oldest first. The first commit among them is the awaited one, if one is. */
+function afterMoves(watch: CommitWatch, moves: readonly HeadMove[], now: number): CommitWatch {
+  const from = (index: number): string | undefined => moves[index - 1]?.commit ?? watch.seen?.commit;
+  const moved = moves.filter(({ commit }, index) => commit !== from(index));
+  const made = moved.filter(({ action }) => MAKES_COMMIT.includes(action));
+  if (now < watch.awaitedUntil) {
+    const series = made.shift()?.action ?? "";
+    while (IN_SERIES.includes(series) && made[0]?.action === series) made.shift();
+  }
+  return {
+    ...watch,
+    awaitedUntil: moved.length > 0 ? 0 : watch.awaitedUntil,
+    unreported: [...new Set([...watch.unreported, ...made.map(({ commit }) => commit.slice(0, 7))])].slice(
+      -MAX_UNREPORTED,
+    ),
+  };
+}
+
+/** Catches up with HEAD, then lets `settle` change the record. Gives the ungated commits that were found so far. */
+function catchUp(project: Project, settle: Partial<CommitWatch>): Promise<readonly string[]> {
+  return withLock(project, async () => {
+    const moves = await headMoves(project.root);
+    const digests = await Promise.all(moves.map(({ record }) => sha256(record)));
+    const stored = await readStore(project, COMMIT_WATCH);
+    // On the first look, or when Git has expired the move that we knew, nothing can be called new.
+    const count = stored.seen?.move === "" ? moves.length : Math.max(0, digests.indexOf(stored.seen?.move ?? ""));
+    const watch = afterMoves(stored, moves.slice(0, count).reverse(), Date.now());
+    // An orphan branch hides the reflog until its first commit.
+    const seen = moves[0]
+      ? { move: digests[0] ?? "", commit: moves[0].commit }
+      : stored.seen ?? { move: "", commit: "" };
+    await updateStore(project, COMMIT_WATCH, () => ({ ...watch, seen, ...settle }));
+    return watch.unreported;
+  });
+}
+
+export async function awaitCommit(project: Project): Promise<void> {
+  await catchUp(project, { awaitedUntil: Date.now() + AWAITED_MS });
+}
+
+export async function takeUngated(project: Project): Promise<string[]> {
+  return [...await catchUp(project, { unreported: [] })];
+}

@@ -1,0 +1,119 @@
+import { ARCHIVE, CHANGES, PROJECT_FILE } from "../documents/proposals/location.ts";
+import { isLaunched } from "../documents/proposals/state.ts";
+import { FEATURES_FOLDER, PROJECT_FOLDER, stageAt, WAIVERS_PATH } from "../documents/stages/location.ts";
+import { readStages } from "../documents/stages/statuses.ts";
+import { blobTexts, committedFiles } from "../git/committed.ts";
+import { resolveRevision } from "../git/queries.ts";
+import { changedSince, forkPoint } from "../git/range.ts";
+import { CONFIG_FILE, DEFAULT_CONFIG } from "../model/config.ts";
+import { Fault } from "../model/fault.ts";
+import * as say from "../model/messages/verify.ts";
+import type { Project } from "../model/project.ts";
+import { isSatisfied, STAGES_NEEDED } from "../model/stage.ts";
+import type { Text } from "../model/text.ts";
+import { parseConfig } from "../state/config.ts";
+import { LOGOS_CONFIG } from "../state/project.ts";
+import { classifyPath } from "../workflows/paths.ts";
+
+/** The commits from where HEAD left its base, up to HEAD. */
+export interface Range {
+  readonly base: string;
+  readonly head: string;
+  readonly fork: string;
+  /** The project under the base commit's rules, which the range therefore cannot weaken. */
+  readonly policy: Project;
+  /** The base has no rules, so only the checks of HEAD apply. */
+  readonly adopting: boolean;
+}
+
+export type PlanFinding = { readonly ok: true; readonly message: Text } | {
+  readonly ok: false;
+  readonly message: Text;
+  readonly fix: Text;
+};
+
+/** The committed text of the files at or below some root-relative paths. */
+async function textsAt({ root }: Project, commit: string, paths: readonly string[]): Promise<Map<string, string>> {
+  const files = await committedFiles(root, commit, paths);
+  const texts = await blobTexts(root, files);
+  return new Map(files.map(({ path }, index) => [path, texts[index] ?? ""]));
+}
+
+export async function openRange(project: Project, revision: string): Promise<Range> {
+  const { root } = project;
+  const [base, head] = await Promise.all([revision, "HEAD"].map((name) => resolveRevision(root, `${name}^{commit}`)));
+  if (!base || !head) {
+    throw new Fault("unknown_revision", say.unknownRevision(base ? "HEAD" : revision), say.fetchHistory);
+  }
+  const fork = await forkPoint(root, base);
+  if (!fork) throw new Fault("unknown_revision", say.noSharedHistory(revision), say.fetchHistory);
+
+  const configOf = (files: Map<string, string>): Project["config"] => {
+    const text = files.get(CONFIG_FILE);
+    return text === undefined ? DEFAULT_CONFIG : parseConfig(text);
+  };
+  // Parsed even when it is not used: once merged, a broken file would close every gate.
+  const proposed = configOf(await textsAt(project, head, [CONFIG_FILE]));
+  const rules = await textsAt(project, base, [CONFIG_FILE, LOGOS_CONFIG]);
+  const adopting = rules.size === 0;
+  const config = adopting ? proposed : configOf(rules);
+  const workflow = adopting ? "checks" : config.workflow ?? (rules.has(LOGOS_CONFIG) ? "proposals" : "stages");
+  return { base, head, fork, adopting, policy: { ...project, config, workflow } };
+}
+
+async function bringsWaiver({ policy, fork, head }: Range): Promise<boolean> {
+  const [before = [], after = []] = await Promise.all([fork, head].map(async (commit) => {
+    const text = (await textsAt(policy, commit, [WAIVERS_PATH])).get(WAIVERS_PATH) ?? "";
+    // A row is known by its time, so realigning the table or rewording a reason adds none.
+    return Array.from(text.matchAll(/^\| *(\d{4}-[^ |]+) *\|/gm), ([, time]) => time);
+  }));
+  return after.some((time) => !before.includes(time));
+}
+
+async function proposalFinding(
+  { policy, head }: Range,
+  changed: readonly string[],
+  code: string[],
+): Promise<PlanFinding> {
+  const folders = changed.flatMap((path) => new RegExp(`^(?:${ARCHIVE}|${CHANGES})/[^/]+/`).exec(path)?.[0] ?? []);
+  const wanted = new Set(folders.map((folder) => `${folder}proposal.md`));
+  const proposal = (await committedFiles(policy.root, head, [CHANGES])).find(({ path }) => wanted.has(path));
+  return proposal
+    ? { ok: true, message: say.coveredBy(proposal.path) }
+    : { ok: false, message: say.noProposal(code), fix: say.addProposal };
+}
+
+async function taskFinding({ policy, head }: Range, changed: readonly string[], code: string[]): Promise<PlanFinding> {
+  const open: string[] = [];
+  for (const id of new Set(changed.flatMap((path) => stageAt(path)?.taskId ?? []))) {
+    const texts = await textsAt(policy, head, [`${FEATURES_FOLDER}/${id}`, PROJECT_FOLDER]);
+    try {
+      const lacking = (await readStages((path) => texts.get(path), id, STAGES_NEEDED.git_commit))
+        .filter(({ status }) => !isSatisfied(status));
+      if (lacking.length === 0) return { ok: true, message: say.coveredBy(`${FEATURES_FOLDER}/${id}`) };
+      open.push(`${id}: ${lacking.map((stage) => stage.id.slice(0, 2)).join(" ")}`);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      open.push(`${id}: ${error.text[policy.language]}`);
+    }
+  }
+  return { ok: false, message: say.noTask(code, open), fix: say.addTask };
+}
+
+/** Whether the code that the range changes comes with what its workflow asks for. */
+export async function planFinding(range: Range): Promise<PlanFinding> {
+  const { policy, base, fork, adopting } = range;
+  const { workflow, root } = policy;
+  if (adopting) return { ok: true, message: say.noPolicy };
+  const modules = workflow === "proposals"
+    ? (await textsAt(policy, base, [PROJECT_FILE])).get(PROJECT_FILE)
+    : undefined;
+  if (workflow === "checks" || (workflow === "proposals" && !(modules && isLaunched(modules)))) {
+    return { ok: true, message: say.codeIsFree };
+  }
+  const changed = await changedSince(root, fork);
+  const code = changed.filter((path) => classifyPath(policy, path) === "code_write");
+  if (code.length === 0) return { ok: true, message: say.noCode };
+  const finding = await (workflow === "proposals" ? proposalFinding : taskFinding)(range, changed, code);
+  return !finding.ok && await bringsWaiver(range) ? { ok: true, message: say.coveredBy(WAIVERS_PATH) } : finding;
+}

@@ -1,0 +1,77 @@
+import { commandLine } from "../model/quote.ts";
+import { printable } from "../model/text.ts";
+import { lineEnding } from "./lines.ts";
+
+export const GIT_HOOKS = ["pre-commit", "pre-push"] as const;
+export type GitHook = typeof GIT_HOOKS[number];
+
+/** Starts a script that is wholly ours, and is removed with its last block. */
+export const OWN_SCRIPT = "#!/bin/sh\n# Written by `gatepost init --git-hooks`; `gatepost uninstall` removes it.\n";
+
+/** The suffix of a hook that cannot take a block of shell, and is called from ours instead. */
+export const CHAINED = "before-gatepost";
+
+/** Lines between markers that name their owner. A worktree may hold several projects, each with its block. */
+export function block(owner: string, lines: readonly string[], indent = ""): string {
+  const name = `gatepost ${printable(owner)}`.trim();
+  return [`# >>> ${name} >>>`, ...lines, `# <<< ${name} <<<`].map((line) => `${indent}${line}\n`).join("");
+}
+
+export function withoutBlock(text: string, owner: string): string {
+  const [opening, closing] = block(owner, []).split("\n");
+  const lines = text.split(/(?<=\n)/);
+  const start = lines.findIndex((line) => line.trim() === opening);
+  const end = lines.findIndex((line, index) => index > start && line.trim() === closing);
+  return start < 0 || end < 0
+    ? text
+    : withoutBlock([...lines.slice(0, start), ...lines.slice(end + 1)].join(""), owner);
+}
+
+/** Puts a block first in a script, since its own commands may end in `exit` or `exec`. */
+export function withBlock(script: string, lines: string): string {
+  const head = script.startsWith(OWN_SCRIPT) ? OWN_SCRIPT : /^#!.*\n/.exec(script)?.[0] ?? "";
+  return head + lines + script.slice(head.length);
+}
+
+export function isShellScript(text: string): boolean {
+  return lineEnding(text) === "\n" && (!text.startsWith("#!") || /^#!.*\b(?:ba|da|z|k)?sh\b.*\n/.test(text));
+}
+
+/** Runs `call` and stops the hook if it fails. The refs on pre-push's stdin go to both it and the rest of the hook. */
+function guarded(hook: GitHook, call: string): string[] {
+  if (hook === "pre-commit") return [`${call} || exit $?`];
+  return [
+    "gatepost_refs=$(cat)",
+    `printf '%s\\n' "$gatepost_refs" | ${call} || exit $?`,
+    '[ -z "$gatepost_refs" ] || exec <<GATEPOST',
+    "$gatepost_refs",
+    "GATEPOST",
+  ];
+}
+
+/** Calls Gatepost for the project in `folder` of the worktree, which another branch may lack. */
+export function gateBlock(hook: GitHook, command: readonly string[], folder: string): string {
+  const call = commandLine([...command, "hook", "--git", hook]);
+  return block(
+    folder,
+    guarded(hook, folder ? `(${commandLine(["cd", `./${folder}`])} 2>/dev/null || exit 0; ${call})` : call),
+  );
+}
+
+/** The name, among the clone's own hooks, of the script that a relay calls. */
+export function launcherName(hook: GitHook): string {
+  return `gatepost-${hook}`;
+}
+
+/** For a file that others share: it has no path of this machine, and does nothing in a clone without Gatepost. */
+export function relayLines(hook: GitHook): string[] {
+  return [
+    `gatepost_hook="$(git rev-parse --git-common-dir)/hooks/${launcherName(hook)}"`,
+    ...guarded(hook, '{ [ ! -f "$gatepost_hook" ] || sh "$gatepost_hook"; }'),
+  ];
+}
+
+/** The whole script that stands in for a hook in another language. */
+export function chainingScript(hook: GitHook): string {
+  return `${OWN_SCRIPT}exec "$(dirname "$0")/${hook}.${CHAINED}" "$@"\n`;
+}

@@ -1,0 +1,147 @@
+import { dirname } from "pathe";
+import { commonDirectory, hooksDirectory } from "../git/queries.ts";
+import type { FileChange } from "../model/file_change.ts";
+import * as say from "../model/messages/git_hooks.ts";
+import { pathWithin } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import type { Text } from "../model/text.ts";
+import { Draft } from "./draft.ts";
+import {
+  block,
+  CHAINED,
+  chainingScript,
+  gateBlock,
+  GIT_HOOKS,
+  type GitHook,
+  isShellScript,
+  launcherName,
+  OWN_SCRIPT,
+  relayLines,
+  withBlock,
+  withoutBlock,
+} from "./git_hook_script.ts";
+import { lefthookScript, LOCAL_CONFIG, NEW_LOCAL_CONFIG, withJob } from "./lefthook.ts";
+
+const RELAY = "relay";
+
+interface Site {
+  readonly project: Project;
+  readonly draft: Draft;
+  readonly hook: GitHook;
+  readonly worktree: string;
+  /** Marks this project's blocks: its folder in the worktree, with a slash at the end. */
+  readonly folder: string;
+  /** The file that Git runs; under husky, the user's script that this file runs. */
+  readonly script: string;
+  readonly husky: boolean;
+  /** The Git directory, whose files no one else shares. */
+  readonly own: string;
+  readonly launcher: string;
+  readonly lefthookConfig: string;
+}
+
+function strip(draft: Draft, path: string, owner: string): void {
+  const text = draft.read(path);
+  const rest = text && withoutBlock(text, owner);
+  if (rest !== text) draft.write(path, rest === OWN_SCRIPT ? undefined : rest);
+}
+
+function remove({ draft, hook, worktree, folder, script, launcher, lefthookConfig }: Site): undefined {
+  // Lefthook and pre-commit rename a hook that they replace.
+  const scripts = [script, `${script}.old`, `${script}.legacy`];
+  for (const path of [...scripts, launcher]) strip(draft, path, folder);
+  if (draft.read(script) === chainingScript(hook)) {
+    draft.write(script, draft.read(`${script}.${CHAINED}`));
+    draft.write(`${script}.${CHAINED}`, undefined);
+  }
+  if (draft.read(launcher) !== undefined) return;
+  for (const path of [...scripts, `${worktree}/${lefthookScript(hook)}`]) strip(draft, path, RELAY);
+  const config = draft.read(lefthookConfig);
+  const rest = config && withoutBlock(config, hook);
+  if (rest !== config) draft.write(lefthookConfig, rest || undefined, 0o644);
+}
+
+function isDisabled({ project, script, husky }: Site): boolean {
+  return !husky && project.machine.platform !== "windows" && ((Deno.statSync(script).mode ?? 0) & 0o100) === 0;
+}
+
+/** Gives what the person should know, if anything. */
+function install(site: Site): Text | undefined {
+  const { project: { machine }, draft, hook, worktree, folder, script, own, launcher, lefthookConfig } = site;
+  const adder = (owner: string, lines: string) => (path: string): void => {
+    const text = draft.read(path) ?? OWN_SCRIPT;
+    if (!text.includes(lines)) draft.write(path, withBlock(withoutBlock(text, owner), lines));
+  };
+  const addGate = adder(folder, gateBlock(hook, machine.command, folder));
+  const addRelay = adder(RELAY, block(RELAY, relayLines(hook)));
+  const lies = (directory: string): boolean => pathWithin(machine.platform, directory, script) !== undefined;
+  const kind = machine.disk.kind(script);
+  const text = draft.read(script);
+  const byHand = (file: string): Text => say.callByHand(file, hook, launcherName(hook));
+
+  // Lefthook rewrites its hooks whenever its settings change.
+  if (text?.includes("call_lefthook")) {
+    addGate(launcher);
+    const settings = machine.disk.kind(lefthookConfig) === "missing"
+      ? draft.read(lefthookConfig) ?? ""
+      : draft.read(lefthookConfig);
+    const config = settings !== undefined && /\.ya?ml$/.test(lefthookConfig) ? withJob(settings, hook) : undefined;
+    if (config === undefined) return byHand(lefthookConfig);
+    draft.write(lefthookConfig, config, 0o644);
+    addRelay(`${worktree}/${lefthookScript(hook)}`);
+    return undefined;
+  }
+  const editable = kind === "missing" || (kind === "file" && text !== undefined && !isDisabled(site));
+  const isShell = isShellScript(text ?? "");
+  if (editable && lies(own)) {
+    if (!isShell) {
+      draft.write(`${script}.${CHAINED}`, text);
+      draft.write(script, chainingScript(hook));
+    }
+    addGate(script);
+    return undefined;
+  }
+  addGate(launcher);
+  if (!editable || !isShell || !lies(worktree)) return text?.includes(launcherName(hook)) ? undefined : byHand(script);
+  addRelay(script);
+  return undefined;
+}
+
+/** A folder that we made for one script goes with it. */
+function emptied({ disk }: Project["machine"], { path, after }: FileChange): FileChange[] {
+  const alone = after === undefined && GIT_HOOKS.some((hook) => path.endsWith(lefthookScript(hook))) &&
+    disk.list(dirname(path)).length === 1;
+  return alone ? [{ path: dirname(path), before: "", after: undefined }] : [];
+}
+
+/** The changes that make Git ask Gatepost before a commit and a push, or that take all of them back. */
+export async function planGitHooks(
+  project: Project,
+  action: "install" | "remove",
+): Promise<{ changes: FileChange[]; notes: Text[] }> {
+  const { machine, root, worktree = root } = project;
+  const [hooks, own] = await Promise.all([hooksDirectory(worktree), commonDirectory(worktree)]);
+  // Husky generates the folder `_` anew on each install. Its `h` runs the scripts one level up.
+  const husky = hooks.endsWith("/_") && (hooks.endsWith("/.husky/_") || machine.disk.kind(`${hooks}/h`) === "file");
+  const inside = pathWithin(machine.platform, worktree, root);
+  const draft = new Draft();
+  const notes = GIT_HOOKS.flatMap((hook) => {
+    const site: Site = {
+      project,
+      draft,
+      hook,
+      worktree,
+      folder: inside ? `${inside}/` : "",
+      script: `${husky ? dirname(hooks) : hooks}/${hook}`,
+      husky,
+      own,
+      launcher: `${own}/hooks/${launcherName(hook)}`,
+      lefthookConfig: `${worktree}/${
+        machine.disk.list(worktree).find((name) => LOCAL_CONFIG.test(name)) ?? NEW_LOCAL_CONFIG
+      }`,
+    };
+    return (action === "install" ? install(site) : remove(site)) ?? [];
+  });
+  const { changes } = draft;
+  return { changes: [...changes, ...changes.flatMap((change) => emptied(machine, change))], notes };
+}
