@@ -1,16 +1,13 @@
 import { parseTree } from "jsonc-parser";
 import { Fault } from "../../model/fault.ts";
 import { yamlScalars } from "../../state/yaml.ts";
+import { lineEnding } from "../stages/markdown.ts";
 import { parseProjectFile } from "./modules.ts";
 
 const [BEGIN, END] = ["<!-- gatepost:begin -->", "<!-- gatepost:end -->"];
 
 function splice(text: string, start: number, end: number, inserted: string): string {
   return text.slice(0, start) + inserted + text.slice(end);
-}
-
-function lineEnding(text: string): string {
-  return text.includes("\r\n") ? "\r\n" : "\n";
 }
 
 /** The ways to set the lifecycle of the module at `index`. Which one fits depends on the file's style. */

@@ -1,3 +1,5 @@
+import { linesOf } from "../stages/markdown.ts";
+
 /** What stands under one `##` heading. */
 export interface Section {
   readonly title: string;
@@ -12,7 +14,7 @@ export function splitSections(text: string): Section[] {
   const sections = [section];
   let fence: string | undefined;
   let commented = false;
-  for (const raw of text.replace(/^\uFEFF/, "").split(/\r\n?|\n/)) {
+  for (const { text: raw } of linesOf(text)) {
     const mark = commented ? undefined : /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(raw)?.[1];
     if (fence !== undefined) {
       if (mark?.startsWith(fence) && raw.trim() === mark) fence = undefined;
