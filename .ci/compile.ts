@@ -17,7 +17,7 @@ const TARGETS: Readonly<Record<string, string>> = {
   "aarch64-pc-windows-msvc": "gatepost-windows-arm64.exe",
 };
 
-/** The last Deno that can serve as its own base runtime, and so compiles without a download. */
+/** This Deno can serve as its own base runtime, and so compiles without a download. Later ones cannot. */
 const OLD_VERSION = "1.41.0";
 
 const FLAGS = ["--no-config", "--no-lock", "--no-check", "--no-prompt", ...PERMISSIONS];
