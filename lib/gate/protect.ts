@@ -33,12 +33,11 @@ function isGuardedByName({ machine: { platform, disk }, root }: Project, path: s
   if (name === CONFIG_FILE) {
     return (pathWithin(platform, root, path) ?? pathWithin(platform, dirname(path), root)) !== undefined;
   }
-  const scripts = name === ".husky"
-    ? [`${path}/pre-commit`, `${path}/pre-push`]
-    : /^pre-(?:commit|push)$|lefthook/.test(name)
-    ? [path]
-    : [];
-  return scripts.some((script) => disk.readText(script)?.includes(" hook --git "));
+  if (!/\/pre-(?:commit|push)(?:\/|$)|lefthook-local|\/\.husky$/.test(path)) return false;
+  const holdsOurs = (entry: string, depth: number): boolean =>
+    disk.readText(entry)?.includes("gatepost") ||
+    (depth > 0 && disk.list(entry).some((child) => holdsOurs(`${entry}/${child}`, depth - 1)));
+  return holdsOurs(path, 2);
 }
 
 async function writeRefusal(

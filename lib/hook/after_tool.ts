@@ -6,6 +6,7 @@ import type { Project } from "../model/project.ts";
 import type { Reply } from "../model/verdict.ts";
 import { callIn } from "./call.ts";
 import { LATE, within } from "./deadline.ts";
+import type { Observer } from "./follow_up.ts";
 import { SILENCE } from "./replies.ts";
 import type { Scene } from "./scene.ts";
 
@@ -24,7 +25,9 @@ export async function afterTool(scene: Scene, type: HookType, event: EventOf<"po
   if (documents.length === 0 && call.effects.every(({ kind }) => kind === "write")) return SILENCE;
 
   const { followUp, planFollowUp } = await import("./follow_up.ts");
-  const plan = await planFollowUp(scene, event, call, documents);
-  const reply = await within(type.deadlineMs, followUp(project, plan));
+  const plan = await planFollowUp(event, call, documents);
+  const observe: Observer = async (task) =>
+    await (await import("../gate/observe.ts")).observeResult(project, task, event, call);
+  const reply = await within(type.deadlineMs, followUp(project, plan, observe));
   return reply === LATE ? (await import("./retry.ts")).markRetry(project, type, plan) : reply;
 }

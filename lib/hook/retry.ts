@@ -1,3 +1,5 @@
+import { recordEvidence } from "../gate/evidence.ts";
+import { runFailed } from "../model/messages/evidence.ts";
 import type { HookType } from "../model/hook_types.ts";
 import { Fault } from "../model/fault.ts";
 import { willRetry } from "../model/messages/hook.ts";
@@ -14,14 +16,29 @@ const RETRY_MS = 2000;
 
 /** Leaves unfinished work for the next event. It takes no lock, since a held lock is the likeliest cause. */
 export function markRetry(project: Project, type: HookType, plan: FollowUp): Reply {
-  // The content may have changed by the time this is recorded, so a late result can close a gate and never open one.
-  const observed = plan.observed?.result === "pass" ? undefined : plan.observed;
   createFile(
     `${makeStateDir(project, "retry")}/${Date.now()}-${plan.key}.json`,
-    JSON.stringify({ ...plan, observed }),
+    JSON.stringify(plan),
     0o600,
   );
   return failureReply(project, type, new Fault("deadline", willRetry(type.name, type.deadlineMs / 1000)));
+}
+
+/** The content may have changed since the run, so a late result can close a gate and never open one. */
+function complete(project: Project, plan: FollowUp): Promise<Reply> {
+  const summary = runFailed[project.language];
+  const failure = {
+    kind: "tests",
+    producer: "hook:bash",
+    result: "fail",
+    summary,
+    source: `call-sha256:${plan.key.slice(0, 16)}`,
+  } as const;
+  return followUp(
+    project,
+    plan,
+    async (task) => plan.testsFailed ? await recordEvidence(project, task, failure) : undefined,
+  );
 }
 
 /** Finishes what earlier events left. A mark stays while time runs out, and goes once it is done or has failed. */
@@ -33,7 +50,7 @@ export async function completeRetries(project: Project): Promise<Reply> {
     for (const name of disk.list(folder).filter((entry) => entry.endsWith(".json"))) {
       const text = disk.readText(`${folder}/${name}`);
       if (text === undefined) continue;
-      const work = Promise.resolve(text).then(JSON.parse).then((plan) => followUp(project, plan));
+      const work = Promise.resolve(text).then(JSON.parse).then((plan) => complete(project, plan));
       const reply = await within(RETRY_MS, work.catch((error) => failureReply(project, undefined, error)));
       if (reply === LATE) return replies;
       removeFile(`${folder}/${name}`);

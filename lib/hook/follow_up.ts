@@ -1,0 +1,81 @@
+import type { Call } from "../model/effect.ts";
+import type { EventOf } from "../model/event.ts";
+import type { EvidenceRow } from "../model/evidence.ts";
+import * as say from "../model/messages/hook.ts";
+import type { Project } from "../model/project.ts";
+import type { Task } from "../model/task.ts";
+import { printable } from "../model/text.ts";
+import type { Reply } from "../model/verdict.ts";
+import { approvalIn, callKey, runsProjectCode } from "./call.ts";
+import { merged, SILENCE, tell } from "./replies.ts";
+import { commitsUnseen, writesUnseen } from "./unseen.ts";
+
+/** The state that a finished call must update. It holds no command or output, so it can be stored for a retry. */
+export interface FollowUp {
+  readonly session: string;
+  readonly key: string;
+  /** Set for a call of `gatepost approve`: whether it succeeded. */
+  readonly approved?: boolean;
+  readonly watched: boolean;
+  readonly history: boolean;
+  readonly testsFailed: boolean;
+  readonly documents: readonly string[];
+}
+
+/** Records what the call showed as evidence. */
+export type Observer = (task: Task | undefined) => Promise<EvidenceRow | undefined>;
+
+export async function planFollowUp(
+  { session, tool, result }: EventOf<"post-tool">,
+  call: Call,
+  documents: readonly string[],
+): Promise<FollowUp> {
+  const failed = result.status === "failed" || (result.exitCode ?? 0) !== 0;
+  return {
+    session,
+    key: await callKey(session, tool),
+    approved: approvalIn(call) && result.status === "finished" && !failed,
+    watched: runsProjectCode(call),
+    history: call.effects.some((effect) =>
+      effect.kind === "commit" || (effect.kind === "git" && effect.role === "history")
+    ),
+    testsFailed: failed && call.direct &&
+      call.effects.some((effect) => effect.kind === "run" && effect.role === "test"),
+    documents,
+  };
+}
+
+async function approval(project: Project, { session, key, approved }: FollowUp): Promise<Reply> {
+  if (approved === undefined) return SILENCE;
+  const outcome = await (await import("../gate/approval/dialog.ts")).settleDialog(project, session, key, approved);
+  return tell(project, "both", outcome ? [outcome] : []);
+}
+
+async function evidence(project: Project, { session }: FollowUp, observe: Observer): Promise<Reply> {
+  if (project.workflow === "proposals") return SILENCE;
+  const task = project.workflow === "stages"
+    ? await (await import("../gate/tasks.ts")).currentTask(project, session)
+    : undefined;
+  const row = await observe(task);
+  return tell(project, "both", row ? [say.recorded(row.id, row.result, printable(row.summary))] : []);
+}
+
+/** A person's approval of a merge or rebase ends with it. */
+async function operation(project: Project): Promise<void> {
+  const { endOperation, isOperationApproved } = await import("../state/refusals.ts");
+  if (!await isOperationApproved(project)) return;
+  if (!await (await import("../git/queries.ts")).operationInProgress(project.root)) await endOperation(project);
+}
+
+export async function followUp(project: Project, plan: FollowUp, observe: Observer): Promise<Reply> {
+  if (plan.history) await operation(project);
+  return [
+    await approval(project, plan),
+    await evidence(project, plan, observe),
+    plan.watched ? await writesUnseen(project, plan.key) : SILENCE,
+    await commitsUnseen(project),
+    plan.documents.length > 0
+      ? await (await import("./lapses.ts")).lapseReply(project, plan.session, plan.documents)
+      : SILENCE,
+  ].reduce(merged);
+}
