@@ -41,7 +41,7 @@ async function examine(project: Project, host: HostName, wasWired: boolean): Pro
     host,
     installed,
     ...inspection,
-    refuses: tried.length > 0 ? failures.length === 0 : undefined,
+    refuses: tried.length > 0 ? failures.every(({ severity }) => severity !== "error") : undefined,
     lastCall: lastCalls(project)[host],
     findings: [...failures, ...inspection.findings, ...!through && readable ? unwired : []],
   };

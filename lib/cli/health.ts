@@ -1,3 +1,4 @@
+import { isSandboxed } from "../hosts/installed.ts";
 import type { Workflow } from "../model/config.ts";
 import type { CheckKind } from "../model/evidence.ts";
 import { Fault } from "../model/fault.ts";
@@ -22,7 +23,7 @@ export function checkFindings({ workflow, config }: Project): Finding[] {
 /** Tries a write, as permissions alone do not show a full or read-only disk. */
 function stateFindings(project: Project): Finding[] {
   try {
-    for (const folder of [WORK, "."]) {
+    for (const folder of isSandboxed(project.machine) ? [WORK] : [WORK, "."]) {
       const path = `${makeStateDir(project, folder)}/.trial`;
       replaceFile(path, "\n", 0o600);
       removeFile(path);

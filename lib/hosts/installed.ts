@@ -13,3 +13,8 @@ export function isInstalled(machine: Machine, host: HostName): boolean {
   );
   return [hostHomes(machine)[host], ...programs].some((path) => disk.kind(path) !== "missing");
 }
+
+/** Whether this process is an agent's command in Codex, whose sandbox opens only the `work` folder of our state. */
+export function isSandboxed({ env }: Machine): boolean {
+  return env("CODEX_SESSION_ID") !== undefined;
+}

@@ -64,8 +64,10 @@ export async function planWiring(
   const edit = (path: string, change: (text: string) => string | undefined, mode?: number): void => {
     try {
       const before = readText(path);
-      const after = change(before ?? "");
-      if (after !== (before ?? "")) changes.push({ path, before, after, mode });
+      const text = before ?? "";
+      // A file with no trace of us need not even parse for us to leave.
+      const after = install || /--opt-in|\/work["']/.test(text) ? change(text) : text;
+      if (after !== text) changes.push({ path, before, after, mode });
       edited.push(path);
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
@@ -73,7 +75,7 @@ export async function planWiring(
     }
   };
   const editToml = (path: string, change: (text: string) => string, mode?: number): void =>
-    edit(path, (text) => change(text) || (text === "" ? "" : undefined), mode);
+    edit(path, (text) => change(text) || undefined, mode);
 
   for (const host of hosts) {
     const path = files[host];
@@ -99,7 +101,6 @@ export async function planWiring(
     if (host !== "codex") continue;
     const { user, project: config } = codexConfigs(homes, project.root);
     editToml(config, (text) => {
-      if (!install && text === "") return text;
       const inherited = writableRoots(readSettings(user)) ?? [];
       if (!install) return closeWorkFolder(config, text, inherited);
       return openWorkFolder(config, text, `${project.stateDir}/${WORK}`, inherited);

@@ -4,7 +4,7 @@ import { type Finding, finding } from "../model/finding.ts";
 import * as say from "../model/messages/doctor.ts";
 import type { Project } from "../model/project.ts";
 import type { HostName } from "./adapter.ts";
-import { hookShell, type Shell, WIRING } from "./wiring.ts";
+import { hookCommand, hookShell, type Shell, WIRING } from "./wiring.ts";
 
 const LIMIT_SECONDS = 20;
 
@@ -56,7 +56,10 @@ export async function probe({ machine, root }: Project, host: HostName, command:
     if (!output) return failed(`> ${LIMIT_SECONDS} s`);
     const [stdout = "", stderr = ""] = [output.stdout, output.stderr].map((bytes) => new TextDecoder().decode(bytes));
     // On Windows the answer counts, since PowerShell changes exit codes.
-    if (stdout.includes("[gatepost] code=") && (output.code === 2 || machine.platform === "windows")) return undefined;
+    if (stdout.includes("[gatepost] code=") && (output.code === 2 || machine.platform === "windows")) {
+      const isThisOne = command === hookCommand(machine, host);
+      return isThisOne ? undefined : finding("other_executable", say.otherExecutable(host, command), "warning");
+    }
     return NOT_STARTED.includes(output.code) || /CommandNotFoundException|is not recognized as/.test(stderr)
       ? finding("executable_missing", say.executableMissing(host, command))
       : failed(`exit ${output.code} ${causeOf(stderr.trim())}`.trim());

@@ -20,7 +20,7 @@ function steering(variables: unknown): unknown[] {
 
 function namesUs(value: unknown): boolean {
   return isWiredCommand(value) ||
-    (typeof value === "string" && /(?:^|[/\\\s"'])gatepost(?:@|$|\S*\s+hook\b)/i.test(value));
+    (typeof value === "string" && /(?:^|[/\\\s"'])gatepost(?:@|$|\S{0,20}\s+hook\b)/i.test(value));
 }
 
 function pluginParts(registry: unknown): unknown[] {

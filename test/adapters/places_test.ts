@@ -28,10 +28,12 @@ const FILES = [
     "moving the state": wired({ env: { GATEPOST_STATE_DIR: "/tmp/x" } }),
     "a syntax error": `${wired()},`,
     "a comment": `// x\n${wired()}`,
+    "a wrong value, over which the host drops the file": wired({ cleanupPeriodDays: "x" }),
     "a malformed hook": wired({}, [OURS, { hooks: 5 }]),
     "a repeated key": wired().replace(/}$/, ',"hooks":{}}'),
   }, {
     "a permission": wired({ permissions: { allow: ["Bash(ls)"] } }),
+    "a key that the host ignores": wired({ note: "x", cleanupPeriodDays: 7 }),
     "another variable": wired({ env: { DEBUG: "1" } }),
     "another hook": wired({}, [LINT, OURS]),
     "reformatting": `\uFEFF${json(JSON.parse(wired()), null, 4).replaceAll("\n", "\r\n")}`,
@@ -48,6 +50,7 @@ const FILES = [
   ["/p/.codex/hooks.json", wired(), {
     "an unknown key": wired({ version: 1 }),
     "a hook before ours, which voids its approval": wired({}, [LINT, OURS]),
+    "a fractional timeout in another hook": wired({}, [OURS, { hooks: [{ ...LINT.hooks[0], timeout: 1.5 }] }]),
     "a BOM": `\uFEFF${wired()}`,
     "a repeated key": wired().replace("{", '{"hooks":{},'),
   }, { "a description": wired({ description: "x" }), "a hook after ours": wired({}, [OURS, LINT]) }],

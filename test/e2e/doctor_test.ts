@@ -120,3 +120,10 @@ Deno.test("doctor takes a switch that the project turns back on for on, and only
   const { code, findings } = await doctor(repo);
   assert.deepEqual([code, findings.find(({ host }) => host === "gemini").code], [0, "host_unwired"]);
 });
+
+Deno.test("doctor warns of a working command that is not this Gatepost's", async () => {
+  using repo = await healthy("claude");
+  edit(CLAUDE, /"command": "/g, '"command": "env ')(repo);
+  const { code, findings, hosts } = await doctor(repo);
+  assert.deepEqual([code, findings[0].code, hosts[0].refuses], [0, "other_executable", true]);
+});

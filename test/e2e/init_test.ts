@@ -72,6 +72,7 @@ Deno.test("init leaves an unparsable file untouched, names its line, and wires t
   assert.match(stderr, /settings\.local\.json:3: cannot be parsed[^]*config\.toml:2: cannot be parsed/);
   assert.deepEqual([repo.read(CLAUDE), repo.read(KIMI)], ['{\n  "a": 1\n  "b": 2\n}', "a = 1\nb = \n"]);
   assert.match(repo.read(".gemini/settings.json"), /"timeout": 120000/);
+  await succeeds(repo, "uninstall");
 });
 
 Deno.test("init wires the supervisor's events only while it is on", async () => {

@@ -61,6 +61,14 @@ export const executableMissing = (host: string, command: string): Advice => ({
   fix: rewire(host),
 });
 
+export const otherExecutable = (host: string, command: string): Advice => ({
+  message: {
+    en: `The host runs another copy of Gatepost than this one: ${printable(command)}`,
+    zh: `宿主运行的不是当前这份 Gatepost：${printable(command)}`,
+  },
+  fix: rewire(host),
+});
+
 export const notRefusing = (host: string, command: string, cause: string): Advice => ({
   message: {
     en: `The wired command did not refuse a write to gatepost.yaml (${cause}): ${printable(command)}`,
