@@ -1,8 +1,8 @@
+import { sortedJson } from "../../evidence/receipt.ts";
 import { sha256 } from "../../model/digest.ts";
 import type { Agent, EventOf, ToolUse } from "../../model/event.ts";
 import * as say from "../../model/messages/agents.ts";
 import { pathWithin } from "../../model/paths.ts";
-import { isRecord } from "../../model/record.ts";
 import type { Refusal } from "../../model/verdict.ts";
 import { recordError } from "../../state/last_error.ts";
 import { appendLog } from "../../state/log.ts";
@@ -97,11 +97,9 @@ export async function onAgentStop({ agent, success }: EventOf<"subagent-stop">, 
 }
 
 /** Equal for the same tool and input, whatever the order of keys and however a command is described. */
-export function digestOf({ name, input }: ToolUse): Promise<string> {
-  const telling = input?.command === undefined ? input : { ...input, description: undefined };
-  const sorted = (_: string, value: unknown): unknown =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1)) : value;
-  return sha256(JSON.stringify([name, telling], sorted)).then((digest) => digest.slice(0, 16));
+export async function digestOf({ name, input }: ToolUse): Promise<string> {
+  const telling = input?.command === undefined ? input ?? {} : { ...input, description: "" };
+  return (await sha256(sortedJson([name, telling]))).slice(0, 16);
 }
 
 function refusal({ type, detail, action }: Intervention): Refusal {

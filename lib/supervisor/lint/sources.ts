@@ -33,7 +33,7 @@ export function unvalidatedModes({ file, text }: Source): Finding[] {
 
 /** The names in `type HookType = "a" | "b"`, or in the rows of `const HOOK_TYPES = [...]`. */
 function declaredTypes(text: string): string[] {
-  const [start = "", isList] = /\btype HookType\s*=|\b(const) HOOK_TYPES\b[^=\n]*=/.exec(text) ?? [];
+  const [start = "", isList] = /^(?:export )?(?:type HookType\s*=|(const) HOOK_TYPES\b[^=\n]*=)/m.exec(text) ?? [];
   if (!start) return [];
   const [declaration = ""] = text.slice(text.indexOf(start)).replace(/\/\/.*/g, "").split(
     /;|\n(?:export|type|const) /,
