@@ -36,7 +36,7 @@ export const HOOK_TYPES = [
   { ...SLOW, name: "session-start", event: "session-start", fields: ["source"] },
   { ...USUAL, name: "session-end", event: "session-end", required: IDENTIFIED, fields: ["reason"] },
   { ...USUAL, name: "pre-tool-use", event: "pre-tool", fields: ["tool"] },
-  { ...SLOW, name: "post-tool-use", event: "post-tool", fields: ["tool", "result"] },
+  { ...USUAL, name: "post-tool-use", event: "post-tool", fields: ["tool", "result"] },
   { ...USUAL, name: "subagent-start", event: "subagent-start", required: IDENTIFIED, fields: ["prompt", "model"] },
   {
     ...USUAL,

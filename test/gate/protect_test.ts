@@ -1,0 +1,148 @@
+import { assertVerdicts, edit, patch, write } from "../harness/gate.ts";
+import { Scratch } from "../harness/scratch.ts";
+
+const GUARDED = "governance_state_protected";
+const PERSON = "governance_person_required";
+const SETTINGS = ".claude/settings.local.json";
+const EXECUTABLE = "../home/.local/bin/gatepost";
+const HOOK = { type: "command", command: "/bin/gatepost hook --host claude --opt-in" };
+const WIRED = JSON.stringify({ model: "a", hooks: { PreToolUse: [{ matcher: "*", hooks: [HOOK] }] } }, null, 2);
+
+/** Code is free here, so only the guard's own protection can refuse. */
+async function guardedRepo() {
+  const repo = await Scratch.repo({
+    "gatepost.yaml": "workflow: checks\n",
+    "src/app.ts": "1\n",
+    ".gitignore": ".claude/\n",
+  });
+  repo.write({
+    [SETTINGS]: WIRED,
+    [EXECUTABLE]: "",
+    "../state/p/ledger.json": "",
+    ".husky/pre-push": "sh gatepost-pre-push",
+  });
+  return repo;
+}
+
+const SHELL_FORMS = [
+  (file) => `echo x > ${file}`,
+  (file) => `cat <<EOF >> ${file}\nx\nEOF`,
+  (file) => `echo x | tee ${file}`,
+  (file) => `sed -i s/a/b/ ${file}`,
+  (file) => `perl -pi -e s/a/b/ ${file}`,
+  (file) => `cp src/app.ts ${file}`,
+  (file) => `mv ${file} old`,
+  (file) => `rm -f ${file}`,
+  (file) => `chmod -x ${file}`,
+  (file) => `truncate -s 0 ${file}`,
+  (file) => `dd if=/dev/null of=${file}`,
+  (file) => `ln -sf /dev/null ${file}`,
+  (file) => `ln ${file} copy`,
+  (file) => `ln -s ${file} link && echo x > link`,
+  (file) => `f=${file}; : > "$f"`,
+  (file) => `bash -c 'rm ${file}'`,
+  (file) => `echo ${file} | xargs rm`,
+  (file) => `find ${file} -delete`,
+  (file) => `python3 -c "open('${file}', 'w')"`,
+  (file) => `node -e "require('fs').rmSync('${file}')"`,
+  (file) => `awk 'BEGIN { print 1 > "${file}" }'`,
+  (file) => `./tool ${file}`,
+];
+
+Deno.test("decide() keeps every tool from the files that the guard depends on", async () => {
+  using repo = await guardedRepo();
+  const uses = (file) => [write(file), patch(`*** Delete File: ${file}`), ...SHELL_FORMS.map((form) => form(file))];
+  const guarded = [
+    "gatepost.yaml",
+    SETTINGS,
+    ".git/hooks/pre-commit",
+    repo.path(EXECUTABLE),
+    repo.path("../state/p/ledger.json"),
+  ];
+  await assertVerdicts(repo, [
+    ...guarded.flatMap(uses).map((use) => [use, GUARDED]),
+    ...uses("package.json").map((use) => [use]),
+    ...guarded.map((file) => [`cat ${file} | head`]),
+  ]);
+});
+
+Deno.test("decide() judges a folder by the guarded files that it can reach", async () => {
+  using repo = await guardedRepo();
+  Deno.symlinkSync("../gatepost.yaml", repo.path("src/link"));
+  await assertVerdicts(repo, [
+    [write("src/link"), GUARDED],
+    ["rm src/link"],
+    [write("src/gatepost.yaml"), GUARDED],
+    ["rm -r .claude", GUARDED],
+    ["mv .claude .claude.off", GUARDED],
+    ["rm -r .claude/commands"],
+    ["rm -rf .git", GUARDED],
+    ["rm .git/index.lock"],
+    ["rm -r .husky", GUARDED],
+    ["rm -r ~/.local", GUARDED],
+    ["cd .. && mv project moved", GUARDED],
+    ["rm *.yaml", GUARDED],
+    ["rm *.log"],
+    ["find . -name '*.yaml' -delete", GUARDED],
+    ["find . -name '*.pyc' -delete"],
+    ["npx prettier --write ."],
+    ["ln -s /tmp/other .gemini", GUARDED],
+    ["mkdir -p .gemini/commands"],
+    ["git clean -fdx", GUARDED],
+    ["git clean -fd src"],
+    ["git reset --hard"],
+    ["git stash"],
+    ["git stash --all", GUARDED],
+    ["git config core.hooksPath /dev/null", GUARDED],
+    ["git config user.name Dev"],
+  ]);
+});
+
+Deno.test("decide() keeps Git from putting another gatepost.yaml in place", async () => {
+  using repo = await guardedRepo();
+  await repo.git("branch", "old");
+  repo.write({ "gatepost.yaml": "workflow: checks\nchecks: { tests: npm test }\n" });
+  await assertVerdicts(repo, [["git restore .", GUARDED], ["git stash", GUARDED], ["git stash push -- src"], [
+    "git restore src",
+  ]]);
+  await repo.commit();
+  await repo.git("branch", "new");
+  await assertVerdicts(repo, [["git switch old", GUARDED], ["git switch new"], ["git checkout old -- .", GUARDED]]);
+});
+
+Deno.test("decide() lets a file tool change other keys of a host's settings", async () => {
+  using repo = await guardedRepo();
+  await assertVerdicts(repo, [
+    [edit(SETTINGS, '"model": "a"', '"model": "b"')],
+    [write(SETTINGS, WIRED.replace('"a"', '"b"'))],
+    [edit(SETTINGS, '"model": "a"', '"disableAllHooks": true'), GUARDED],
+    [edit(SETTINGS, '"matcher": "*"', '"matcher": "Read"'), GUARDED],
+    [write("~/.claude/settings.json", '{"disableAllHooks":true}'), GUARDED],
+    [write("~/.claude/settings.json", '{"theme":"dark"}')],
+    [write(".gemini/settings.json", '{"hooksConfig":{"enabled":false}}'), GUARDED],
+    [write("~/.codex/config.toml", "[features]\nhooks = false\n"), GUARDED],
+    [write("~/.codex/config.toml", 'model = "m"\n')],
+  ]);
+});
+
+Deno.test("decide() keeps a person's commands from the agent", async () => {
+  using repo = await guardedRepo();
+  await assertVerdicts(repo, [
+    ["gatepost approve release", PERSON],
+    ["yes | gatepost approve release", PERSON],
+    ["script -qc 'gatepost approve release' /dev/null", PERSON],
+    ["~/.local/bin/gatepost uninstall", PERSON],
+    ["gatepost init", PERSON],
+    ["echo {} | gatepost hook", PERSON],
+    ["gatepost approve --help"],
+    ["gatepost status && gatepost doctor"],
+    ["echo 'ask for gatepost approve release'"],
+  ]);
+});
+
+for (const [platform, code] of [["darwin", GUARDED], ["linux", undefined]]) {
+  Deno.test(`decide() on ${platform} ${code ? "ignores" : "minds"} the case of a guarded name`, async () => {
+    using repo = await guardedRepo();
+    await assertVerdicts(repo, [[write("GatePost.YAML"), code]], { machine: { ...repo.machine, platform } });
+  });
+}
