@@ -16,9 +16,12 @@ export async function ask(scratch, use, { cwd = ".", session = "s1", machine = s
 
 /** Holds each `[use, code]` row to its verdict, where no code means a pass, and reports all that differ at once. */
 export async function assertVerdicts(scratch, rows, options) {
-  const got = [];
-  for (const [use] of rows) got.push([use, (await ask(scratch, use, options))?.code]);
-  assert.deepEqual(got, rows.map(([use, code]) => [use, code]));
+  const wrong = [];
+  for (const [use, want] of rows) {
+    const got = (await ask(scratch, use, options))?.code;
+    if (got !== want) wrong.push(`${JSON.stringify(use)}: ${got ?? "pass"}, not ${want ?? "pass"}`);
+  }
+  assert.ok(wrong.length === 0, wrong.join("\n"));
 }
 
 export const write = (file_path, content = "x\n") => ["Write", { file_path, content }];
