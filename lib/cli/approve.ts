@@ -13,7 +13,7 @@ import type { Command, Invocation } from "./command.ts";
 
 /** Every line of a user's text stands behind a bar, so that none can pass for a line of the question. */
 function quoted({ paint }: Invocation, { text = "", isDiff }: Item): string {
-  return text.replace(/^[\ufeff\n]+/, "").trimEnd().split(/\r?\n/).map((raw) => {
+  return text.replace(/^[\ufeff\n]+/, "").trimEnd().replace(/\n{3,}/g, "\n\n").split(/\r?\n/).map((raw) => {
     const line = printable(raw.replaceAll("\t", "    "));
     const colour = !isDiff ? undefined : line.startsWith("+") ? "green" : line.startsWith("-") ? "red" : undefined;
     return `${paint("dim", "│")} ${colour ? paint(colour, line) : line}`.trimEnd();

@@ -26,7 +26,11 @@ export function openStages(project: Project): StageReader {
 }
 
 /** The first `count` stages of a task. */
-export function loadBoard(project: Project, taskId: string, count: number): Promise<StageState[]> {
+export async function loadBoard(project: Project, taskId: string, count: number): Promise<StageState[]> {
+  const board = await openStages(project).board(taskId, count);
+  if (!board.some(({ lapse }) => lapse === "unvouched")) return board;
+  // The gate is closed anyway, so there is time to ask Git whether a pull or a switch of branch brought the approval.
+  await importStages(project, "committed");
   return openStages(project).board(taskId, count);
 }
 
@@ -44,13 +48,15 @@ export async function unvouchedStages(
   documents: readonly { readonly path: string; readonly text: string }[],
 ): Promise<string[]> {
   const ledger = new Ledger(project);
-  const unvouched: string[] = [];
+  const unvouched: [path: string, seal: string][] = [];
   for (const { path, text } of documents) {
     const document = stageAt(path) && soundDocument(path, text);
     const seal = document && await intactSeal(document);
-    if (seal && !await ledger.vouches(path, seal)) unvouched.push(path);
+    if (seal && !await ledger.vouches(path, seal)) unvouched.push([path, seal]);
   }
-  return unvouched;
+  if (unvouched.length === 0) return [];
+  const incoming = await (await import("./stage_import.ts")).incomingSeals(project);
+  return unvouched.filter(([path, seal]) => incoming.get(path) !== seal).map(([path]) => path);
 }
 
 /** The first stage that a task still needs. A broken document is one that needs work. */

@@ -8,6 +8,13 @@ import { joinText, type Text } from "../model/text.ts";
 import { stageWords } from "../workflows/stages.ts";
 import { scopeApproved } from "./approval/standing.ts";
 import { openStages } from "./board.ts";
+import { documentOrBlank, stageIssues } from "./stage_moves.ts";
+
+/** What can be done meanwhile, by the number of stages in play. */
+const STANDING: Readonly<Record<number, Text>> = {
+  [STAGES_NEEDED.code_write]: say.testsFirst,
+  [STAGES_NEEDED.git_commit]: say.codeOpen,
+};
 
 /** A task's stages up to the first gate that they keep closed, or all ten. */
 export async function stagesInPlay(project: Project, task: Task): Promise<StageState[]> {
@@ -34,12 +41,11 @@ export async function stageAdvice(project: Project, task: Task): Promise<Text> {
   const unwritten = open.filter(({ status }) => status === "pending" || status === "in_progress");
   if (unwritten.length > 0) {
     const command = `gatepost stage submit ${stageWords(unwritten)} --task ${task.id}`;
-    const standing = board.length === STAGES_NEEDED.code_write
-      ? [say.testsFirst]
-      : board.length === STAGES_NEEDED.git_commit
-      ? [say.codeOpen]
-      : [];
-    return joinText([...standing, say.fillIn(unwritten.map(({ path }) => path), command)]);
+    const unready = unwritten.filter(({ id }) =>
+      stageIssues(project, task, id, documentOrBlank(project, task, id)).length > 0
+    );
+    if (unready.length === 0) return say.whenReady(command);
+    return joinText([STANDING[board.length] ?? [], say.fillIn(unready.map(({ path }) => path), command)].flat());
   }
   if (board.length === STAGES_NEEDED.release) return ask("release");
   const byHand = board.length === STAGES_NEEDED.git_commit && !project.config.checks.semantic_review;

@@ -1,8 +1,8 @@
 import { intactSeal } from "../documents/stages/fingerprint.ts";
 import { FEATURES_FOLDER, PROJECT_FOLDER, stageAt } from "../documents/stages/location.ts";
 import { soundDocument } from "../documents/stages/metadata.ts";
-import { blobTexts, committedFiles } from "../git/committed.ts";
-import { headCommit } from "../git/queries.ts";
+import { blobTexts, type CommittedFile, committedFiles } from "../git/committed.ts";
+import { resolveRevision } from "../git/queries.ts";
 import { sha256 } from "../model/digest.ts";
 import { Fault } from "../model/fault.ts";
 import type { Project } from "../model/project.ts";
@@ -18,16 +18,31 @@ async function sealed(path: string, text: string | undefined): Promise<Sealed> {
   return [path, document && await intactSeal(document)];
 }
 
+async function stageFiles({ root, worktree }: Project, revision: string): Promise<CommittedFile[]> {
+  const commit = worktree && await resolveRevision(root, revision);
+  const files = commit ? await committedFiles(root, commit, [FEATURES_FOLDER, PROJECT_FOLDER]) : [];
+  return files.filter(({ path }) => stageAt(path));
+}
+
+async function committedSeals({ root }: Project, files: readonly CommittedFile[]): Promise<Sealed[]> {
+  const texts = files.length > 0 ? await blobTexts(root, files) : [];
+  return Promise.all(files.map(({ path }, index) => sealed(path, texts[index])));
+}
+
+/** The seals of the commit that a merge, rebase or cherry-pick under way is bringing in. */
+export async function incomingSeals(project: Project): Promise<Map<string, string | undefined>> {
+  const files = await Promise.all(
+    ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"].map((name) => stageFiles(project, name)),
+  );
+  return new Map(await committedSeals(project, files.flat()));
+}
+
 async function importHead(project: Project): Promise<void> {
-  const head = project.worktree && await headCommit(project.root);
-  if (!head) return;
-  const files = (await committedFiles(project.root, head, [FEATURES_FOLDER, PROJECT_FOLDER]))
-    .filter(({ path }) => stageAt(path));
+  const files = await stageFiles(project, "HEAD");
   if (files.length === 0) return;
   const digest = await sha256(JSON.stringify(files));
   if ((await readStore(project, IMPORTED)).digest === digest) return;
-  const texts = await blobTexts(project.root, files);
-  const seals = await Promise.all(files.map(({ path }, index) => sealed(path, texts[index])));
+  const seals = await committedSeals(project, files);
   await withLock(project, async () => {
     const ledger = new Ledger(project);
     const returned: Sealed[] = [];

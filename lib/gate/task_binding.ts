@@ -86,16 +86,16 @@ export function bindTask(
   return withLock(project, async () => {
     const terms = { ...await findTask(project, id) ?? termsOf({}), ...given, id };
     await checkRelatives(project, id, given);
-    const readOnly = terms.type === "read_only" ? termFields(terms) : undefined;
+    const readOnly = terms.type === "read_only";
     const created = readOnly ? 0 : writeDocuments(project, terms);
-    await updateTaskRecord(project, id, { status: "active", readOnly });
+    await updateTaskRecord(project, id, "active", readOnly ? termFields(terms) : {});
 
     const session = (await callersOf(project, args)).at(-1);
     if (session !== undefined) await forgetCall(project, session, args);
     const paused: string[] = [];
     for (const left of await attach(project, session, id)) {
       if ((await findTask(project, left))?.status !== "active") continue;
-      await updateTaskRecord(project, left, { status: "paused" });
+      await updateTaskRecord(project, left, "paused");
       paused.push(left);
     }
     return { task: await taskFor(project, id, undefined), created, paused };
@@ -116,6 +116,6 @@ export function closeTask(project: Project, task: Task, status: "completed" | "d
         throw new Fault("governance_stage_required", say.unfinished(task.id, open), say.finishOrDrop(task.id, open), 2);
       }
     }
-    await updateTaskRecord(project, task.id, { status });
+    await updateTaskRecord(project, task.id, status);
   });
 }

@@ -7,7 +7,7 @@ import { Fault } from "../model/fault.ts";
 import type { Project } from "../model/project.ts";
 import type { StageId } from "../model/stage.ts";
 import type { Task } from "../model/task.ts";
-import { callersOf, readAttachments, rememberCall } from "../state/attachments.ts";
+import { attachedTasks, callersOf, rememberCall } from "../state/attachments.ts";
 import { Ledger } from "../state/stage_ledger.ts";
 import { readTaskRecord, recordedTaskIds } from "../state/tasks.ts";
 import { importStages } from "./board.ts";
@@ -40,7 +40,6 @@ export async function findTask(project: Project, id: string): Promise<Task | und
     id,
     contextId: (await sha256(`${root}|${id}`)).slice(0, 16),
     ...termsOf(record?.readOnly ?? documentOf(project, id, "01-requirements")?.fields ?? {}),
-    ...record?.readOnly && { type: "read_only" },
     status: record?.status ?? (finalSeal(project, id) ? "completed" : "paused"),
     createdAt: record?.createdAt ?? "",
     updatedAt: record?.updatedAt ?? "",
@@ -62,9 +61,8 @@ export async function listTasks(project: Project): Promise<Task[]> {
 
 /** The session's own task while that is active, else the default one while that is. */
 export async function currentTask(project: Project, session: string | undefined): Promise<Task | undefined> {
-  const { fallback, sessions } = await readAttachments(project);
-  for (const id of [sessions.find((entry) => entry.session === session)?.task, fallback]) {
-    const task = id === undefined ? undefined : await findTask(project, id);
+  for (const id of await attachedTasks(project, session)) {
+    const task = await findTask(project, id);
     if (task?.status === "active") return task;
   }
   return undefined;

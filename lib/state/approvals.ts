@@ -1,31 +1,20 @@
 import * as z from "zod/mini";
 import type { Store } from "./store.ts";
+import { type Texts, textStore } from "./text_store.ts";
 
 // None of these is under the part of the state that a sandboxed agent can write.
 
-interface Standing {
-  readonly waiver?: { readonly reason: string; readonly head?: string };
-  /** The code fingerprint that a person accepted for release. */
-  readonly release?: string;
+/** `waiver` is the reason of the one in force and `head` its commit; `release` is the code fingerprint accepted. */
+export const STANDING = textStore("ledger/standing.json");
+
+/** The `digest` of the scope that a person approved for a task. */
+export function scopeStore(taskId: string): Store<Texts> {
+  return textStore(`ledger/scopes/${taskId}.json`);
 }
 
-export const STANDING: Store<Standing> = {
-  file: "ledger/standing.json",
-  empty: {},
-  schema: () => {
-    const optional = z.optional(z.string());
-    return z.object({ waiver: z.optional(z.object({ reason: z.string(), head: optional })), release: optional });
-  },
-};
-
-/** The digest of the scope that a person approved for a task. */
-export function scopeStore(taskId: string): Store<{ readonly digest?: string }> {
-  return { file: `ledger/scopes/${taskId}.json`, empty: {}, schema: () => z.object({ digest: z.string() }) };
-}
-
-/** The text that a person last approved under a name, from which the next question shows a diff. */
-export function shownStore(name: string): Store<{ readonly text?: string }> {
-  return { file: `ledger/shown/${name}.json`, empty: {}, schema: () => z.object({ text: z.string() }) };
+/** The `text` that a person last approved under a name, from which the next question shows a diff. */
+export function shownStore(name: string): Store<Texts> {
+  return textStore(`ledger/shown/${name}.json`);
 }
 
 /** A question that a host has been asked to put to the person. */

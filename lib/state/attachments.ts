@@ -3,31 +3,21 @@ import { sha256 } from "../model/digest.ts";
 import type { Project } from "../model/project.ts";
 import { WORK } from "./location.ts";
 import { readStore, type Store, updateStore } from "./store.ts";
+import { textStore } from "./text_store.ts";
 
+const DEFAULT = "default";
 const KEPT_SESSIONS = 50;
 const KEPT_CALLS = 20;
 /** A host may wait this long for the person's permission between its hook and the command. */
 const CALL_MS = 60 * 60 * 1000;
-
-interface Attachments {
-  /** The task of every session that has none of its own. */
-  readonly fallback?: string;
-  readonly sessions: readonly { readonly session: string; readonly task: string }[];
-}
 
 /** A Gatepost command that a hook saw an agent about to run. */
 interface Calls {
   readonly calls: readonly { readonly digest: string; readonly session: string; readonly at: number }[];
 }
 
-const ATTACHMENTS: Store<Attachments> = {
-  file: `${WORK}/attachments.json`,
-  empty: { sessions: [] },
-  schema: () => {
-    const text = z.string();
-    return z.object({ fallback: z.optional(text), sessions: z.array(z.object({ session: text, task: text })) });
-  },
-};
+/** Task ids, by session and for the default, with the latest last. */
+const ATTACHMENTS = textStore(`${WORK}/attachments.json`);
 
 const CALLS: Store<Calls> = {
   file: `${WORK}/own-calls.json`,
@@ -35,22 +25,26 @@ const CALLS: Store<Calls> = {
   schema: () => z.object({ calls: z.array(z.object({ digest: z.string(), session: z.string(), at: z.number() })) }),
 };
 
-export function readAttachments(project: Project): Promise<Attachments> {
-  return readStore(project, ATTACHMENTS);
+function keyOf(session: string | undefined): string {
+  return session === undefined ? DEFAULT : `session ${session}`;
+}
+
+/** The session's own task, then the default one, as far as there are any. */
+export async function attachedTasks(project: Project, session: string | undefined): Promise<string[]> {
+  const stored = await readStore(project, ATTACHMENTS);
+  return [stored[keyOf(session)], stored[DEFAULT]].filter((id) => id !== undefined);
 }
 
 /** Attaches a session to a task or, given none, makes it the default. Gives the tasks that nobody is left on. */
 export async function attach(project: Project, session: string | undefined, task: string): Promise<string[]> {
-  const held = ({ fallback, sessions }: Attachments): string[] =>
-    [fallback ?? [], sessions.map((entry) => entry.task)].flat();
-  let before: string[] = [];
+  const key = keyOf(session);
+  let before: (string | undefined)[] = [];
   const after = await updateStore(project, ATTACHMENTS, (stored) => {
-    before = held(stored);
-    if (session === undefined) return { ...stored, fallback: task };
-    const others = stored.sessions.filter((entry) => entry.session !== session);
-    return { ...stored, sessions: [...others, { session, task }].slice(-KEPT_SESSIONS) };
+    before = Object.values(stored);
+    const others = Object.entries(stored).filter(([name]) => name !== key && name !== DEFAULT).slice(-KEPT_SESSIONS);
+    return { [DEFAULT]: stored[DEFAULT], ...Object.fromEntries(others), [key]: task };
   });
-  return [...new Set(before)].filter((id) => !held(after).includes(id));
+  return [...new Set(before)].filter((id) => id !== undefined).filter((id) => !Object.values(after).includes(id));
 }
 
 function digestOf(args: readonly string[]): Promise<string> {

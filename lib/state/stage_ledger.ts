@@ -1,8 +1,8 @@
-import * as z from "zod/mini";
 import { basename, dirname } from "pathe";
 import type { Project } from "../model/project.ts";
 import { WORK } from "./location.ts";
 import { readStore, type Store, updateStore } from "./store.ts";
+import { type Texts, textStore } from "./text_store.ts";
 
 /**
  * - `approved`: the seal of a person's latest approval here, or the one that `init` found.
@@ -11,20 +11,9 @@ import { readStore, type Store, updateStore } from "./store.ts";
  */
 export type Slot = "approved" | "committed" | "reopened";
 
-/** Seals by slot and file name, as `approved 01-requirements.md`. */
-interface Seals {
-  readonly seals: Readonly<Record<string, string>>;
-}
-
-let sealsSchema: z.ZodMiniType<Seals> | undefined;
-
 /** One file for each folder of documents, so that a gate reads as little with 200 features as with one. */
-function storeOf(slot: Slot, path: string): Store<Seals> {
-  return {
-    file: `${slot === "reopened" ? `${WORK}/reopened` : "ledger"}/${dirname(path)}.json`,
-    empty: { seals: {} },
-    schema: () => sealsSchema ??= z.object({ seals: z.record(z.string(), z.string()) }),
-  };
+function storeOf(slot: Slot, folder: string): Store<Texts> {
+  return textStore(`${slot === "reopened" ? `${WORK}/reopened` : "ledger"}/${folder}.json`);
 }
 
 function keyOf(slot: Slot, path: string): string {
@@ -33,15 +22,15 @@ function keyOf(slot: Slot, path: string): string {
 
 /** A snapshot of the ledger, which reads each of its files at most once. Paths are those of stage documents. */
 export class Ledger {
-  readonly #files = new Map<string, Seals>();
+  readonly #files = new Map<string, Texts>();
 
   constructor(private readonly project: Project) {}
 
   async seal(slot: Slot, path: string): Promise<string | undefined> {
-    const store = storeOf(slot, path);
+    const store = storeOf(slot, dirname(path));
     const stored = this.#files.get(store.file) ?? await readStore(this.project, store);
     this.#files.set(store.file, stored);
-    return stored.seals[keyOf(slot, path)];
+    return stored[keyOf(slot, path)];
   }
 
   async vouches(path: string, seal: string): Promise<boolean> {
@@ -59,21 +48,12 @@ export async function setSeals(
   const folders = new Map<string, [string, string | undefined][]>();
   for (const [path, seal] of seals) folders.set(dirname(path), [...folders.get(dirname(path)) ?? [], [path, seal]]);
   for (const [folder, changes] of folders) {
-    await updateStore(project, storeOf(slot, `${folder}/any`), (stored) => {
-      if (changes.every(([path, seal]) => stored.seals[keyOf(slot, path)] === seal)) return stored;
-      const next = { ...stored.seals };
-      for (const [path, seal] of changes) {
-        if (seal) next[keyOf(slot, path)] = seal;
-        else delete next[keyOf(slot, path)];
-      }
-      return { seals: next };
+    await updateStore(project, storeOf(slot, folder), (stored) => {
+      if (changes.every(([path, seal]) => stored[keyOf(slot, path)] === seal)) return stored;
+      return { ...stored, ...Object.fromEntries(changes.map(([path, seal]) => [keyOf(slot, path), seal])) };
     });
   }
 }
 
-/** The state of HEAD's documents when they were last imported. */
-export const IMPORTED: Store<{ readonly digest?: string }> = {
-  file: "ledger/imported.json",
-  empty: {},
-  schema: () => z.object({ digest: z.string() }),
-};
+/** The `digest` of HEAD's stage documents when they were last imported. */
+export const IMPORTED = textStore("ledger/imported.json");

@@ -1,8 +1,8 @@
-import * as z from "zod/mini";
 import type { Project } from "../model/project.ts";
 import { type Task, TASK_STATUSES } from "../model/task.ts";
 import { WORK } from "./location.ts";
-import { readStore, type Store, updateStore } from "./store.ts";
+import { readStore, updateStore } from "./store.ts";
+import { type Texts, textStore } from "./text_store.ts";
 
 const FOLDER = `${WORK}/tasks`;
 
@@ -12,31 +12,31 @@ const FOLDER = `${WORK}/tasks`;
  */
 export interface TaskRecord extends Pick<Task, "status" | "createdAt" | "updatedAt"> {
   /** A read-only task has no documents, so its terms are kept here, as the fields that they would be. */
-  readonly readOnly?: Readonly<Record<string, string | undefined>>;
-}
-
-function storeOf(id: string): Store<{ readonly task?: TaskRecord }> {
-  const schema = (): z.ZodMiniType<{ task?: TaskRecord }> => {
-    const text = z.string();
-    const readOnly = z.optional(z.record(text, text));
-    const task = z.object({ status: z.enum(TASK_STATUSES), createdAt: text, updatedAt: text, readOnly });
-    return z.object({ task });
-  };
-  return { file: `${FOLDER}/${id}.json`, empty: {}, schema };
+  readonly readOnly?: Texts;
 }
 
 export async function readTaskRecord(project: Project, id: string): Promise<TaskRecord | undefined> {
-  return (await readStore(project, storeOf(id))).task;
+  const { status: word, createdAt = "", updatedAt = "", ...terms } = await readStore(
+    project,
+    textStore(`${FOLDER}/${id}.json`),
+  );
+  const status = TASK_STATUSES.find((name) => name === word);
+  return status && { status, createdAt, updatedAt, readOnly: terms.type === "read_only" ? terms : undefined };
 }
 
+/** Sets a task's status and, if `terms` are given, the terms that are kept here. */
 export async function updateTaskRecord(
   project: Project,
   id: string,
-  change: Pick<TaskRecord, "status" | "readOnly">,
+  status: Task["status"],
+  terms?: Texts,
 ): Promise<void> {
   const now = new Date().toISOString();
-  await updateStore(project, storeOf(id), ({ task }) => ({
-    task: { createdAt: now, ...task, ...change, updatedAt: now },
+  await updateStore(project, textStore(`${FOLDER}/${id}.json`), (stored) => ({
+    ...terms ?? stored,
+    status,
+    createdAt: stored.createdAt ?? now,
+    updatedAt: now,
   }));
 }
 

@@ -28,7 +28,7 @@ export function* proseOf(document: string): Generator<Line, Line | undefined> {
   let evidenceEnd = -1;
   const lastEnd = document.lastIndexOf(EVIDENCE_END);
   for (const line of linesOf(document)) {
-    const marker = line.text.lastIndexOf(EVIDENCE_START);
+    const marker = lastEnd < 0 ? -1 : line.text.lastIndexOf(EVIDENCE_START);
     if (marker >= 0 && line.start + marker < lastEnd && line.start + marker > evidenceEnd) {
       evidenceEnd = document.indexOf(EVIDENCE_END, line.start + marker);
     }
@@ -41,6 +41,21 @@ export function* proseOf(document: string): Generator<Line, Line | undefined> {
   return fence?.line;
 }
 
+/** With LF line endings, and without each evidence block and the line break on either side of it. */
+export function withoutEvidence(document: string): string {
+  const text = document.replace(/\r\n?/g, "\n");
+  let kept = "";
+  let from = 0;
+  for (;;) {
+    const start = text.indexOf(EVIDENCE_START, from);
+    const end = start < 0 ? -1 : text.indexOf(EVIDENCE_END, start);
+    if (end < 0) return kept + text.slice(from);
+    kept += text.slice(from, start > from && text[start - 1] === "\n" ? start - 1 : start);
+    from = end + EVIDENCE_END.length;
+    if (text[from] === "\n") from++;
+  }
+}
+
 /** The ending that new lines of this document should have. */
 export function lineEnding(document: string): string {
   return /\r\n?|\n/.exec(document)?.[0] ?? "\n";
@@ -50,8 +65,11 @@ export function lineEnding(document: string): string {
 export function cellsOf(line: string): string[] | undefined {
   const row = line.trim();
   if (!row.startsWith("|")) return undefined;
-  const cells = row.slice(1).split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"));
-  return cells.at(-1) === "" ? cells.slice(0, -1) : cells;
+  const cells = row.includes("\\|")
+    ? row.slice(1).split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"))
+    : row.slice(1).split("|").map((cell) => cell.trim());
+  if (cells.at(-1) === "") cells.pop();
+  return cells;
 }
 
 /** Whether a cell belongs to the row under a table's header. */

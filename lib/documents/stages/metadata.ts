@@ -3,7 +3,16 @@ import * as say from "../../model/messages/stages.ts";
 import { STAGE_STATUSES, type StageStatus } from "../../model/stage.ts";
 import type { Language, Text } from "../../model/text.ts";
 import { stageAt } from "./location.ts";
-import { cellsOf, type Line, lineEnding, proseOf, tableRow, tableRule } from "./markdown.ts";
+import {
+  cellsOf,
+  EVIDENCE_START,
+  type Line,
+  lineEnding,
+  proseOf,
+  tableRow,
+  tableRule,
+  withoutEvidence,
+} from "./markdown.ts";
 
 /** In the order of the table. The rows from `type` to `source` are written only when they have a value. */
 export const LABELS = {
@@ -27,6 +36,8 @@ export type Field = keyof typeof LABELS;
 export type Fields = Readonly<Partial<Record<Field, string>>>;
 
 const FIELDS = Object.keys(LABELS) as Field[];
+const BY_LABEL = new Map<string | undefined, Field>();
+for (const field of FIELDS) BY_LABEL.set(LABELS[field].en, field).set(LABELS[field].zh, field);
 const OPTIONAL: readonly Field[] = ["type", "dependsOn", "requires", "source"];
 const NONE = "-";
 
@@ -59,8 +70,7 @@ export function findTable(text: string): Table | undefined {
   for (const line of proseOf(text)) {
     const cells = cellsOf(line.text);
     if (cells) {
-      const field = FIELDS.find((name) => LABELS[name].en === cells[0] || LABELS[name].zh === cells[0]);
-      rows.push({ ...line, cells, field });
+      rows.push({ text: line.text, number: line.number, start: line.start, cells, field: BY_LABEL.get(cells[0]) });
     } else if (rows.length > 0) {
       const table = asMetadata(rows);
       if (table) return table;
@@ -70,7 +80,11 @@ export function findTable(text: string): Table | undefined {
   return asMetadata(rows);
 }
 
-export function invalidDocument(path: string, line: number, cause: Text, fix: Text): Fault {
+function rowsText(table: Table | undefined): string | undefined {
+  return table?.rows.map((row) => row.text).join("\n");
+}
+
+function invalidDocument(path: string, line: number, cause: Text, fix: Text): Fault {
   return new Fault("governance_stage_docs_invalid", say.located(path, line, cause), fix);
 }
 
@@ -79,12 +93,18 @@ export function parseDocument(path: string, text: string): StageDocument {
   const table = findTable(text);
   if (!table) throw invalidDocument(path, 1, say.noTable, say.restoreTable);
   const { language, rows } = table;
+  // The fingerprint cannot see an evidence block, so one must not be able to hide or split a row.
+  if (text.includes(EVIDENCE_START) && rowsText(findTable(withoutEvidence(text))) !== rowsText(table)) {
+    throw invalidDocument(path, rows[0]?.number ?? 1, say.evidenceInTable, say.moveEvidence);
+  }
   const fields: Partial<Record<Field, string>> = {};
-  for (const { field, cells: [label = "", value, extra], number } of rows) {
+  for (const { field, cells, number } of rows) {
     if (!field) continue;
+    const label = cells[0] ?? "";
+    const value = cells[1];
     const expected = LABELS[field][language];
     if (label !== expected) throw invalidDocument(path, number, say.mixedLabels, say.writeRow(expected, value ?? NONE));
-    if (field in fields || extra !== undefined) throw invalidDocument(path, number, say.badRow(label), say.oneRow);
+    if (field in fields || cells.length > 2) throw invalidDocument(path, number, say.badRow(label), say.oneRow);
     fields[field] = value === NONE || value === "" ? undefined : value;
   }
 
@@ -98,7 +118,7 @@ export function parseDocument(path: string, text: string): StageDocument {
   if (!status) throw wrong("status", "in_progress");
   if (place && fields.stage !== place.stage) throw wrong("stage", place.stage);
   if (place?.stage === "01-requirements" && fields.task !== place.taskId) throw wrong("task", place.taskId ?? NONE);
-  return { ...table, path, text, status, fields };
+  return { language, rows, path, text, status, fields };
 }
 
 /** As `parseDocument`, for callers to whom a missing or broken document simply says nothing. */

@@ -15,9 +15,18 @@ export interface Input {
   readonly stage: StageId;
 }
 
+/** How a stored approval compares with the documents. */
+interface Claim {
+  /** Nothing when the text is no longer the approved one. */
+  readonly seal: string | undefined;
+  /** Nothing when these are not, or no longer have, the fingerprints that it was built on. */
+  readonly inputs: readonly Input[] | undefined;
+}
+
 /** Derives statuses from one snapshot of the documents: each is read and judged once. */
 export class StageReader {
   readonly #documents = new Map<string, StageDocument | undefined>();
+  readonly #claims = new Map<string, Claim>();
   readonly #states = new Map<string, StageState>();
 
   constructor(private readonly read: Read, private readonly vouches: Vouches) {}
@@ -50,23 +59,16 @@ export class StageReader {
   /** Nothing while any input is unsatisfied. */
   async upstream(taskId: string, stage: StageId): Promise<string | undefined> {
     const inputs = await this.inputs(taskId, stage);
-    if (!inputs) return undefined;
-    if (inputs.length === 0 && isProjectStage(stage)) return "project";
-    const named: [string, string][] = [];
-    for (const input of inputs) {
-      if (!isSatisfied((await this.state(input.taskId, input.stage)).status)) return undefined;
-      named.push([input.name, this.document(input.taskId, input.stage)?.fields.content ?? ""]);
-    }
-    return upstreamFingerprint(named);
+    return inputs && await this.#satisfied(inputs) ? this.#hashOf(stage, inputs) : undefined;
   }
 
   async state(taskId: string, id: StageId): Promise<StageState> {
     const path = stagePath(taskId, id);
     let state = this.#states.get(path);
     if (!state) {
-      const document = this.document(taskId, id);
-      const status = document?.status ?? "pending";
-      const lapse = document && isSatisfied(status) ? await this.#lapse(taskId, id, document) : undefined;
+      const status = this.document(taskId, id)?.status ?? "pending";
+      const claim = await this.#claim(taskId, id);
+      const lapse = claim && await this.#lapse(path, claim);
       state = lapse ? { id, path, status: "invalidated", lapse } : { id, path, status };
       this.#states.set(path, state);
     }
@@ -74,16 +76,45 @@ export class StageReader {
   }
 
   async board(taskId: string, count: number): Promise<StageState[]> {
+    const stages = STAGE_IDS.slice(0, count);
+    // Each digest is a trip to another thread, so they all set out together.
+    await Promise.all(stages.map((stage) => this.#claim(taskId, stage)));
     const states: StageState[] = [];
-    for (const stage of STAGE_IDS.slice(0, count)) states.push(await this.state(taskId, stage));
+    for (const stage of stages) states.push(await this.state(taskId, stage));
     return states;
   }
 
-  async #lapse(taskId: string, stage: StageId, document: StageDocument): Promise<StageState["lapse"]> {
-    const [seal, upstream] = await Promise.all([intactSeal(document), this.upstream(taskId, stage)]);
+  async #satisfied(inputs: readonly Input[]): Promise<boolean> {
+    for (const { taskId, stage } of inputs) {
+      const state = this.#states.get(stagePath(taskId, stage)) ?? await this.state(taskId, stage);
+      if (!isSatisfied(state.status)) return false;
+    }
+    return true;
+  }
+
+  #hashOf(stage: StageId, inputs: readonly Input[]): string | Promise<string> {
+    if (inputs.length === 0 && isProjectStage(stage)) return "project";
+    return upstreamFingerprint(
+      inputs.map((input) => `${input.name}:${this.document(input.taskId, input.stage)?.fields.content}`),
+    );
+  }
+
+  /** Nothing for a stage that claims no approval. */
+  async #claim(taskId: string, stage: StageId): Promise<Claim | undefined> {
+    const document = this.document(taskId, stage);
+    if (!document || !isSatisfied(document.status)) return undefined;
+    if (!this.#claims.has(document.path)) {
+      const inputs = await this.inputs(taskId, stage);
+      const [seal, hash] = await Promise.all([intactSeal(document), inputs && this.#hashOf(stage, inputs)]);
+      this.#claims.set(document.path, { seal, inputs: hash === document.fields.upstream ? inputs : undefined });
+    }
+    return this.#claims.get(document.path);
+  }
+
+  async #lapse(path: string, { seal, inputs }: Claim): Promise<StageState["lapse"]> {
     if (!seal) return "content";
-    if (!await this.vouches(document.path, seal)) return "unvouched";
-    return upstream && upstream === document.fields.upstream ? undefined : "upstream";
+    if (!await this.vouches(path, seal)) return "unvouched";
+    return inputs && await this.#satisfied(inputs) ? undefined : "upstream";
   }
 }
 

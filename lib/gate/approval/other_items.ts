@@ -48,7 +48,7 @@ export async function waiverItem(project: Project, reason: string): Promise<Item
   const record = async (): Promise<void> => {
     // The committed record comes first: a waiver must never be in force without it.
     replaceFile(path, withWaiver(readText(path), project.language, { at: new Date().toISOString(), head, reason }));
-    await updateStore(project, STANDING, (standing) => ({ ...standing, waiver: { reason, head } }));
+    await updateStore(project, STANDING, (standing) => ({ ...standing, waiver: reason, head }));
   };
   return { name: "waiver", summary: say.waiver(reason), bound: [head, reason], record };
 }

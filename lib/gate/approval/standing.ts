@@ -12,16 +12,16 @@ export async function scopeApproved(project: Project, task: Task): Promise<boole
 
 /** The waiver that a person gave, until HEAD moves. */
 export async function activeWaiver(project: Project): Promise<{ reason: string } | undefined> {
-  const { waiver } = await readStore(project, STANDING);
+  const { waiver, head } = await readStore(project, STANDING);
   if (!waiver) return undefined;
   const { headCommit } = await import("../../git/queries.ts");
-  if (waiver.head === await headCommit(project.root)) return { reason: waiver.reason };
+  if (head === await headCommit(project.root)) return { reason: waiver };
   // Forgetting it saves later calls the child process, and keeps a reset from bringing it back.
   try {
     await updateStore(
       project,
       STANDING,
-      (now) => now.waiver?.head === waiver.head ? { ...now, waiver: undefined } : now,
+      (now) => now.head === head ? { ...now, waiver: undefined } : now,
     );
   } catch (error) {
     // A sandboxed command cannot write the ledger; the next hook will.

@@ -91,8 +91,13 @@ export const readOnly = (id: string): Text => ({
 });
 
 export const fillIn = (paths: readonly string[], command: string): Text => ({
-  en: `Replace the {{placeholders}} in:\n  ${paths.join("\n  ")}\nThen run: ${command}`,
-  zh: `请替换以下文档中的 {{占位符}}：\n  ${paths.join("\n  ")}\n然后运行：${command}`,
+  en: `Fill these in, replacing each {{placeholder}}:\n  ${paths.join("\n  ")}\nThen run: ${command}`,
+  zh: `请填写以下文档，替换每个 {{占位符}}：\n  ${paths.join("\n  ")}\n然后运行：${command}`,
+});
+
+export const whenReady = (command: string): Text => ({
+  en: `When the documents say what they should, run: ${command}`,
+  zh: `文档写好后，请运行：${command}`,
 });
 
 export const testsFirst: Text = {

@@ -39,3 +39,13 @@ export const writeRow = (label: string, value: string): Text => ({
   en: `Write the row as: | ${label} | ${printable(value)} |`,
   zh: `请将该行写成：| ${label} | ${printable(value)} |`,
 });
+
+export const evidenceInTable: Text = {
+  en: "An evidence block cuts into the stage information table.",
+  zh: "检查证据块插入到了阶段信息表中。",
+};
+
+export const moveEvidence: Text = {
+  en: "Move the block to the end of the document.",
+  zh: "请把该证据块移到文档末尾。",
+};
