@@ -1,26 +1,11 @@
-import { dirname, resolve } from "pathe";
+import { resolve } from "pathe";
 import { causeOf, Fault } from "../model/fault.ts";
 import type { Disk } from "../model/machine.ts";
 import * as say from "../model/messages/evidence.ts";
 import type { Project } from "../model/project.ts";
-import { type Entry, isGitlink, LIST_INDEX, parseIndexListing } from "./index_listing.ts";
-import { linesOf, QUOTED_NAMES, unquote } from "./names.ts";
+import { type Entry, isGitlink } from "./index_file.ts";
 import { git } from "./run.ts";
-
-/** Turns off every setting that lets Git skip a look at a file, run a hook or write beside its index. */
-const STRICT = [
-  ...QUOTED_NAMES,
-  ...[
-    "core.fsmonitor=false",
-    "core.trustctime=true",
-    "core.checkStat=default",
-    "core.ignoreStat=false",
-    "core.splitIndex=false",
-    "core.sparseCheckout=false",
-    "core.hooksPath=/dev/null",
-    "core.safecrlf=false",
-  ].flatMap((setting) => ["-c", setting]),
-];
+import { findSuspects, hashFiles } from "./suspects.ts";
 
 /** The tracked and non-ignored files below a directory, by their names relative to it. */
 export interface Survey {
@@ -32,95 +17,23 @@ export interface Survey {
   readonly nested: ReadonlyMap<string, Entry | undefined>;
 }
 
-type GitIn = (cwd: string, args: readonly string[], lines?: readonly string[]) => Promise<string>;
-
-function withIndex(index: string): GitIn {
-  return (cwd, args, lines) =>
-    git(cwd, [...STRICT, ...args], {
-      env: { GIT_INDEX_FILE: index },
-      input: lines && new TextEncoder().encode(lines.map((line) => `${line}\n`).join("")),
-    });
-}
-
-/** The copy keeps the index's mtime, by which Git knows to reread files that changed in the same second. */
-function copyIndex(from: string, to: string): void {
-  try {
-    const written = Deno.statSync(from).mtime ?? 1;
-    Deno.copyFileSync(from, to);
-    Deno.utimeSync(to, written, written);
-  } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-  }
-}
-
-/**
- * Hashes files in an index of their own, which stores no object. It starts from their present entries, since those
- * decide modes and line endings as they would for `git add`.
- */
-async function hashFiles(run: GitIn, top: string, files: Map<string, Entry | undefined>): Promise<Map<string, Entry>> {
-  if (files.size === 0) return new Map();
-  const known = [...files].flatMap(([quoted, entry]) => entry ? [`${entry}\t${quoted}`] : []);
-  if (known.length > 0) await run(top, ["update-index", "--index-info"], known);
-  await run(
-    top,
-    ["update-index", "--add", "--remove", "--replace", "--info-only", "--stdin"],
-    [...files.keys()].sort(),
-  );
-  return new Map(
-    linesOf(await run(top, ["ls-files", "--stage"])).map((line) => {
-      const tab = line.indexOf("\t");
-      return [line.slice(tab + 1), line.slice(0, tab - 2)];
-    }),
-  );
-}
-
-/** A sparse checkout leaves out whole folders, so each is looked for once. */
-function present(disk: Disk, top: string, names: readonly string[]): string[] {
-  const folders = new Map<string, boolean>();
-  return names.filter((quoted) => {
-    const path = `${top}/${unquote(quoted)}`;
-    const folder = dirname(path);
-    if (!folders.has(folder)) folders.set(folder, disk.kind(folder) === "directory");
-    return folders.get(folder) && disk.kind(path) !== "missing";
-  });
-}
-
 async function surveyIn(disk: Disk, directory: string, scratch: string, index?: string): Promise<Survey> {
-  const place = await git(directory, ["rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix"]);
-  const [gitDirectory, top = "", prefix = ""] = place.split("\n");
   const copy = `${scratch}/${crypto.randomUUID()}`;
-  copyIndex(index ?? `${gitDirectory}/index`, copy);
-  const run = withIndex(copy);
-  const [differing, untracked, { entries: files, doubtful, skipped, gitlinks }] = await Promise.all([
-    run(directory, ["diff-files", "--name-status", "--ignore-submodules", ...prefix ? ["--", "."] : []]),
-    run(directory, ["ls-files", "--full-name", "--others", "--exclude-standard"]),
-    run(directory, LIST_INDEX).then((output) => parseIndexListing(output, prefix.length)),
-  ]);
-
-  const nameOf = (quoted: string): string => unquote(quoted).slice(prefix.length).replace(/\/$/, "");
-  const gone = new Set(linesOf(differing).filter((line) => line.startsWith("D")).map((line) => line.slice(2)));
-  const candidates = new Set([
-    ...linesOf(differing).map((line) => line.slice(2)),
-    ...linesOf(untracked),
-    ...doubtful,
-    ...gitlinks,
-    ...present(disk, top, skipped),
-  ]);
+  const { top, prefix, files, suspects } = await findSuspects(disk, directory, copy, index);
   const nested = new Map<string, Entry | undefined>();
   const unread = new Map<string, Entry | undefined>();
-  for (const quoted of candidates) {
-    const name = nameOf(quoted);
-    const mayNest = isGitlink(files.get(name)) || /\/"?$/.test(quoted) || files.has(name);
-    if (mayNest && disk.kind(`${directory}/${name}`) === "directory") {
-      if (disk.kind(`${directory}/${name}/.git`) !== "missing") nested.set(name, files.get(name));
-      else if (isGitlink(files.get(name))) candidates.delete(quoted);
-    } else if (!gone.has(quoted)) unread.set(quoted, files.get(name));
+  for (const [name, quoted] of suspects) {
+    if (disk.kind(`${directory}/${name}`) !== "directory") {
+      if (quoted) unread.set(quoted, files.get(name));
+    } else if (disk.kind(`${directory}/${name}/.git`) !== "missing") nested.set(name, files.get(name));
+    // A submodule that is not checked out stands as its commit.
+    else if (isGitlink(files.get(name))) suspects.delete(name);
   }
 
-  const hashed = await hashFiles(withIndex(`${copy}.changed`), top, unread);
+  const hashed = await hashFiles(`${copy}.changed`, top, unread);
   const unstaged = new Map<string, Entry | undefined>();
-  for (const quoted of candidates) {
-    const [name, entry] = [nameOf(quoted), hashed.get(quoted)];
+  for (const name of suspects.keys()) {
+    const entry = hashed.get(prefix + name);
     if (entry !== files.get(name) && !nested.has(name)) unstaged.set(name, files.get(name));
     if (entry) files.set(name, entry);
     else files.delete(name);

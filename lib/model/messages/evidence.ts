@@ -5,6 +5,11 @@ export const cannotSurvey = (cause: string): Text => ({
   zh: `无法计算项目文件的指纹：${cause}`,
 });
 
+export const unknownIndex: Text = {
+  en: "Git's index is corrupt, or has a format that this Gatepost does not know.",
+  zh: "Git 索引已损坏，或其格式不为此版本的 Gatepost 所知。",
+};
+
 export const brokenRepository = (path: string): Text => ({
   en: `Cannot fingerprint ${printable(path)}: its .git is not a repository.`,
   zh: `无法计算 ${printable(path)} 的指纹：其中的 .git 不是仓库。`,
