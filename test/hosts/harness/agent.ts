@@ -4,7 +4,7 @@ import { install } from "./install.ts";
 import { MODEL_PORT, newId, ScriptedModel } from "./model.ts";
 
 /** Only a hung host waits this long. */
-export const PATIENCE_MS = 180_000;
+export const PATIENCE_SECONDS = 120;
 
 // New user, network and process namespaces: only loopback exists, and nothing outlives the host. The host then runs as
 // an unprivileged user, because Claude Code will not work unattended as root. That user owns the caller's files, so
@@ -41,23 +41,23 @@ export class Agent {
   }
 
   /** Starts the model, and gives the command line and options that run the host against it. */
-  prepare(args, { cwd, env, ...script }) {
+  prepare(args, { cwd, env, input, ...script }) {
     const socket = this.repo.path(`../${newId("model").slice(0, 14)}`);
     return {
       model: new ScriptedModel(this.host, socket, script),
       argv: [...ISOLATED, socket, String(MODEL_PORT), this.program, ...args],
-      options: { cwd, env: { ...this.host.env, ...env } },
+      options: { cwd, input, env: { ...this.host.env, ...env } },
     };
   }
 
   /** Runs the host with exactly these arguments, and throws unless it exits with 0. */
   async command(args, script = {}) {
     const { model, argv, options } = this.prepare(args, script);
-    const limit = ["timeout", "--signal=KILL", String(PATIENCE_MS / 1000)];
+    const limit = ["timeout", "--signal=KILL", String(PATIENCE_SECONDS)];
     const { code, stdout, stderr } = await this.repo.run([...limit, ...argv], options);
     await model.close();
     if (code !== 0) throw new Error(`${this.host.name} ${commandLine(args)} exited with ${code}:\n${stdout}${stderr}`);
-    return { stdout, stderr, heard: model.heard, subagents: model.subagents };
+    return { stdout, stderr, ...model };
   }
 
   /** One unattended session. Takes `prompt`, more `args`, `cwd`, `env`, and ScriptedModel's `steps` and `subagents`. */

@@ -23,6 +23,7 @@ model_provider = "scripted"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
+notice.model_migrations."gpt-5.5" = "gpt-6-sol"
 
 [model_providers.scripted]
 name = "scripted"

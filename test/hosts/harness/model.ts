@@ -30,6 +30,8 @@ export class ScriptedModel {
   heard = [];
   /** The same for each subagent. */
   subagents = {};
+  /** The whole first request, with the system prompt and the tools' descriptions. */
+  opening;
   #faults = [];
   #server;
 
@@ -42,9 +44,10 @@ export class ScriptedModel {
       const { messages, offersTools } = host.read(body);
       // Hosts ask for titles and summaries on the side, without tools.
       if (!offersTools) return host.reply([{ text: "{}" }], body, pathname);
+      this.opening ??= textOf(body);
       const first = messages.findIndex(host.fromModel);
-      const opening = textOf(first < 0 ? messages : messages.slice(0, first));
-      const word = Object.keys(subagents).find((word) => opening.includes(word));
+      const task = textOf(first < 0 ? messages : messages.slice(0, first));
+      const word = Object.keys(subagents).find((word) => task.includes(word));
       const [script, heard] = word ? [subagents[word], this.subagents[word]] : [steps, this.heard];
       const step = script[heard.length] ?? { text: "done" };
       heard.push(textOf(messages.slice(messages.findLastIndex(host.fromModel) + 1)));

@@ -1,15 +1,17 @@
-import { PATIENCE_MS } from "./agent.ts";
+import { PATIENCE_SECONDS } from "./agent.ts";
 
 const POLL_MS = 100;
+const REPEAT_MS = 5000;
+const ENDED = "The host has ended.";
 
 /** A host's terminal UI under tmux. Use as `await using terminal = await Terminal.open(agent, script)`. */
 export class Terminal {
   static async open(agent, { prompt = "Do the work.", ...script }) {
     const { model, argv, options } = agent.prepare(agent.host.interactive(prompt), script);
     const terminal = Object.assign(new Terminal(), { repo: agent.repo, model, options });
-    // The pane outlives a host that fails, so that its last words can be read.
-    const keep = ["set-option", "-g", "remain-on-exit", "on", ";"];
-    await terminal.#tmux("start-server", ";", ...keep, "new-session", "-d", "-x", "200", "-y", "100", ...argv);
+    // The pane outlives a host that fails, so that its last words can be read, but not for long a test that is killed.
+    const pane = `timeout --foreground --signal=KILL ${2 * PATIENCE_SECONDS} "$@"; echo ${ENDED}; sleep 60`;
+    await terminal.#tmux("new-session", "-d", "-x", "200", "-y", "100", "sh", "-c", pane, "sh", ...argv);
     return terminal;
   }
 
@@ -22,26 +24,43 @@ export class Terminal {
 
   /** Waits for a pattern on the screen, or for a function of the screen to hold. Gives the screen. */
   async until(wanted) {
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = Date.now() + PATIENCE_SECONDS * 1000;
     while (true) {
       const screen = await this.#tmux("capture-pane", "-p");
       if (wanted instanceof RegExp ? wanted.test(screen) : await wanted(screen)) return screen;
-      if (Date.now() > deadline || screen.includes("Pane is dead")) {
+      if (Date.now() > deadline || screen.includes(ENDED)) {
         throw new Error(`Waited in vain for ${wanted}:\n${screen.replace(/\n{2,}/g, "\n")}`);
       }
       await new Promise((wake) => setTimeout(wake, POLL_MS));
     }
   }
 
-  press(key) {
-    return this.#tmux("send-keys", key);
+  /** Presses a key until the screen shows its effect: a dialog that has only just opened ignores keys. */
+  press(key, worked) {
+    let due = 0;
+    return this.until(async (screen) => {
+      if (worked(screen)) return true;
+      if (Date.now() < due) return false;
+      await this.#tmux("send-keys", key);
+      due = Date.now() + REPEAT_MS;
+    });
   }
 
-  /** Enter that arrives together with the text would count as part of a paste. */
+  /** Moves the marker of the menu on the screen down to an option, and confirms it. */
+  async choose(option) {
+    const marked = (screen) => screen.split("\n").findLast((line) => /^[\s│]*[❯›●] /.test(line)) ?? "";
+    let line = marked(await this.until((screen) => screen.includes(option) && marked(screen)));
+    while (!line.includes(option)) {
+      line = marked(await this.press("Down", (screen) => marked(screen) && marked(screen) !== line));
+    }
+    await this.press("Enter", (screen) => !screen.includes(option));
+  }
+
+  /** A bracketed paste, because hosts take an Enter that closely follows typed text for a pasted line break. */
   async submit(text) {
-    await this.#tmux("send-keys", "-l", text);
+    await this.#tmux("set-buffer", text, ";", "paste-buffer", "-p");
     await this.until((screen) => screen.includes(text));
-    await this.press("Enter");
+    await this.#tmux("send-keys", "Enter");
   }
 
   async [Symbol.asyncDispose]() {
