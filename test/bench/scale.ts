@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { withEvidenceRow } from "../../lib/documents/stages/evidence_table.ts";
+import { stagePath } from "../../lib/documents/stages/location.ts";
+import { appendLog } from "../../lib/state/log.ts";
+import { Scratch } from "../harness/scratch.ts";
+import { plannedTask } from "../harness/stages.ts";
+import { hookProbe, medianTimes, ms, printTable, ratio, refusal } from "./measure.ts";
+import { bashEvent, readEvent, stagesProject, writeEvent } from "./projects.ts";
+
+const FILES = 100_000;
+const FILES_PER_FOLDER = 100;
+
+const succeeds = ({ code, stdout, stderr }) => assert.equal(code, 0, stdout + stderr);
+
+async function addFeatures(repo, count) {
+  for (let index = 1; index < count; index++) await plannedTask(repo, `feature-${index}`, "01-07");
+}
+
+/** Gatepost prunes the table as it adds a row, so one this long has to be written directly, as by an older tool. */
+function addEvidenceRows(repo, count) {
+  const path = stagePath("demo", "04-testcases");
+  const text = withEvidenceRow(repo.read(path), {
+    id: "tests-000000000000",
+    context: "0".repeat(16),
+    kind: "tests",
+    producer: "gatepost:check",
+    result: "pass",
+    summary: "12 passed",
+    source: "npm",
+    fingerprint: "0".repeat(64),
+    at: new Date().toISOString(),
+  });
+  repo.write({ [path]: text.replace(/^\| tests-0.*\n/m, (row) => row.repeat(count)) });
+}
+
+async function addLogEntries(repo, count) {
+  const project = await repo.project();
+  for (let index = 0; index < count; index++) appendLog(project, { type: "check", code: "tests", detail: "pass" });
+}
+
+const GROWTHS = [
+  { what: "features", sizes: [20, 200], grow: addFeatures },
+  { what: "evidence rows", sizes: [1_000, 10_000], grow: addEvidenceRows },
+  { what: "log entries", sizes: [1_000, 10_000], grow: addLogEntries },
+];
+
+async function benchGrowth(runtimes, runs) {
+  const rows = [];
+  for (const { what, sizes, grow } of GROWTHS) {
+    using small = await stagesProject("01-07");
+    using large = await stagesProject("01-07");
+    await grow(small, sizes[0]);
+    await grow(large, sizes[1]);
+    const pairs = runtimes.map((runtime) =>
+      [small, large].map((repo) => hookProbe(runtime, { repo, event: writeEvent(repo) }))
+    );
+    const times = await medianTimes(pairs.flat(), runs);
+    for (const [index, pair] of pairs.entries()) {
+      const [before, after] = pair.map((probe) => times.get(probe));
+      rows.push([runtimes[index].name, `${sizes.join(" to ")} ${what}`, ms(before), ms(after), ratio(after, before)]);
+    }
+  }
+  printTable("A gated write as the project grows", ["Runtime", "Growth", "Small", "Large", "/ small"], rows);
+}
+
+async function benchCommit(runtimes, runs) {
+  using repo = await Scratch.repo({ "gatepost.yaml": "workflow: checks\nchecks:\n  static_analysis: git --version\n" });
+  // A collection in the background would be timed with us, and would race the removal of the repository.
+  await repo.git("config", "gc.auto", "0");
+  for (let index = 0; index < FILES; index++) {
+    repo.write({ [`src/${Math.floor(index / FILES_PER_FOLDER)}/${index}.ts`]: `export const n = ${index};\n` });
+  }
+  // Git rereads every file that is as new as its index.
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  await repo.commit("many files");
+  repo.write({ "src/app.ts": "export const version = 2;\n" });
+  await repo.git("add", "src/app.ts");
+
+  const commit = { repo, event: bashEvent("git commit -m change") };
+  const { argv, input } = hookProbe(runtimes[0], commit);
+  refusal("governance_evidence_required")(await repo.run(argv, { input }));
+  succeeds(await repo.run([...runtimes[0].gatepost, "check"]));
+
+  const status = { repo, argv: ["git", "status"], check: succeeds };
+  const pairs = runtimes.map((runtime) =>
+    [commit, { repo, event: readEvent(repo) }].map((call) => hookProbe(runtime, call))
+  );
+  const times = await medianTimes([status, ...pairs.flat()], runs);
+  const git = times.get(status);
+  const rows = pairs.map((pair, index) => {
+    const [gate, start] = pair.map((probe) => times.get(probe));
+    return [runtimes[index].name, ms(gate), ms(start), ms(git), ratio(gate - start, git)];
+  });
+  const header = ["Runtime", "Commit gate", "Our start (a Read)", "git status", "(gate - start) / git status"];
+  printTable(`An allowed commit among ${FILES} files`, header, rows);
+}
+
+export async function benchScale(runtimes, runs) {
+  await benchGrowth(runtimes, runs);
+  await benchCommit(runtimes, runs);
+}
