@@ -17,9 +17,9 @@ export interface StageIssue extends Issue {
   readonly path: string;
 }
 
-/** The stages that a word names: `3`, `03`, `03-solution`, `solution`, or a range such as `01-07`. */
+/** The stages that a word names: `3`, `03`, `03-solution`, or a range such as `01-07`. */
 export function stagesNamed(word: string): StageId[] | undefined {
-  const named = STAGE_IDS.find((id) => id === word || id.slice(3) === word);
+  const named = STAGE_IDS.find((id) => id === word);
   if (named) return [named];
   const [, first, last = first] = /^(\d\d?)(?:-(\d\d?))?$/.exec(word) ?? [];
   const [from, to] = [Number(first), Number(last)];

@@ -1,6 +1,7 @@
 import { stagePath } from "../../lib/documents/stages/location.ts";
 import { parseRequest } from "../../lib/gate/approval/request.ts";
 import { prepareQuestion, recordAnswer } from "../../lib/gate/approval/question.ts";
+import { loadBoard } from "../../lib/gate/board.ts";
 import { bindTask } from "../../lib/gate/task_binding.ts";
 import { STAGE_IDS } from "../../lib/model/stage.ts";
 import { onTerminal } from "./terminal.ts";
@@ -46,4 +47,9 @@ export async function plannedTask(repo, taskId = "demo", stages = "01-07", terms
   fillStages(repo, taskId);
   if (stages) await approveDirectly(repo, stages, "--task", taskId);
   return task;
+}
+
+/** The first stages of a task in words: each one's lapse if it has one, else its status. */
+export async function boardOf(repo, count = 7, taskId = "demo") {
+  return (await loadBoard(await repo.project(), taskId, count)).map(({ status, lapse }) => lapse ?? status).join(" ");
 }
