@@ -43,7 +43,7 @@ export function closeWorkFolder(path: string, text: string, inherited: readonly 
   const theirs = roots.filter((root) => !ours.includes(root));
   const line = `(?:${TABLE}\\.)?${KEY} = .*${MARK}$`;
   if (new RegExp(line, "m").test(text) && theirs.every((root) => inherited.includes(root))) {
-    const patterns = [`^\\[${TABLE}\\]${MARK}\\r?\\n${line}`, `(?<=^\uFEFF?)${line}`];
+    const patterns = [`(?<=^\uFEFF?)\\[${TABLE}\\]${MARK}\\r?\\n${line}`, `(?<=^\uFEFF?)${line}`];
     return withRoots(path, patterns.map((pattern) => withoutLine(text, new RegExp(pattern, "m"))), settings, undefined);
   }
   const spellings = [

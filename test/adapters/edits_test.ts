@@ -12,7 +12,7 @@ const THEIRS = '{ "hooks": [{ "type": "command", "command": "lint" }] }';
 const JSON_FILE = "settings.json";
 const TOML_FILE = "config.toml";
 
-const asSaved = (text) => [text, text.replaceAll("\n", "\r\n"), `\uFEFF${text}`, text.trimEnd(), `${text}\n\n`];
+const asSaved = (text) => [text, text.replace(/\r?\n/g, "\r\n"), `\uFEFF${text}`, text.trimEnd(), `${text}\n\n`];
 const events = (path, text) => wiredEntries(parseSettings(path, text)).map(({ event }) => event).sort();
 
 function assertJsonRoundTrip(before) {
@@ -93,6 +93,7 @@ const KIMI_FILES = {
   "an empty file": "",
   "other hooks and tables":
     '# 中文\nmodel = "k"\n\n[[hooks]] # mine\nevent = "Stop"\ncommand = "lint"\n\n[providers.k]\napi_key = "x"\n# end\n',
+  "mixed line endings": "a = 1\r\nb = 2\n",
   "an empty list": "hooks = []\n[models]\na = 1\n",
   "a list of inline tables": 'hooks = [\n  { event = "Stop", command = "lint" },\n]\n',
 };

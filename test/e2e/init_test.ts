@@ -150,3 +150,20 @@ for (const [name, files, args, message] of MISTAKES) {
     assert.deepEqual(snapshot(folder), before);
   });
 }
+
+Deno.test("an agent whose code is free can edit the wired files, but not what init put there", async () => {
+  using repo = await Scratch.repo({ "gatepost.yaml": "workflow: checks\n" });
+  await succeeds(repo, "init", ...ALL);
+  const EDITS = [
+    [CLAUDE, "{", '{"model": "x",', '{"disableAllHooks": true,'],
+    [".codex/hooks.json", "{", '{"description": "x",', '{"version": 1,'],
+    [".gemini/settings.json", "{", '{"ui": {},', '{"hooksConfig": {"enabled": false},'],
+    [KIMI, "[[hooks]]", 'default_model = "k"\n[[hooks]]', '[[hooks]]\nmatcher = "*"'],
+  ];
+  for (const [name, from, ...replacements] of EDITS) {
+    const codes = [];
+    for (const to of replacements) codes.push((await repo.writeTool(name, repo.read(name).replace(from, to))).code);
+    assert.deepEqual(codes, [0, 2], name);
+  }
+  assert.equal((await repo.bash("rm -r .claude")).code, 2);
+});
