@@ -33,7 +33,7 @@ export async function runCheck(
     platform: machine.platform,
     cwd: root,
     // Without -v, Go says "ok" of a package whose tests were all skipped.
-    command: passed === undefined ? run.replace(/^go test (?!.*-(?:v|json)\b)/, "go test -v ") : run,
+    command: passed === undefined ? run.replace(/(?<=^|&& |; )go test(?= |$)/g, "go test -v") : run,
     seconds: timeout,
     show(chunk: Uint8Array): void {
       show(chunk);

@@ -35,7 +35,9 @@ function afterMoves(watch: CommitWatch, moves: readonly HeadMove[], now: number)
 function catchUp(project: Project, settle: Partial<CommitWatch>): Promise<readonly string[]> {
   return withLock(project, async () => {
     const moves = await headMoves(project.root);
-    const digests = await Promise.all(moves.map(({ record }) => sha256(record)));
+    // The same switch may happen twice in a second, so a move is known by those before it as well.
+    const records = moves.map(({ record }) => record);
+    const digests = await Promise.all(records.map((_, index) => sha256(records.slice(index, index + 4).join("\n"))));
     const stored = await readStore(project, COMMIT_WATCH);
     // On the first look, or when Git has expired the move that we knew, nothing can be called new.
     const count = stored.seen?.move === "" ? moves.length : Math.max(0, digests.indexOf(stored.seen?.move ?? ""));

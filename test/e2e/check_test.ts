@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { shell, standing } from "../harness/evidence.ts";
+import { GATEPOST, Scratch } from "../harness/scratch.ts";
+import { approveDirectly, plannedTask } from "../harness/stages.ts";
+
+const posix = (name, body) => Deno.test({ name, ignore: Deno.build.os === "windows" }, body);
+
+const repoWith = (checks, workflow = "checks") =>
+  Scratch.repo({ "gatepost.yaml": JSON.stringify({ workflow, checks }), "a.txt": "1\n", ".gitignore": "*.log\n" });
+
+/** Behaviour, the tests check, the state that it leaves, and a part of its last line. */
+const CASES = [
+  ["passes a run with a count", "echo 2 passed >&2; echo x >run.log", "valid", "[tests] done: 2 passed"],
+  ["passes by the project's pattern", { run: "printf '3 ok'", passed: "(\\d+) ok" }, "valid", "[tests] done: 3 passed"],
+  ["fails a non-zero exit", "echo 2 passed; exit 4", "failed", "[tests] failed: exit 4 | try: "],
+  ["fails a failing run piped to tail", "(echo 2 passed; exit 1) | tail -1", "failed", "exit 1"],
+  ["fails a failure that a script swallowed", "sh -c '(echo 1 failed, 2 passed; exit 1) | tail'", "failed", "1 failed"],
+  ["does not pass zero tests", "echo 0 passed", "warning", "no test that passed"],
+  [
+    "has Go list its tests",
+    `go() { [ "$2" = -v ] && echo '=== RUN  TestSkipped'; echo 'ok  a 0.1s'; }; go test ./...`,
+    "warning",
+    "no test",
+  ],
+  ["fails a run that changes the code", "echo 2 passed; echo 22 >a.txt", ["a.txt"], "changed during the run: a.txt"],
+];
+for (const [behaviour, tests, state, line] of CASES) {
+  posix(`check ${behaviour}`, async () => {
+    using repo = await repoWith({ tests });
+    const { code, stdout } = await repo.gatepost("check");
+    assert.ok(stdout.trimEnd().split("\n").at(-1).includes(line), stdout);
+    assert.equal(code, state === "valid" ? 0 : 1);
+    assert.deepEqual(await standing(await repo.project()), state);
+  });
+}
+
+posix("check runs every kind, keeps stdout for --json, and stores no command or output", async () => {
+  using repo = await repoWith({
+    tests: "echo secret; false",
+    static_analysis: "true",
+    semantic_review: { skip: "solo" },
+  });
+  const { code, stdout, stderr } = await repo.gatepost("check", "--json");
+  assert.deepEqual([code, JSON.parse(stdout).checks.map(({ result }) => result)], [1, ["fail", "pass", "skipped"]]);
+  assert.match(stderr, /^secret$/m);
+  const state = await shell(repo, "find ../state -type f -exec cat {} +");
+  assert.match(state, /"type":"check","code":"static_analysis"/);
+  assert.doesNotMatch(state, /secret/);
+});
+
+Deno.test("check names a kind that is unknown or has no command", async () => {
+  using repo = await repoWith({ tests: "true" });
+  for (const kind of ["lint", "static_analysis"]) {
+    const { code, stderr } = await repo.gatepost("check", kind);
+    assert.deepEqual([code, stderr.includes(kind)], [3, true]);
+  }
+});
+
+/** Starts an orphan, a process in a group of its own and one deaf to TERM. */
+const HANGS = `(sleep 600 & echo $! >>../pids)
+bash -c 'set -m; sleep 600 & echo $! >>../pids; trap "" TERM; sleep 600 & echo $! >>../pids; echo ready; wait'`;
+
+async function living(repo) {
+  const { stdout } = await repo.run(["ps", "-o", "stat=", "-p", repo.read("../pids").trim().replaceAll("\n", ",")]);
+  return stdout.split("\n").filter((state) => /^[^Z]/.test(state.trim())).length;
+}
+
+/** Starts `check` and waits for its live output to say that the command is under way. */
+async function underWay(repo) {
+  const child = repo.spawn([...GATEPOST, "check"]);
+  const reader = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
+  let shown = "";
+  const readUntil = async (pattern) => {
+    while (!pattern?.test(shown)) {
+      const { done, value } = await reader.read();
+      if (done) break;
+      shown += value;
+    }
+  };
+  await readUntil(/^ready$/m);
+  await Promise.all([child.stdin.close(), child.stderr.cancel()]);
+  return { child, ended: () => readUntil().then(async () => ({ ...await child.status, shown })) };
+}
+
+for (
+  const [how, timeout, signal, line] of [["a timeout", 2, undefined, /timed out after 2 s/], [
+    "Ctrl-C",
+    600,
+    "SIGINT",
+    /interrupted/,
+  ]]
+) {
+  posix(`check ends the whole process tree on ${how}`, async () => {
+    using repo = await repoWith({ tests: { run: HANGS, timeout } });
+    const { child, ended } = await underWay(repo);
+    if (signal) child.kill(signal);
+    const { code, shown } = await ended();
+    assert.match(shown, line);
+    assert.deepEqual([code, await living(repo), await standing(await repo.project())], [1, 0, "failed"]);
+  });
+}
+
+posix("check cancels the earlier pass as it starts, and its command does not outlive a kill", async () => {
+  using repo = await repoWith({
+    tests: "[ -f ../hang ] || { echo 1 passed; exit; }; echo $$ >../pids; echo ready; exec sleep 600",
+  });
+  assert.equal((await repo.gatepost("check")).code, 0);
+  repo.write({ "../hang": "" });
+  const { child, ended } = await underWay(repo);
+  child.kill("SIGKILL");
+  await ended();
+  assert.equal(await standing(await repo.project()), "warning");
+  for (let tries = 0; await living(repo) > 0; tries++) assert.ok(tries < 1000);
+});
+
+posix("check under stages records for the task, and under a waiver for the worktree", async () => {
+  using repo = await repoWith({ tests: "echo 1 passed" }, "stages");
+  const project = await repo.project();
+  assert.equal((await repo.gatepost("check")).code, 3);
+  await approveDirectly(repo, "waiver", "--reason", "typo");
+  assert.equal((await repo.gatepost("check")).code, 0);
+  assert.equal(await standing(project), "valid");
+
+  const task = await plannedTask(repo);
+  assert.equal((await repo.gatepost("check", "--task", "demo")).code, 0);
+  assert.equal(await standing(project, task), "valid");
+  assert.match(repo.read("docs/features/demo/04-testcases.md"), /\| tests \| gatepost:check \| pass \| 1 passed \|/);
+});

@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { scaffoldFiles } from "../../lib/documents/proposals/scaffold.ts";
+import { shell } from "../harness/evidence.ts";
+import { Scratch } from "../harness/scratch.ts";
+import { approveDirectly, plannedTask } from "../harness/stages.ts";
+
+const config = (workflow, tests = "grep -q good src/app && echo 1 passed") => ({
+  "gatepost.yaml": JSON.stringify({ workflow, checks: { tests } }),
+});
+const GOOD = { "src/app": "good, and better\n" };
+const BROKEN = { "src/app": "bad\n" };
+const PROPOSALS = { ...scaffoldFiles("shop", "en"), ...config("proposals") };
+
+const withTask = (stages) => (repo) => plannedTask(repo, "demo", stages);
+const withWaiver = (repo) => approveDirectly(repo, "waiver", "--reason", "typo");
+
+async function onBranch(base) {
+  const repo = await Scratch.repo({ "src/app": "good\n", ...base });
+  await repo.git("switch", "-qc", "work");
+  return repo;
+}
+
+/** Verifies a fresh clone with empty state, as CI does. */
+async function verified(repo) {
+  await shell(repo, "rm -rf ../state; git clone -q . ../ci");
+  const { code, stdout } = await repo.gatepost("verify", "--base", "origin/main", "--json", { cwd: "../ci" });
+  const { plan, checks } = JSON.parse(stdout);
+  return [code, plan.ok, checks[0].result];
+}
+
+/** Behaviour, the base's files, the branch's files and plan, and the exit code with the plan's and the tests' result. */
+const CASES = [
+  ["passes the honest branch", config("stages"), GOOD, withTask("01-09"), [0, true, "pass"]],
+  ["fails broken tests", config("stages"), BROKEN, withTask("01-09"), [1, true, "fail"]],
+  [
+    "fails them though gatepost.yaml is weakened",
+    config("stages"),
+    { ...BROKEN, ...config("checks", "echo 1 passed") },
+    undefined,
+    [1, false, "fail"],
+  ],
+  ["fails code that comes with nothing", config("stages"), GOOD, undefined, [1, false, "pass"]],
+  ["fails a task without its review", config("stages"), GOOD, withTask("01-07"), [1, false, "pass"]],
+  ["passes a waiver", config("stages"), GOOD, withWaiver, [0, true, "pass"]],
+  ["passes a branch with no code", config("stages"), { "docs/notes.md": "x" }, undefined, [0, true, "pass"]],
+  ["wants no plan under checks", config("checks"), GOOD, undefined, [0, true, "pass"]],
+  ["runs only the checks when the base has no rules", {}, { ...GOOD, ...config("stages") }, undefined, [
+    0,
+    true,
+    "pass",
+  ]],
+  ["fails code with no proposal", PROPOSALS, GOOD, undefined, [1, false, "pass"]],
+  ["passes an active proposal", PROPOSALS, { ...GOOD, "logos/changes/x/proposal.md": "x" }, undefined, [
+    0,
+    true,
+    "pass",
+  ]],
+  [
+    "passes an archived one",
+    PROPOSALS,
+    { ...GOOD, "logos/changes/archive/20260101-0000-x/proposal.md": "x" },
+    undefined,
+    [0, true, "pass"],
+  ],
+];
+for (const [behaviour, base, files, plan, want] of CASES) {
+  Deno.test({ name: `verify ${behaviour}`, ignore: Deno.build.os === "windows" }, async () => {
+    using repo = await onBranch(base);
+    await plan?.(repo);
+    repo.write(files);
+    await repo.commit();
+    assert.deepEqual(await verified(repo), want);
+  });
+}
+
+Deno.test("verify does not count a task or waiver that the base already had", async () => {
+  using repo = await onBranch(config("stages"));
+  await plannedTask(repo, "demo", "01-09");
+  await withWaiver(repo);
+  await repo.commit();
+  await repo.git("branch", "-f", "main");
+  repo.write({
+    ...GOOD,
+    "docs/features/demo/notes.md": "x",
+    "docs/project/waivers.md": `${repo.read("docs/project/waivers.md")}\n`,
+  });
+  await repo.commit();
+  assert.deepEqual((await verified(repo)).slice(0, 2), [1, false]);
+});
+
+Deno.test({ name: "verify goes by the commit and not the worktree", ignore: Deno.build.os === "windows" }, async () => {
+  using repo = await onBranch({
+    ...config("checks", "grep -q good src/app && cat node_modules/result"),
+    ".gitignore": "node_modules/\n",
+  });
+  repo.write({ ...BROKEN, "node_modules/result": "1 passed\n" });
+  assert.equal((await repo.gatepost("verify", "--base", "main")).code, 0);
+  await repo.commit();
+  repo.write(GOOD);
+  assert.equal((await repo.gatepost("verify", "--base", "main")).code, 1);
+  assert.ok(repo.exists("node_modules/result"));
+});
+
+Deno.test("verify says so when the base is missing or there is nothing to verify", async () => {
+  using repo = await onBranch({});
+  for (const [base, cause] of [["origin/main", /fetch-depth/], ["main", /Nothing to verify/]]) {
+    const { code, stderr } = await repo.gatepost("verify", "--base", base);
+    assert.equal(code, 3);
+    assert.match(stderr, cause);
+  }
+});

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { commitContent, stagedBy, stagedText } from "../../lib/git/commit.ts";
+import { shell } from "../harness/evidence.ts";
+import { Scratch } from "../harness/scratch.ts";
+
+const FILES = { a: "1\n", "src/b": "1\n", "docs/project/p.md": "1\n", ".gitignore": "*.log\n" };
+const SUBMODULE =
+  "git init -q lib; echo 1 >lib/x; git -C lib add x; git -C lib commit -qm x; git submodule -q add ./lib lib";
+const HALF = "echo 22 >a; git add a; echo 333 >a";
+const MIXED = "echo 22 >a; git add a; echo 22 >src/b; echo n >new";
+
+/** Behaviour, setup, the command line, its commit and staging, and the unchecked files. Git itself tells the files. */
+const CASES = [
+  ["takes the index", MIXED, "git commit", {}, [], []],
+  ["finds staged content that the worktree lacks", HALF, "git commit", {}, [], ["a"]],
+  ["finds a removal that the worktree lacks", "git rm -q --cached a", "git commit", {}, [], ["a"]],
+  [
+    "lets a plan differ",
+    "echo 22 >docs/project/p.md; git add -A; echo 333 >docs/project/p.md",
+    "git commit",
+    {},
+    [],
+    [],
+  ],
+  ["takes tracked files with -a", `${HALF}; rm src/b; echo n >new`, "git commit -a", { takes: "all" }, [], []],
+  ["drops a staged change that -a undoes", `${MIXED}; echo 1 >a`, "git commit -a", { takes: "all" }, [], []],
+  [
+    "takes only the paths named",
+    `${HALF}; echo 22 >src/b`,
+    "git commit src",
+    { takes: "only", pathspecs: ["src"] },
+    [],
+    [],
+  ],
+  ["takes both with -i", `${HALF}; echo 22 >src/b`, "git commit -i src", { takes: "include", pathspecs: ["src"] }, [], [
+    "a",
+  ]],
+  ["leaves out an intent to add", `${MIXED}; git add -N new`, "git commit", {}, [], []],
+  ["follows git add -A", `${HALF}; echo n >new`, "git add -A; git commit", {}, [["add", ":/"]], []],
+  ["follows git add -u", MIXED, "git add -u; git commit", {}, [["update", ":/"]], []],
+  ["follows git add of a glob", `${HALF}; echo n >new; echo o >old`, "git add 'n*'; git commit", {}, [["add", "n*"]], [
+    "a",
+  ]],
+  ["finds an ignored file that is forced in", "echo 1 >k.log", "git add -f k.log; git commit", {}, [["add", "k.log"]], [
+    "k.log",
+  ]],
+  ["does not vouch for other staging", "", "git rm -q --cached a; git commit", {}, [["other", "a"]], ["a"]],
+  ["works before the first commit", "rm -rf .git; git init -q; git add a", "git commit", {}, [], []],
+  [
+    "counts what an amended commit held",
+    `git commit -q --allow-empty -m e; echo 22 >src/b; git commit -qam b; echo 22 >a; git add a`,
+    "git commit --amend",
+    { amend: true },
+    [],
+    [],
+  ],
+  ["accepts a submodule that matches its commit", SUBMODULE, "git commit", {}, [], []],
+  ["finds a submodule that does not", `${SUBMODULE}; echo 22 >lib/x`, "git commit", {}, [], ["lib"]],
+];
+for (const [behaviour, setup, command, commit, staging, unchecked] of CASES) {
+  Deno.test(`commitContent() ${behaviour}`, async () => {
+    using repo = await Scratch.repo(FILES);
+    await shell(repo, setup);
+    const cwd = repo.root;
+    const before = staging.map(([mode, ...pathspecs]) => ({ kind: "stage", cwd, mode, pathspecs }));
+    const content = await commitContent(
+      await repo.project(),
+      { cwd, takes: "index", pathspecs: [], ...commit },
+      before,
+    );
+    const files = await shell(repo, `${command} -qm c; git diff-tree -r --root --name-only --no-commit-id HEAD`);
+    assert.deepEqual(content, { readable: true, files: files.split("\n"), unchecked });
+  });
+}
+
+Deno.test("commitContent() vouches for no changed file of an interactive commit", async () => {
+  using repo = await Scratch.repo(FILES);
+  await shell(repo, MIXED);
+  const content = await commitContent(await repo.project(), { takes: "unknown", pathspecs: [] }, []);
+  assert.deepEqual(content, { readable: true, files: ["a", "src/b"], unchecked: ["src/b"] });
+});
+
+Deno.test("commitContent() is unreadable with a corrupt index", async () => {
+  using repo = await Scratch.repo(FILES);
+  repo.write({ ".git/index": "DIRC" });
+  assert.equal((await commitContent(await repo.project(), { takes: "index", pathspecs: [] }, [])).readable, false);
+});
+
+Deno.test("stagedBy() names files from the root, whatever the directory", async () => {
+  using repo = await Scratch.repo(FILES);
+  await shell(repo, "echo 22 >a; echo 22 >src/b; echo n >src/新");
+  const project = await repo.project();
+  const staged = async (mode, pathspecs) =>
+    (await stagedBy(project, { cwd: repo.path("src"), mode, pathspecs }))?.sort();
+  assert.deepEqual(await staged("add", ["."]), ["src/b", "src/新"]);
+  assert.deepEqual(await staged("update", [":/"]), ["a", "src/b"]);
+  assert.equal(await staged("add", undefined), undefined);
+});
+
+Deno.test("stagedText() reads the index and not the worktree", async () => {
+  using repo = await Scratch.repo(FILES);
+  await shell(repo, `${HALF}; echo n >new`);
+  const project = await repo.project();
+  assert.deepEqual([await stagedText(project, "a"), await stagedText(project, "new")], ["22\n", undefined]);
+});
