@@ -1,4 +1,5 @@
 import { basename, dirname } from "pathe";
+import { parseReceipt } from "../evidence/receipt.ts";
 import type { Event } from "../model/event.ts";
 import { itemsOf, valueAt } from "../model/record.ts";
 import type { Excerpt, UsageSample } from "../model/usage.ts";
@@ -9,7 +10,7 @@ const NEWLINE = 10;
 /**
  * Gives `take` each whole line after byte `offset` that holds `hint`, parsed. A line still being written is left for
  * the next look; one longer than a chunk is tool output or an image, and is passed over. Transcripts are the hosts'
- * internal files, so one that is missing or unreadable only has nothing to tell.
+ * internal files, so one that is missing only has nothing to tell.
  */
 function excerpt<T>(path: string | undefined, offset: number, hint: RegExp, take: (row: unknown) => T[]): Excerpt<T> {
   const items: T[] = [];
@@ -23,7 +24,7 @@ function excerpt<T>(path: string | undefined, offset: number, hint: RegExp, take
       const chunk = buffer.subarray(0, file.readSync(buffer) ?? 0);
       const whole = chunk.lastIndexOf(NEWLINE) + 1;
       for (const line of new TextDecoder().decode(chunk.subarray(0, whole)).split("\n")) {
-        if (hint.test(line)) items.push(...take(parsed(line)));
+        if (hint.test(line)) items.push(...take(parseReceipt(line)));
       }
       more = whole > 0 || chunk.length === CHUNK_BYTES;
       if (more) offset += whole || CHUNK_BYTES;
@@ -32,14 +33,6 @@ function excerpt<T>(path: string | undefined, offset: number, hint: RegExp, take
     file.close();
   }
   return { items, offset };
-}
-
-export function parsed(json: string | undefined): unknown {
-  try {
-    return JSON.parse(json ?? "");
-  } catch {
-    return undefined;
-  }
 }
 
 function sizeOf(path: string | undefined): number {

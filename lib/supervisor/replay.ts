@@ -33,7 +33,7 @@ export interface ReplayEntry {
 export function appendReplay({ project, session, now, startedAt }: Scene, entry: ReplayEntry): void {
   const name = `agent-replay-${sessionName(session)}.jsonl`;
   const line = JSON.stringify(
-    { t: Math.round((now - startedAt) / 100) / 10, ...entry, agent: entry.agent ?? "main" },
+    { t: Math.round((now - startedAt) / 100) / 10, ...entry },
     (_, value: unknown) => typeof value === "string" ? value.slice(0, 200) : value,
   );
   try {

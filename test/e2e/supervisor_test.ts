@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Scratch } from "../harness/scratch.ts";
+import { fillStages } from "../harness/stages.ts";
 import { filesUnder, supervisedFiles } from "../harness/supervised.ts";
 
 const send = (repo, hook_event_name, fields) => repo.hook({ hook_event_name, ...fields }, "--host", "claude");
@@ -33,10 +34,7 @@ Deno.test("no mode holds an agent whose next step is a person's approval", async
   await send(repo, "UserPromptSubmit", { prompt: "ralph" });
   assert.equal((await stop(repo)).decision, "block");
   await asAgent(repo, "s1", "task", "start", "login");
-  await asAgent(repo, "s1", "stage", "start", "01-07");
-  for (const [path, text] of Object.entries(filesUnder(repo.path("docs")))) {
-    repo.write({ [path]: text.replace(/\{\{[^}]*\}\}/g, "Log in with a password.") });
-  }
+  fillStages(repo, "login");
   const submitted = await asAgent(repo, "s1", "stage", "submit", "01-07");
   assert.equal(submitted.code, 0, submitted.stderr);
   const { decision, systemMessage } = await stop(repo);

@@ -79,7 +79,7 @@ export async function onAgentStart({ agent, model }: EventOf<"subagent-start">, 
     // Its parent has sent it back to work. If it is still over the cost limit, its first call finds that out.
     return known.halt && known.state !== "ERROR" ? respawned(known, scene.now) : active(known, scene.now);
   });
-  appendReplay(scene, { event: "agent_start", agent: identity.id ?? "unknown", agent_type: identity.type });
+  appendReplay(scene, { event: "agent_start", agent: identity.id, agent_type: identity.type });
 }
 
 export async function onAgentStop({ agent, success }: EventOf<"subagent-stop">, scene: Scene): Promise<undefined> {
@@ -92,7 +92,7 @@ export async function onAgentStop({ agent, success }: EventOf<"subagent-stop">, 
     (known = fresh) => known && stopped(remetered(known, scene), success, scene.now),
   );
   if (ended) {
-    appendReplay(scene, { event: "agent_stop", agent: ended.id ?? "unknown", success: ended.outcome === "completed" });
+    appendReplay(scene, { event: "agent_stop", agent: ended.id, success: ended.outcome === "completed" });
   }
 }
 

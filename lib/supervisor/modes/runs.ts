@@ -8,12 +8,12 @@ import { KEEP_MS, type Run } from "../stores.ts";
 /** How long a mode may go unheard and still act. */
 export const QUIET_MINUTES = 120;
 /** How long it may go unheard and still exclude another mode, or wait for a session. */
-export const MARKER_MINUTES = 60;
+const MARKER_MINUTES = 60;
 
 const TASK_CHARS = 2000;
 
 /** The modes that hold a Stop, highest priority first. Only they keep their task, to repeat it. */
-export const LOOPS = ["ralph", "autopilot", "ultrawork"] as const;
+const LOOPS = ["ralph", "autopilot", "ultrawork"] as const;
 export type Loop = typeof LOOPS[number];
 
 const EXCLUSIONS: readonly { readonly modes: readonly Mode[]; readonly within: "project" | "session" }[] = [
@@ -71,13 +71,16 @@ function rivalsOf(runs: readonly Run[], mode: Mode, session: string | undefined)
 
 export function started(runs: readonly Run[], { mode, session, task, restart }: Request, now: number): Start {
   const own = runs.find((run) => run.mode === mode && run.session === session && !isKept(run));
-  if (own && (!restart || own.linked)) return { kind: "started", runs, stale: [] };
+  const kept = isLoop(mode) ? task.trim().slice(0, TASK_CHARS) : "";
+  if (own && (!restart || own.linked)) {
+    const renamed = { ...own, task: kept || own.task, checkedAt: now };
+    return { kind: "started", runs: runs.map((run) => run === own ? renamed : run), stale: [] };
+  }
   const rivals = rivalsOf(runs, mode, session);
   const by = rivals.find((run) => !unheardFor(run, MARKER_MINUTES, now));
   if (by) return { kind: "excluded", by };
 
   const base = { session, startedAt: now, checkedAt: now };
-  const kept = isLoop(mode) ? task.trim().slice(0, TASK_CHARS) : "";
   const added: Run[] = [{ ...base, mode, task: kept, round: mode === "ultrawork" ? 0 : 1, phase: FIRST_PHASE[mode] }];
   if (mode === "ralph") added.push({ ...base, mode: "ultrawork", task: "", round: 0, linked: true });
   const replaced = runs.filter((run) => added.some((one) => one.mode === run.mode) && run.session === session);
