@@ -72,10 +72,9 @@ function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }:
   const { home } = project.machine;
   const spelling = (path: string): string =>
     (pathWithin("linux", project.root, path) || pathWithin("linux", home, path) || path).toLowerCase();
-  // Running the executable, or the Deno that runs our script, is not changing it.
-  const entry = guarded.find(({ paths }) =>
-    paths.some((path) => words.indexOf(spelling(path), project.machine.command.includes(path) ? path.length : 0) >= 0)
-  );
+  // Running the Deno that runs our script is not changing it, so the program's own name is left out.
+  const operands = words.replace(/^\S+/, "");
+  const entry = guarded.find(({ paths }) => paths.some((path) => operands.includes(spelling(path))));
   return entry && guardedRefusal(project, entry, true);
 }
 

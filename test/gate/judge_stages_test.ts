@@ -88,7 +88,7 @@ Deno.test("decide() under stages refuses commits and releases that it cannot ver
     ["env git commit -m x", TARGET],
     ["git commit --no-verify -m x", "governance_hooks_skipped"],
     ["git merge feature", HISTORY],
-    ["git reset --hard HEAD~1", HISTORY],
+    ["git reset --hard main", HISTORY],
     ["cd . && git push", UNCLASSIFIED],
     ["git tag v1", UNCLASSIFIED],
     ["git tag --list"],
