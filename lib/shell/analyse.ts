@@ -1,0 +1,44 @@
+import { parse } from "unbash";
+import type { Call } from "../model/effect.ts";
+import { Analysis, type Engine, type Frame, LimitReached, MAX_LENGTH } from "./analysis.ts";
+import { type Outline, outline } from "./bash/outline.ts";
+import { source, subshell } from "./bash/walk.ts";
+import type { ShellContext } from "./context.ts";
+import { launch } from "./launch.ts";
+import { lazy, NotLoaded } from "./lazy.ts";
+import { startState } from "./state.ts";
+import { TEXT } from "./value.ts";
+
+export type { ShellContext };
+
+const ENGINE: Engine = { source, subshell, launch };
+const powershell = lazy(() => import("./powershell/walk.ts"));
+
+/** All that a command line may do. It never throws: what cannot be understood is an unknown effect. */
+export function analyseCommand(command: string, context: ShellContext): Call | Promise<Call> {
+  const analysis = new Analysis(context, command, ENGINE);
+  const frame: Frame = { analysis, state: startState(context.cwd), input: TEXT, printed: [], wrapped: false };
+  let shape: Outline = { commands: [command], direct: false };
+  const finish = (): Call => ({ ...shape, effects: analysis.effects, direct: shape.direct && !analysis.indirect });
+  const giveUp = (error: unknown): Call => {
+    analysis.unknown(error instanceof LimitReached || error instanceof RangeError ? "limit" : "syntax", "sh");
+    analysis.indirect = true;
+    return finish();
+  };
+  try {
+    if (command.length > MAX_LENGTH) throw new LimitReached();
+    // Shells drop NUL, and the noncharacters would pass for our own holes.
+    if (/[\0\uFDD0-\uFDDF]/.test(command)) analysis.unknown("syntax", "sh");
+    if (context.dialect === "powershell") shape = powershell().walkPowerShell(command, frame);
+    else {
+      const script = parse(command);
+      shape = outline(script, command);
+      subshell(script, frame);
+    }
+    return finish();
+  } catch (error) {
+    return error instanceof NotLoaded
+      ? error.load().then(() => analyseCommand(command, context), giveUp)
+      : giveUp(error);
+  }
+}

@@ -1,0 +1,125 @@
+import type { ParsedScript } from "unbash";
+import type { Effect, UnknownEffect } from "../model/effect.ts";
+import { portablePath } from "../model/paths.ts";
+import type { ShellContext } from "./context.ts";
+import { Overlay } from "./overlay.ts";
+import type { State } from "./state.ts";
+import { FOUND, withoutHoles } from "./value.ts";
+
+export const MAX_LENGTH = 1024 * 1024;
+const MAX_DEPTH = 64;
+const MAX_STEPS = 100_000;
+
+/** Ends the analysis; what was found so far stands, and the rest is unknown. */
+export class LimitReached extends Error {}
+
+/** The entries at or below `roots` (as typed) whose name matches one of `names`. */
+export interface Found {
+  readonly roots: readonly string[];
+  readonly names?: readonly string[];
+  /** The search goes through symlinks. */
+  readonly follows?: boolean;
+  /** It yields no symlinks. */
+  readonly regular?: boolean;
+}
+
+/** What surrounds a command. */
+export interface Scope {
+  readonly analysis: Analysis;
+  readonly input: string;
+  /** Collects what each command prints. */
+  readonly printed: string[];
+  /** Inside a wrapper, a function, a substitution or a nested shell. */
+  readonly wrapped: boolean;
+}
+
+/** One command being expanded and run, which moves `state` along. */
+export interface Frame extends Scope {
+  state: State;
+}
+
+/** The layers that call each other in a circle: scripts hold words and programs, which hold scripts. */
+export interface Engine {
+  /** Runs a script in the current shell. */
+  source(script: string | ParsedScript, frame: Frame): readonly State[];
+  /** Runs a script in a shell of its own, and returns what it prints. */
+  subshell(script: string | ParsedScript, frame: Frame): string;
+  /** Runs a program, and returns what it prints. */
+  launch(argv: readonly string[], frame: Frame): string;
+}
+
+/** All that is shared while one command text is analysed. */
+export class Analysis {
+  readonly effects: Effect[] = [];
+  readonly files: Overlay;
+  readonly found: Found[] = [];
+  /** Git aliases that the command itself has set. */
+  readonly aliases = new Map<string, string>();
+  /** Directories that `mktemp` made. */
+  readonly temporaries = new Set<string>();
+  /** What the latest `<(…)` prints. */
+  lastSubstituted = "";
+  /** A nested shell or a substitution ran. */
+  indirect = false;
+  /** Where the current command starts: the same effect from another state of one command is reported once. */
+  site = 0;
+  /** How many times the current command is being walked because loops around it were unrolled. */
+  repeats = 1;
+  private readonly seen = new Set<string>();
+  private searching = false;
+  private depth = 0;
+  private steps = 0;
+
+  constructor(readonly context: ShellContext, readonly command: string, readonly engine: Engine) {
+    this.files = new Overlay(context.machine);
+  }
+
+  get temporaryDirectory(): string {
+    const { env, platform } = this.context.machine;
+    return portablePath(platform, env("TMPDIR") ?? (platform === "windows" ? env("TEMP") : undefined) ?? "/tmp");
+  }
+
+  emit(effect: Effect, key = `${effect.kind === "write" ? "" : this.site}${JSON.stringify(effect)}`): void {
+    if (this.searching && !["commit", "release", "gatepost"].includes(effect.kind)) return;
+    if (!this.seen.has(key)) this.effects.push(effect);
+    this.seen.add(key);
+  }
+
+  /** Without `text`, any part of the command may be the one that matters. */
+  unknown(why: UnknownEffect["why"], program: string, text?: string): void {
+    const name = /^[\w.+[-]{1,40}$/.test(program) ? program : "sh";
+    const words = text === undefined ? this.command : withoutHoles(text);
+    this.emit({ kind: "unknown", why, program: name, text: words }, `${why} ${name} ${text ?? ""}`);
+  }
+
+  /** Looks into something that is already accounted for, only for the commits and releases in it. */
+  search(look: () => void): void {
+    const before = this.searching;
+    this.searching = true;
+    try {
+      look();
+    } finally {
+      this.searching = before;
+    }
+  }
+
+  /** A word that stands for one of the entries. */
+  find(found: Found): string {
+    const key = JSON.stringify(found);
+    this.step(this.found.length);
+    const at = this.found.findIndex((other) => JSON.stringify(other) === key);
+    return `${FOUND}${at < 0 ? this.found.push(found) - 1 : at}${FOUND}`;
+  }
+
+  step(cost = 1): void {
+    this.steps += cost;
+    if (this.steps > MAX_STEPS || performance.now() > this.context.deadline) throw new LimitReached();
+  }
+
+  nest<T>(inner: () => T): T {
+    if (this.depth++ > MAX_DEPTH) throw new LimitReached();
+    const result = inner();
+    this.depth--;
+    return result;
+  }
+}

@@ -1,0 +1,198 @@
+import type { Frame } from "../analysis.ts";
+import { type Arguments, parseArguments } from "../options.ts";
+import { assign, EXIT_TRAPS, LOCALS, MADE_DIRECTORIES, ODD_OPTIONS, type State, valuesOf } from "../state.ts";
+import { among, blurred, isKnown, NUMBER, parentOf, single, TEXT } from "../value.ts";
+import { changeDirectory } from "./directories.ts";
+import { checkSubscript, parameter } from "./variables.ts";
+
+export const DECLARERS = "export declare typeset local readonly";
+
+type States = readonly State[];
+type Builtin = (args: readonly string[], frame: Frame) => States;
+
+function refuse(name: string, args: readonly string[], frame: Frame): States {
+  frame.analysis.unknown("program", name, [name, ...args].join(" "));
+  return [frame.state];
+}
+
+/** Assigns to a variable whose name is itself an argument. */
+function setNamed(frame: Frame, name: string, values: readonly string[]): void {
+  checkSubscript(name, frame);
+  for (const value of values) checkSubscript(value, frame);
+  if (!isKnown(name.replace(/\[.*/s, ""))) frame.analysis.unknown("program", "sh");
+  frame.state = assign(frame.state, name.replace(/\[.*/s, ""), name.includes("[") ? [TEXT, TEXT] : values);
+}
+
+export function declare(argv: readonly string[], given: ReadonlyMap<string, readonly string[]>, frame: Frame): State {
+  const [builtin = "", ...args] = argv;
+  const flags = args.filter((arg) => /^[-+]/.test(arg)).join("");
+  const words = args.filter((arg) => !/^[-+]/.test(arg));
+  if (/[fF]/.test(flags)) {
+    const functions = [...frame.state.functions].map(([name, f]) =>
+      [name, words.includes(name) ? { ...f, exported: /x/.test(flags) || builtin === "export" } : f] as const
+    );
+    return { ...frame.state, functions: new Map(functions) };
+  }
+  if (flags.includes("p")) return frame.state;
+  if (/n|\+/.test(flags) || !isKnown(flags)) refuse(builtin, args, frame);
+  const inFunction = frame.state.variables.has(LOCALS);
+  const local = builtin !== "export" && builtin !== "readonly" && !flags.includes("g") && inFunction;
+  const entries = words.map((word): [string, readonly string[]] => {
+    const at = word.indexOf("=");
+    if (at < 0) return [word, local ? [] : parameter(word, frame)];
+    return [word.slice(0, at).replace(/\+$/, ""), /^\w+=(?!\()/.test(word) ? [word.slice(at + 1)] : [TEXT]];
+  });
+  for (const [name, values] of [...entries, ...given]) {
+    // `local` fails outside a function.
+    const changed = /[luA]/.test(flags) || builtin === "local" && !inFunction;
+    setNamed(frame, name, flags.includes("i") ? [NUMBER] : changed ? [TEXT] : values);
+    frame.state = assign(frame.state, name, valuesOf(frame.state, name), {
+      ...(builtin === "export" || flags.includes("x")) && { exported: true },
+      ...(builtin === "readonly" || /[rilu]/.test(flags)) && { fixed: true },
+    });
+    if (local) frame.state = assign(frame.state, LOCALS, [...new Set([...valuesOf(frame.state, LOCALS), name])]);
+  }
+  return frame.state;
+}
+
+function lineOf({ input, state }: Frame, args: Arguments): string {
+  if (args.has("-u")) return TEXT;
+  const whole = args.operands.length < 2 && !args.has("-a -n -N");
+  if (whole && /^[\w./-]+\n$/.test(input) && !args.has("-d") && !state.variables.has("IFS")) return input.trimEnd();
+  return single(blurred(whole ? input : `${input} `)).trimEnd();
+}
+
+function read(words: readonly string[], frame: Frame): States {
+  const args = parseArguments(words, { values: "-a -d -i -n -N -p -t -u" });
+  const line = lineOf(frame, args);
+  for (const name of args.values("-a")) setNamed(frame, name, [line, line]);
+  for (const name of args.operands.length > 0 ? args.operands : ["REPLY"]) setNamed(frame, name, [line]);
+  return [frame.state];
+}
+
+function mapfile(words: readonly string[], frame: Frame): States {
+  const args = parseArguments(words, { values: "-d -n -O -s -u -C -c" });
+  if (args.has("-C")) return refuse("mapfile", words, frame);
+  const line = args.has("-u") ? TEXT : single(blurred(frame.input)).trimEnd();
+  setNamed(frame, args.operands[0] ?? "MAPFILE", [line, line]);
+  return [frame.state];
+}
+
+function set(words: readonly string[], frame: Frame): States {
+  const args = parseArguments(words.map((word) => word.replace(/^\+/, "-")), { values: "-o", stops: true });
+  if (args.vague || args.has("-k -H") || args.values("-o").some((name) => among("keyword histexpand", name))) {
+    refuse("set", words, frame);
+  }
+  const odd = args.has("-f -P -B -a") ||
+    args.values("-o").some((o) => among("noglob physical braceexpand allexport", o));
+  const state = odd ? assign(frame.state, ODD_OPTIONS, []) : frame.state;
+  return [args.operands.length > 0 || words.includes("--") ? assign(state, "@", args.operands) : state];
+}
+
+function trap(words: readonly string[], frame: Frame): States {
+  const [script = "-", ...signals] = words[0] === "--" ? words.slice(1) : words;
+  if (script.startsWith("-") || signals.length === 0) return [frame.state];
+  const ends = frame.analysis.engine.source(script, { ...frame, wrapped: true });
+  if (signals.every((signal) => /^(?:\d+|(?:SIG)?(?:EXIT|INT|TERM|HUP|QUIT))$/i.test(signal))) {
+    return [assign(frame.state, EXIT_TRAPS, [...new Set([...valuesOf(frame.state, EXIT_TRAPS), script])])];
+  }
+  // The others can fire between any two commands, in any directory.
+  frame.analysis.engine.subshell(script, { ...frame, wrapped: true, state: { ...frame.state, cwd: TEXT } });
+  const inert = ends.every(({ cwd, variables }) => cwd === frame.state.cwd && variables === frame.state.variables);
+  return inert && !/\$[A-Za-z{]/.test(script.replaceAll("$LINENO", "")) ? [frame.state] : refuse("trap", words, frame);
+}
+
+function unset(words: readonly string[], frame: Frame): States {
+  const args = parseArguments(words, {});
+  const functions = [...frame.state.functions].filter(([name]) => args.has("-v") || !args.operands.includes(name));
+  if (!args.has("-f")) { for (const name of args.operands) setNamed(frame, name, []); }
+  return [
+    functions.length < frame.state.functions.size ? { ...frame.state, functions: new Map(functions) } : frame.state,
+  ];
+}
+
+function shift([count = "1"]: readonly string[], frame: Frame): States {
+  const args = parameter("@", frame);
+  const exact = /^\d+$/.test(count) && Number(count) <= args.length && args.every(isKnown);
+  const any = single(blurred(args.join(" ")));
+  return [assign(frame.state, "@", exact ? args.slice(Number(count)) : [any, any])];
+}
+
+function launched(argv: readonly string[], frame: Frame): States {
+  frame.printed.push(frame.analysis.engine.launch(argv, frame));
+  return [frame.state];
+}
+
+/** Remembers what `mkdir -p` certainly makes, so that a `cd` into it is known to succeed. */
+function mkdir(args: readonly string[], frame: Frame): States {
+  const { analysis: { files }, state } = frame;
+  const plain = args[0] === "-p" && args.length > 1 && args.slice(1).every((arg) => /^(?!-)(?!.*\.\.)./.test(arg));
+  const paths = plain && isKnown(state.cwd + args.join("")) ? args.slice(1).map((a) => files.real(state.cwd, a)) : [];
+  const certain = paths.length > 0 && paths.every((path) => {
+    let at = path;
+    while (files.kind(at) === "missing" && at !== parentOf(at)) at = parentOf(at);
+    return files.kind(at) === "directory";
+  });
+  launched(["mkdir", ...args], frame);
+  if (!certain) return [state];
+  return [{
+    ...assign(state, MADE_DIRECTORIES, [...new Set([...valuesOf(state, MADE_DIRECTORIES), ...paths])]),
+    succeeded: true,
+  }];
+}
+
+const prefix: Builtin = (words, frame) => {
+  const args = parseArguments(words, { values: "-a", stops: true });
+  const [name] = args.operands;
+  if (name === undefined || args.has("-v -V")) return launched(["which"], frame);
+  const inner = { ...frame, wrapped: true };
+  return among(DECLARERS, name)
+    ? [declare(args.operands, new Map(), inner)]
+    : frame.analysis.nest(() => runBuiltin(args.operands, inner));
+};
+
+const BUILTINS: Readonly<Record<string, Builtin>> = {
+  cd: (args, frame) => changeDirectory("cd", args, frame),
+  pushd: (args, frame) => changeDirectory("pushd", args, frame),
+  popd: (args, frame) => changeDirectory("popd", args, frame),
+  read,
+  mapfile,
+  readarray: mapfile,
+  set,
+  trap,
+  unset,
+  shift,
+  mkdir,
+  command: prefix,
+  builtin: (args, frame) => [...prefix(args, frame), frame.state],
+  exec: (args, frame) => args.length > 0 ? [...prefix(args, frame), frame.state] : [frame.state],
+  eval: (args, frame) => frame.analysis.engine.source(args.join(" ").replace(/^-- /, ""), { ...frame, wrapped: true }),
+  exit: (_, { state }) => [{ ...state, jump: "exit" }],
+  return: (_, { state }) => state.variables.has(LOCALS) ? [{ ...state, jump: "return" }] : [state],
+  // Outside a loop they do nothing, so the commands after them are walked as well.
+  break: (_, { state }) => [{ ...state, jump: "loop" }, state],
+  continue: (_, { state }) => [{ ...state, jump: "loop" }, state],
+  shopt: (args, { state }) => [args.includes("-s") || args.includes("-u") ? assign(state, ODD_OPTIONS, []) : state],
+  alias: (args, frame) => args.some((arg) => /[=\uFDD0]/.test(arg)) ? refuse("alias", args, frame) : [frame.state],
+  hash: (args, frame) => args.some((arg) => /^-\w*p/.test(arg)) ? refuse("hash", args, frame) : [frame.state],
+  getopts: ([, name = "_"], frame) => (setNamed(frame, name, [TEXT]), [frame.state]),
+  let: (args, frame) => {
+    for (const arg of args) checkSubscript(arg, frame);
+    for (const name of args.join(" ").match(/[A-Za-z_]\w*/g) ?? []) setNamed(frame, name, [NUMBER]);
+    return [frame.state];
+  },
+  printf: (args, frame) => {
+    if (!args[0]?.startsWith("-v")) return launched(["printf", ...args], frame);
+    const [name = "_", ...rest] = args[0] === "-v" ? args.slice(1) : [args[0].slice(2), ...args.slice(1)];
+    setNamed(frame, name, [frame.analysis.engine.launch(["printf", ...rest], frame)]);
+    return [frame.state];
+  },
+};
+
+/** Runs a command that is no function: a builtin that changes the shell's state, or else a program. */
+export function runBuiltin(argv: readonly string[], frame: Frame): States {
+  const [name = "", ...args] = argv;
+  if ((name === "test" || name === "[") && args.includes("-v")) { for (const arg of args) checkSubscript(arg, frame); }
+  const builtin = Object.hasOwn(BUILTINS, name) ? BUILTINS[name] : undefined;
+  return builtin ? builtin(args, frame) : launched(argv, frame);
+}

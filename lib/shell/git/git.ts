@@ -1,0 +1,82 @@
+import { parseArguments } from "../options.ts";
+import { applyRow, lookUp, type Row } from "../row.ts";
+import type { Run } from "../run.ts";
+import { among, isKnown, TEXT } from "../value.ts";
+import { GitRun, report, worktreeTop } from "./call.ts";
+import { isHarmlessSetting } from "./config.ts";
+import { VERBS } from "./verbs.ts";
+
+const PLAIN_OPTIONS = "-C -P -p --no-pager --paginate --no-optional-locks";
+const REDIRECTING =
+  /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|CONFIG\w*|\w*OBJECT_DIRECTOR\w+|CEILING\w+)|HOME|XDG_CONFIG_HOME)$/;
+
+/** Settings given through the environment, as `key=value`. */
+function settingsInVariables(run: Run): string[] {
+  return [...run.frame.state.variables].flatMap(([name, { values: [value = ""] }]) => {
+    if (name === "GIT_CONFIG_PARAMETERS") return value.replaceAll("'", "").split(/ (?=\w+\.)/);
+    return name.startsWith("GIT_CONFIG_KEY_") ? [`${value}=${run.variable(name.replace("KEY", "VALUE")) ?? TEXT}`] : [];
+  });
+}
+
+function applyAlias(run: GitRun, definition: string, globals: readonly string[]): void {
+  if (!isKnown(definition)) {
+    run.unknown();
+    run.commits();
+  } else if (definition.startsWith("!")) {
+    run.enter(worktreeTop(run) ?? TEXT);
+    // What the outer Git was told, the inner ones inherit.
+    if (run.skipsHooks) run.export("GIT_CONFIG_PARAMETERS", "core.hookspath=");
+    run.shell(`${definition.slice(1)}${run.args.length > 0 ? ' "$@"' : ""}`, ["git", ...run.args]);
+  } else {
+    const words = (definition.match(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g) ?? []).map((word) => word.replace(/["'\\]/g, ""));
+    run.start(["git", ...globals, ...words, ...run.args]);
+  }
+}
+
+function git(outer: Run): void {
+  const values = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source";
+  const globals = parseArguments(outer.args, { values, stops: true });
+  const [verb, ...args] = globals.operands;
+  if (verb === undefined || globals.has("--help --version -h -v")) return;
+  const run = new GitRun("git", args, outer.frame);
+  run.verb = verb;
+  for (const directory of globals.values("-C")) run.enter(directory || ".");
+  const variables = [...run.frame.state.variables.keys()];
+  run.elsewhere = globals.has("--git-dir --work-tree") ||
+    variables.some((name) => among("GIT_DIR GIT_WORK_TREE", name));
+  run.redirected = globals.options.some(({ name }) => !among(PLAIN_OPTIONS, name)) ||
+    variables.some((name) => REDIRECTING.test(name));
+  if (globals.has("--exec-path") || globals.vague) outer.unknown();
+
+  const aliases = new Map(run.analysis.aliases);
+  const fromVariables = globals.values("--config-env").map((pair) =>
+    pair.replace(/=(.*)/, (_, name) => `=${run.variable(name) ?? TEXT}`)
+  );
+  for (const setting of [...settingsInVariables(run), ...globals.values("-c"), ...fromVariables]) {
+    const [name = ""] = setting.split("=", 1);
+    const [key, value] = [name.toLowerCase(), setting.slice(name.length + 1)];
+    if (key.startsWith("alias.")) aliases.set(key.slice("alias.".length), value);
+    run.skipsHooks ||= key === "core.hookspath" || !isKnown(key);
+    if (!isHarmlessSetting(key, value)) outer.unknown();
+  }
+  if (run.skipsHooks && among("checkout switch fetch", verb)) report(run, "other");
+
+  const row = lookUp(VERBS, verb);
+  if (row !== undefined) applyRow({ style: "gnu", ...typeof row === "object" ? row : { does: row } }, run, args);
+  else if (!isKnown(verb)) applyAlias(run, TEXT, []);
+  else {
+    const definition = aliases.get(verb.toLowerCase()) ?? run.context.gitAlias(run.cwd ?? run.context.cwd, verb);
+    const kept = globals.options.filter(({ name }) => name !== "-C").flatMap(({ name, value }) =>
+      value === undefined ? [name] : [name, value]
+    );
+    if (definition !== undefined) applyAlias(run, definition, kept);
+    else {
+      // It may be any program named git-VERB.
+      report(run, "other");
+      outer.unknown();
+    }
+  }
+  outer.output = run.output;
+}
+
+export const GIT: Row = { stops: true, style: "words", does: git };

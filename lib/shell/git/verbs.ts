@@ -1,0 +1,174 @@
+import type { CommitEffect } from "../../model/effect.ts";
+import type { Arguments } from "../options.ts";
+import type { Action, Row, Table } from "../row.ts";
+import type { Run } from "../run.ts";
+import { NAME, NAMES, NUMBER, TEXT } from "../value.ts";
+import { as, GitRun, pathspecsOf, report, worktreeTop } from "./call.ts";
+import { CONFIG } from "./config.ts";
+import { FILE_VERBS } from "./files.ts";
+
+function commit(run: Run, args: Arguments): void {
+  const pathspecs = pathspecsOf(args);
+  let takes: CommitEffect["takes"] = "index";
+  if (!pathspecs || args.has("-p --patch --interactive")) takes = "unknown";
+  else if (args.has("-a --all")) takes = "all";
+  else if (args.has("-i --include")) takes = "include";
+  else if (pathspecs.length > 0 || args.has("-o --only")) takes = "only";
+  run.analysis.emit({
+    kind: "commit",
+    cwd: run.cwd,
+    wrapped: run.frame.wrapped,
+    redirected: run.redirected,
+    skipsHooks: args.has("-n --no-verify") || run instanceof GitRun && run.skipsHooks,
+    takes,
+    pathspecs: pathspecs ?? [],
+    amend: args.has("--amend"),
+  });
+}
+
+const LISTING = "--contains --no-contains --merged --no-merged --points-at";
+
+function branch(run: Run, args: Arguments): void {
+  const changes =
+    "-d -D -m -M -c -C -f -u -t --delete --move --copy --force --set-upstream-to --unset-upstream --edit-description --track";
+  const [, start = "HEAD"] = args.operands;
+  run.output = NAMES;
+  if (args.has(changes) || start !== "HEAD" && !args.has(`-l -a -r --list --all --remotes ${LISTING}`)) {
+    report(run, "other");
+  }
+}
+
+function tag(run: Run, args: Arguments): void {
+  const lists = args.operands.length === 0 || args.has(`-l -n -v --list --verify ${LISTING}`);
+  run.output = NAMES;
+  if (!lists || args.has("-d --delete")) report(run, "tag");
+}
+
+/** A refspec with a destination can move a local branch. */
+function fetch(run: Run, args: Arguments): void {
+  const moves = args.operands.slice(1).some((spec) => /:(?!refs\/remotes\/)./.test(spec));
+  if (moves || args.has("--refmap --stdin")) report(run, "history");
+}
+
+function revParse(run: Run): void {
+  run.output = run.args.join(" ") === "--show-toplevel" ? `${worktreeTop(run) ?? NAME}\n` : NAME;
+}
+
+function log(run: Run, args: Arguments): void {
+  const format = args.value("--format --pretty") ?? "";
+  const names = args.has("--name-only --name-status --oneline") || /^(?:t?format:)?%[hHpPT]$/.test(format);
+  run.output = names ? args.has("-1") && !args.has("--name-only") ? NAME : NAMES : TEXT;
+}
+
+/** Runs the command that follows, anywhere in the repository. */
+function startsRest(role: "history" | "other"): Action {
+  return (run, { operands }) => {
+    report(run, role);
+    run.enter(TEXT);
+    run.shell(operands.join(" "));
+  };
+}
+
+function rewrites(run: Run, args: Arguments): void {
+  report(run, "history");
+  for (const script of args.values("-x --exec")) run.shell(script);
+}
+
+function reading(verbs: string, otherwise: "history" | "other" = "other"): Row {
+  return { verbs: { [verbs]: DIFFING }, does: as(otherwise) };
+}
+
+const DIFFING: Row = {
+  values: "-S -G -L -n --grep --author --committer --since --until --after --before",
+  flags: "--text",
+  outputs: "--output",
+  when: { "--ext-diff --textconv": "unknown" },
+  does: log,
+};
+
+export const VERBS: Table = {
+  "status ls-files ls-tree merge-base describe name-rev for-each-ref show-ref show-branch check-ignore check-attr check-mailmap check-ref-format cherry count-objects var version verify-commit verify-tag verify-pack patch-id stripspace column show-index get-tar-commit-id write-tree merge-tree request-pull":
+    "query",
+  "log show diff diff-tree diff-files diff-index whatchanged shortlog blame annotate range-diff cat-file": DIFFING,
+  "rev-list": { outputs: "--output", does: (run, args) => run.output = args.has("--count") ? NUMBER : NAMES },
+  "rev-parse": revParse,
+  grep: {
+    values: "-e -f -A -B -C -m",
+    attached: "-O",
+    when: { "-O --open-files-in-pager": "unknown", "-l -L --name-only --files-with-matches": "query" },
+  },
+  "ls-remote": { runs: "--upload-pack --exec", does: "query" },
+  help: { when: { "-w --web": "unknown" } },
+  fsck: { when: { "--lost-found": as("other") } },
+  "hash-object": { values: "-t --path", does: "query" },
+  "interpret-trailers": {
+    values: "--trailer",
+    when: { "--in-place": (run, args) => args.operands.forEach((path) => run.write(path)) },
+  },
+  fetch: {
+    values: "-j -o --depth --deepen --jobs --filter --refmap",
+    runs: "--upload-pack",
+    when: { "--dry-run": "read" },
+    does: fetch,
+  },
+  commit: {
+    values:
+      "-m -F -C -c -t --message --file --reuse-message --reedit-message --fixup --squash --author --date --cleanup " +
+      "--template --trailer --pathspec-from-file",
+    attached: "-u -S",
+    flags: "--all --include --only --patch --interactive --amend --no-verify",
+    when: { "--dry-run --short --porcelain --long": "read" },
+    does: commit,
+  },
+  branch: {
+    values: "-u --sort --format --points-at --set-upstream-to",
+    flags:
+      "--delete --move --copy --force --unset-upstream --edit-description --track --list --all --remotes --contains --merged",
+    does: branch,
+  },
+  tag: {
+    values: "-m -F -u --message --file --sort --format --points-at",
+    attached: "-n",
+    flags: "--delete --list",
+    does: tag,
+  },
+  config: CONFIG,
+  ...FILE_VERBS,
+  push: {
+    values: "-o --push-option --repo",
+    runs: "--receive-pack --exec",
+    when: { "-n --dry-run": "read" },
+    does: as("push"),
+  },
+  "send-pack http-push": as("push"),
+  rebase: { values: "-x -s -X --exec --onto", when: { "--show-current-patch": "read" }, does: rewrites },
+  pull: { runs: "--upload-pack", does: as("history") },
+  "merge cherry-pick revert commit-tree update-ref fast-import replay subtree quiltimport": as("history"),
+  "filter-branch filter-repo": (run) => {
+    report(run, "history");
+    run.unknown();
+  },
+  "symbolic-ref": {
+    values: "-m",
+    does: (run, args) =>
+      args.operands.length > 1 || args.has("-d --delete") ? report(run, "history") : run.output = NAME,
+  },
+  replace: (run, args) => args.operands.length > 0 && !args.has("-l --list") && report(run, "history"),
+  reflog: { verbs: { "expire delete drop write": as("history") }, ...DIFFING },
+  stash: reading("list show"),
+  worktree: reading("list"),
+  "sparse-checkout": reading("list check-rules"),
+  rerere: reading("status diff remaining"),
+  lfs: reading("ls-files status env version locks logs"),
+  notes: { values: "--ref", verbs: { "list show get-ref": "read", "": "read" }, does: as("history") },
+  remote: { verbs: { "show get-url update": "query", "": "query" }, does: as("other") },
+  submodule: {
+    verbs: { "status summary": "query", "": "query", foreach: { stops: true, does: startsRest("other") } },
+    does: as("other"),
+  },
+  bisect: { verbs: { "log terms": "read", run: { stops: true, does: startsRest("other") } }, does: as("other") },
+  "init gc prune repack pack-refs maintenance update-index mktree mktag commit-graph multi-pack-index update-server-info prune-packed":
+    as("other"),
+  "difftool mergetool send-email instaweb daemon credential hook for-each-repo gui citool bugreport diagnose mailsplit mailinfo unpack-file pack-objects index-pack fast-export":
+    "unknown",
+};

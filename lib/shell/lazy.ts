@@ -1,0 +1,14 @@
+/** Analysis is synchronous. When it needs a module that is not loaded it throws this, and is started again. */
+export class NotLoaded extends Error {
+  constructor(readonly load: () => Promise<void>) {
+    super();
+  }
+}
+
+export function lazy<T>(load: () => Promise<T>): () => T {
+  let loaded: T | undefined;
+  return () => {
+    if (loaded !== undefined) return loaded;
+    throw new NotLoaded(async () => void (loaded = await load()));
+  };
+}

@@ -1,0 +1,120 @@
+import { pathWithin } from "../../model/paths.ts";
+import { type Arguments, parseArguments } from "../options.ts";
+import type { Run } from "../run.ts";
+import { among, blurred, isKnown, lastName, MORE, NAME, NAMES, NUMBER, parentOf, single, TEXT } from "../value.ts";
+
+// Programs that no argument can make write a file or run another program, grouped by what they print.
+const SILENT = ": true false test [ sleep wait sync clear umask ulimit unalias disown";
+const NAMING =
+  "ls dir vdir which whereis type whoami id groups uname arch nproc getconf tty logname du df stat realpath " +
+  "readlink md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum md5 shasum pgrep pidof uuidgen " +
+  "sw_vers locale where cygpath wslpath";
+const FILTERS = "cat head tail tac nl cut tr rev fold fmt expand unexpand column paste";
+const GREPS = "grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep";
+const OTHERS =
+  "comm join cmp od hexdump hd strings pr tsort numfmt factor expr bc cal yes printenv ps free uptime who w " +
+  "users last lsof netstat vmstat iostat lscpu lsblk lsusb lspci lsmod lsb_release findmnt getent jobs dirs times help " +
+  "tput zcat gzcat bzcat xzcat zstdcat lzcat zipinfo nm objdump readelf otool size c++filt colrm col look base32 basenc " +
+  "lsattr getfacl namei pathchk apropos whatis mdfind mdls vm_stat pstree top jq gojq dig nslookup host ping pbpaste " +
+  "diffstat colordiff diff3 zdiff zcmp tokei pwdx";
+
+/** Whether a program's globs need not be looked up on the disk. */
+export function ignoresPaths(name: string): boolean {
+  return among(`${NAMING} ${FILTERS} ${GREPS} echo wc diff`, name);
+}
+
+function escapes(text: string): string {
+  const known: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\", "0": "\0" };
+  return text.replace(
+    /\\(0(?!\d)|.)/gs,
+    (_, char: string) => char === "0" || /[nt\\]/.test(char) ? known[char] ?? TEXT : TEXT,
+  );
+}
+
+function echo(args: readonly string[]): string {
+  const count = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
+  const flags = args.slice(0, count < 0 ? undefined : count).join("");
+  const text = count < 0 ? "" : args.slice(count).join(" ");
+  // Without -e, whether a backslash is an escape depends on the shell.
+  return (flags.includes("e") ? escapes(text) : text.replaceAll("\\", TEXT)) + (flags.includes("n") ? "" : "\n");
+}
+
+function printf(words: readonly string[]): string {
+  const [format = "", ...args] = words[0] === "--" ? words.slice(1) : words;
+  if (format.length * args.length > 1e5) return TEXT;
+  let [output, used] = ["", 0];
+  do {
+    output += escapes(format).replace(/%[^a-zA-Z%]{0,20}./gs, (spec) => {
+      if (spec === "%%") return "%";
+      const value = args[used++] ?? "";
+      return spec === "%s" ? value : spec.endsWith("d") ? NUMBER : TEXT;
+    });
+  } while (used > 0 && used < args.length);
+  return output;
+}
+
+/** What a search prints with `-l`. A whole project stays unknown: it is unlikely that every file in it matches. */
+export function matchingFiles(run: Run, roots: readonly string[], follows: boolean): string {
+  const narrow = roots.length > 0 && roots.every((root) => {
+    const real = run.real(root);
+    return real !== undefined && pathWithin(run.context.machine.platform, real, run.context.root) === undefined;
+  });
+  return narrow ? run.analysis.find({ roots, follows, regular: !follows }) + MORE : NAMES;
+}
+
+/** What grep and its kin print. */
+export function searchOutput(run: Run, args: Arguments, recursive: boolean): string {
+  const files = args.operands.slice(args.has("-e -f --regexp --file --files") ? 0 : 1);
+  if (args.has("-l --files-with-matches --files-without-match --files")) {
+    return matchingFiles(run, files, args.has("-R -L --dereference-recursive --follow"));
+  }
+  if (args.has("-c --count")) return files.length > 1 || recursive ? NAMES : NUMBER;
+  if (args.has("-n --line-number")) return `${NAME}:${TEXT}`;
+  if (files.length > 0 || recursive) return TEXT;
+  return blurred(args.has("-o --only-matching") ? `${run.input} ` : run.input);
+}
+
+/** The part of `name:text` lines before the colon is a name or a number. */
+export function firstField(input: string): string {
+  return input.startsWith(`${NAME}:`) ? NAMES : blurred(`${input} `);
+}
+
+function filter({ name, args, input }: Run): string {
+  if (name === "tr") return args.slice(-1).some((set) => /^-|-$|\\\d\d/.test(set)) ? TEXT : blurred(`${input} `);
+  const parsed = parseArguments(args, { values: name === "cat" ? "" : "-n -c -d -f -b -w -s" });
+  if (parsed.operands.some((operand) => operand !== "-")) return TEXT;
+  if (name === "cat" && parsed.options.length === 0) return input;
+  if (name === "cut" && parsed.value("-d") === ":" && /^[12]$/.test(parsed.value("-f") ?? "")) return firstField(input);
+  if (!among("head tail tac", name) || parsed.has("-c")) return blurred(`${input} `);
+  const lines = input.startsWith(`${NAME}:`) ? input : blurred(input);
+  return /^-(?:n ?)?1$/.test(args.join(" ")) ? single(lines) : lines;
+}
+
+function pathPart({ name, args }: Run): string {
+  const [path = "", suffix = ""] = args;
+  if (args.length > (name === "dirname" ? 1 : 2) || path.startsWith("-") || !isKnown(path + suffix)) return NAME;
+  if (name === "dirname") return parentOf(path.replace(/(?<=[^/])\/$/, ""));
+  const base = lastName(path) || path;
+  return suffix && base !== suffix && base.endsWith(suffix) ? base.slice(0, -suffix.length) : base;
+}
+
+/** What the program prints, if it is one that can only read. */
+export function readerOutput(run: Run): string | undefined {
+  const { name, args } = run;
+  if (among(FILTERS, name)) return filter(run);
+  if (among(GREPS, name)) {
+    const values = "-e -f -m -A -B -C -d -D --regexp --file --include --exclude --exclude-dir --max-count";
+    const parsed = parseArguments(args, { values });
+    return searchOutput(run, parsed, parsed.has("-r -R --recursive"));
+  }
+  if (name === "echo") return echo(args);
+  if (name === "printf") return printf(args);
+  if (name === "pwd") return `${(args.includes("-P") ? run.cwd : run.frame.state.cwd)?.replace(TEXT, NAME) ?? NAME}\n`;
+  if (name === "basename" || name === "dirname") return `${pathPart(run)}\n`;
+  if (name === "realpath" && args.length === 1) return `${run.real(args[0] ?? "") ?? NAME}\n`;
+  if (name === "wc") return args.every((arg) => arg.startsWith("-")) ? NUMBER : NAMES;
+  if (name === "seq") return args.every((arg) => /^[\d\uFDD2]+$/.test(arg)) ? NUMBER + MORE : TEXT;
+  if (among(SILENT, name)) return "";
+  if (among(NAMING, name)) return among("ls du stat", name) ? NAMES : NAME;
+  return among(`diff ${OTHERS}`, name) ? TEXT : undefined;
+}

@@ -1,0 +1,110 @@
+import type { RunEffect } from "../model/effect.ts";
+import { type Arguments, parseArguments, type Syntax } from "./options.ts";
+import type { Run } from "./run.ts";
+import { among, NAMES } from "./value.ts";
+
+export type Action =
+  /** `query` is a read that prints names, not the content of files. */
+  | "read"
+  | "query"
+  | "unknown"
+  | "release"
+  | Exclude<RunEffect["role"], "allowed">
+  | ((run: Run, args: Arguments) => void);
+
+/** One program or subcommand. The options named in `outputs`, `folders`, `enters` and `runs` take a value. */
+export interface Row extends Syntax {
+  /** By default a read, or unknown for a program with `verbs`. */
+  readonly does?: Action;
+  /** What it does instead when given one of these options. The first match counts. */
+  readonly when?: Readonly<Record<string, Action>>;
+  /** Subcommands, which inherit the options of this row. `""` is the lack of one. */
+  readonly verbs?: Table;
+  /** Options that name a file to write. */
+  readonly outputs?: string;
+  /** Options that name a directory to write in. */
+  readonly folders?: string;
+  /** Options that name the directory to work in. */
+  readonly enters?: string;
+  /** Options whose value is code to run, or configuration that can hold some. */
+  readonly runs?: string;
+  /** Options that switch the project to release. */
+  readonly switches?: string;
+  /** Words besides `--help` and `--version` that, given alone, only print. */
+  readonly asks?: string;
+}
+
+export type Program = Action | Row;
+
+/** Each key lists the names that share a row. */
+export type Table = Readonly<Record<string, Program>>;
+
+const INHERITED = ["values", "attached", "flags", "outputs", "folders", "enters", "runs", "switches"] as const;
+
+export function lookUp(table: Table, name: string): Program | undefined {
+  for (const names in table) if (among(names, name) || names === name) return table[names];
+  return undefined;
+}
+
+function joined(...lists: (string | undefined)[]): string {
+  return lists.filter(Boolean).join(" ");
+}
+
+function syntaxOf(row: Row): Syntax {
+  const values = joined(row.values, row.outputs, row.folders, row.enters, row.runs);
+  const taken = (name: string): boolean => !among(row.attached, name);
+  return {
+    ...row,
+    values: row.attached ? values.split(" ").filter(taken).join(" ") : values,
+    flags: joined(row.flags, ...Object.keys(row.when ?? {})),
+  };
+}
+
+function asRow(program: Program): Row {
+  return typeof program === "object" ? program : { does: program };
+}
+
+export function act(action: Action, run: Run, args: Arguments): void {
+  if (typeof action === "function") action(run, args);
+  else if (action === "query") run.output = NAMES;
+  else if (action === "unknown") run.unknown();
+  else if (action === "release") run.release();
+  else if (action !== "read") run.as(action);
+}
+
+function applyVerb(row: Row, verbs: Table, run: Run, words: readonly string[]): boolean {
+  const { operands, vague } = parseArguments(words, { ...syntaxOf(row), stops: true });
+  const [verb = ""] = operands;
+  const program = vague ? undefined : lookUp(verbs, verb);
+  if (program === undefined) {
+    // An option that we do not know may have taken the word that looked like the verb.
+    const hidden = words[0]?.startsWith("-") && operands[1] !== undefined && lookUp(verbs, operands[1]);
+    if (hidden && asRow(hidden).does === "release") {
+      run.redirected = true;
+      run.release(`${run.name} ${operands[1]}`);
+    }
+    return false;
+  }
+  const own = asRow(program);
+  const lists = Object.fromEntries(INHERITED.map((key) => [key, joined(row[key], own[key])]));
+  if (verb) run.verbs.push(verb);
+  applyRow({ style: row.style, ...own, ...lists }, run, words.filter((_, i) => i !== words.length - operands.length));
+  return true;
+}
+
+/** Reports what `program` does when given `words`. */
+export function applyRow(program: Program, run: Run, words: readonly string[]): void {
+  const row = asRow(program);
+  if (words.length === 1 && among(joined("--help --version -h", row.asks), words[0] ?? "")) return;
+  if (row.verbs && applyVerb(row, row.verbs, run, words)) return;
+  const args = parseArguments(words, syntaxOf(row));
+  const chosen = Object.entries(row.when ?? {}).find(([options]) => args.has(options))?.[1];
+  const action = chosen ?? row.does ?? (row.verbs ? "unknown" : "read");
+  const harmless = (action === "read" || action === "query") && !(row.when || row.outputs || row.folders || row.runs);
+  if (args.has(row.runs) || args.vague && !harmless) run.unknown();
+  run.redirected ||= args.has(row.enters) || args.has(row.switches);
+  for (const directory of args.values(row.enters)) run.enter(directory);
+  for (const path of args.values(row.outputs)) if (path !== "-") run.write(path);
+  for (const path of args.values(row.folders)) run.write(path, { reach: "tree" });
+  act(action, run, args);
+}

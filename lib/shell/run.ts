@@ -1,0 +1,109 @@
+import type { RunEffect, UnknownEffect } from "../model/effect.ts";
+import { portablePath } from "../model/paths.ts";
+import type { Analysis, Frame } from "./analysis.ts";
+import type { ShellContext } from "./context.ts";
+import { assign, childState } from "./state.ts";
+import { writePath, type Writing } from "./targets.ts";
+import { isKnown, NAME, TEXT, under } from "./value.ts";
+
+/** One start of one program: what its row is told, and the ways in which it reports. */
+export class Run {
+  /** What it prints, as far as that is known. */
+  output = TEXT;
+  /** An option has switched the project that it works on. */
+  redirected = false;
+  /** The subcommands recognised so far. */
+  readonly verbs: string[] = [];
+
+  constructor(readonly name: string, readonly args: readonly string[], public frame: Frame) {}
+
+  get analysis(): Analysis {
+    return this.frame.analysis;
+  }
+
+  get context(): ShellContext {
+    return this.analysis.context;
+  }
+
+  get input(): string {
+    return this.frame.input;
+  }
+
+  /** The real working directory. */
+  get cwd(): string | undefined {
+    return this.real(".");
+  }
+
+  real(path: string, follow = true): string | undefined {
+    const full = under(this.frame.state.cwd, portablePath(this.context.machine.platform, path));
+    return isKnown(full) ? this.analysis.files.real(this.context.cwd, full, follow) : undefined;
+  }
+
+  kind(path: string, follow = true): ReturnType<Analysis["files"]["kind"]> {
+    const real = this.real(path, follow);
+    return real === undefined ? "missing" : this.analysis.files.kind(real);
+  }
+
+  /** A file's text, or the input for `-`. Nothing when it cannot be told. */
+  read(path: string): string | undefined {
+    if (path === "-" || path === "/dev/stdin") return isKnown(this.input) ? this.input : undefined;
+    const real = this.real(path);
+    return real === undefined ? undefined : this.analysis.files.readText(real);
+  }
+
+  /** A variable that the command itself has set. */
+  variable(name: string): string | undefined {
+    return this.frame.state.variables.get(name)?.values[0];
+  }
+
+  export(name: string, value: string | undefined): void {
+    const state = assign(this.frame.state, name, value === undefined ? [] : [value], { exported: true });
+    this.frame = { ...this.frame, state };
+  }
+
+  enter(directory: string): void {
+    const cwd = this.real(directory);
+    const settled = cwd !== undefined &&
+      this.analysis.files.resolve("/", under(this.frame.state.cwd, directory), true)?.length === 1;
+    this.frame = { ...this.frame, state: { ...this.frame.state, cwd: settled ? cwd : TEXT } };
+  }
+
+  write(path: string, how?: Writing): void {
+    writePath(this.frame, this.name, path, how);
+  }
+
+  unknown(why: UnknownEffect["why"] = "program"): void {
+    const text = `${[this.name, ...this.args].join(" ")}${this.input === TEXT ? "" : `\n${this.input}`}`;
+    // A hole may have been filled from any other part of the command.
+    this.analysis.unknown(why, this.name, why === "target" || !isKnown(text) ? undefined : text);
+  }
+
+  as(role: RunEffect["role"]): void {
+    const { cwd } = this;
+    // Tests in a directory that cannot be told must not count as evidence for this one.
+    const told = role === "test" && cwd === undefined ? "lint" : role;
+    this.analysis.emit({ kind: "run", role: told, argv: [this.name, ...this.args], cwd: cwd ?? this.context.cwd });
+  }
+
+  release(name = [this.name, ...this.verbs].join(" ")): void {
+    this.analysis.emit({ kind: "release", name, cwd: this.cwd, redirected: this.redirected || this.frame.wrapped });
+  }
+
+  /** It commits by starting Git itself. */
+  commits(): void {
+    const how = { wrapped: true, redirected: false, skipsHooks: false, amend: false };
+    this.analysis.emit({ kind: "commit", cwd: this.cwd, takes: "unknown", pathspecs: [], ...how });
+  }
+
+  /** It starts another program. */
+  start(argv: readonly string[], input = this.input): void {
+    const frame = { ...this.frame, input, wrapped: true };
+    this.output = argv.length > 0 ? this.analysis.nest(() => this.analysis.engine.launch(argv, frame)) : TEXT;
+  }
+
+  /** It starts a shell on `script`; `args` begin with `$0`. */
+  shell(script: string, [zero = NAME, ...args]: readonly string[] = [], input = this.input): void {
+    const state = childState(this.frame.state, zero, args);
+    this.output = this.analysis.engine.subshell(script, { ...this.frame, state, input, wrapped: true });
+  }
+}

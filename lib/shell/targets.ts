@@ -1,0 +1,78 @@
+import type { WriteEffect } from "../model/effect.ts";
+import { pathWithin } from "../model/paths.ts";
+import type { Found, Frame } from "./analysis.ts";
+import { matcher } from "./pattern.ts";
+import { isAbsolute, isKnown, lastName, NUMBER, under } from "./value.ts";
+
+/** What a process substitution is given as. */
+export const PIPE_PATH = "/dev/fd/63";
+
+const MAX_PATH = 4096;
+
+export interface Writing extends Partial<Pick<WriteEffect, "change" | "reach" | "source" | "names">> {
+  /** A final symlink is itself replaced or removed, instead of the file that it points to. */
+  readonly replaces?: boolean;
+}
+
+function report({ analysis }: Frame, path: string, { change = "edit", reach, source, names }: Writing): void {
+  const { files } = analysis;
+  const kind = files.kind(path);
+  const tree = reach === "tree" && (kind === "directory" || kind === "missing" || files.isChanged(path));
+  analysis.step();
+  analysis.emit({
+    kind: "write",
+    path,
+    reach: tree ? "tree" : "file",
+    change,
+    ...source && { source },
+    ...tree && names && { names },
+  });
+  if (path.startsWith("/dev/") || change === "mkdir" && kind === "directory" && !files.isChanged(path)) return;
+  if (change === "edit" || change === "mkdir") files.add(path, tree || change === "mkdir" ? "directory" : "file");
+  if (tree && change === "edit") files.fill(path);
+  files.change(path, change === "remove" || change.startsWith("clean"));
+}
+
+/** Writes what a search yields, and the files that symlinks among it lead to. */
+function writeFound(frame: Frame, program: string, found: Found, suffix: string, how: Writing): void {
+  const { analysis, analysis: { files, context } } = frame;
+  const names = found.names?.map((name) => name + suffix);
+  const pending = [...found.roots];
+  const visited = new Set<string>();
+  for (let root = pending.pop(); root !== undefined; root = pending.pop()) {
+    writePath(frame, program, root, { ...how, reach: "tree", names, replaces: how.replaces && !found.follows });
+    if (suffix || found.follows) {
+      writePath(frame, program, root + suffix, { ...how, reach: "tree", names, replaces: true });
+    }
+    const path = under(frame.state.cwd, root);
+    if (!isKnown(path) || !found.follows && !suffix && (how.replaces || found.regular)) continue;
+    const real = files.real("/", path);
+    if (visited.has(real) || pathWithin(context.machine.platform, real, context.root) !== undefined) continue;
+    visited.add(real);
+    const entries = files.below(real);
+    if (!entries) analysis.unknown("target", program);
+    for (const { name } of entries?.filter(({ kind }) => kind === "symlink") ?? []) {
+      const link = under(real, name);
+      if (found.follows && files.kind(files.real("/", link)) === "directory") pending.push(link);
+      if (!names || names.some((glob) => matcher(glob)(lastName(name)))) writePath(frame, program, link, how);
+    }
+  }
+}
+
+/** Reports a write to `path` as a command names it: relative, through symlinks, perhaps with holes. */
+export function writePath(frame: Frame, program: string, given: string, how: Writing = {}): void {
+  const { analysis, state: { cwd } } = frame;
+  if (given === "") return;
+  const [, index, suffix = ""] = /^\uFDD4(\d+)\uFDD4([\w.~-]*)$/.exec(given) ?? [];
+  const found = analysis.found[Number(index)];
+  if (found) return analysis.nest(() => writeFound(frame, program, found, suffix, how));
+  // A number cannot move a file to another directory, so any one stands for all.
+  const path = given === PIPE_PATH ? "/dev/null" : given.replaceAll(NUMBER, "0");
+  const told = isKnown(path) && path.length <= MAX_PATH && (isKnown(cwd) || isAbsolute(path));
+  const paths = told ? analysis.files.resolve(isKnown(cwd) ? cwd : "/", path, !how.replaces) : undefined;
+  // These lead to whatever a process has open.
+  if (!paths || paths.some((real) => /^\/(?:proc\/|dev\/(?:stdin|fd\/(?![12]$)))/.test(real))) {
+    return analysis.unknown("target", program);
+  }
+  for (const real of paths) report(frame, real, how);
+}

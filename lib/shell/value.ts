@@ -1,0 +1,53 @@
+// Words and streams are strings in which a Unicode noncharacter, a "hole", stands for what only running would tell.
+
+/** Any text at all, options included. */
+export const TEXT = "\uFDD0";
+/** A file name, hash, branch or the like: not known, but neither an option nor a script. */
+export const NAME = "\uFDD1";
+export const NUMBER = "\uFDD2";
+/** Follows a hole that stands for any number of words or lines. */
+export const MORE = "\uFDD3";
+/** Encloses an index into `Analysis.found`: a path that `find` or the like came upon. */
+export const FOUND = "\uFDD4";
+export const NAMES = NAME + MORE;
+
+export function isKnown(value: string): boolean {
+  return !/[\uFDD0-\uFDD4]/.test(value);
+}
+
+/** One of the words or lines that `value` stands for. */
+export function single(value: string): string {
+  return value.replaceAll(MORE, "");
+}
+
+export function withoutHoles(value: string): string {
+  return value.replace(/\uFDD4\d+\uFDD4|[\uFDD0-\uFDD2]/g, "*").replaceAll(MORE, "");
+}
+
+/** What is still true of a stream when an unknown part of it is taken. */
+export function blurred(stream: string): string {
+  if (/^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) return stream;
+  return stream.includes(TEXT) || /(?:^|[\s"'\0])-/.test(stream) ? TEXT : NAMES;
+}
+
+/** Whether `word` is in a space-separated list, the form that tables use because it costs nothing to load. */
+export function among(list: string | undefined, word: string): boolean {
+  return list !== undefined && word !== "" && !word.includes(" ") && ` ${list} `.includes(` ${word} `);
+}
+
+export function lastName(path: string): string {
+  return path.split("/").findLast((name) => name !== "") ?? "";
+}
+
+export function parentOf(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash < 0 ? "." : path.slice(0, slash) || "/";
+}
+
+export function isAbsolute(path: string): boolean {
+  return /^(?:\/|[a-z]:[/\\])/i.test(path);
+}
+
+export function under(directory: string, path: string): string {
+  return isAbsolute(path) ? path : `${directory === "/" ? "" : directory}/${path}`;
+}
