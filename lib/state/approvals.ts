@@ -4,8 +4,8 @@ import { type Texts, textStore } from "./text_store.ts";
 
 // None of these is under the part of the state that a sandboxed agent can write.
 
-/** `waiver` is the reason of the one in force and `head` its commit; `release` is the code fingerprint accepted. */
-export const STANDING = textStore("ledger/standing.json");
+/** The `reason` of the waiver in force, and the commit that was `head` when it was given. */
+export const WAIVER = textStore("ledger/waiver.json");
 
 /** The `digest` of the scope that a person approved for a task. */
 export function scopeStore(taskId: string): Store<Texts> {

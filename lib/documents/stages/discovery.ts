@@ -40,7 +40,7 @@ function present(disk: Disk, root: string): Layout[] {
 export function discover(
   disk: Disk,
   root: string,
-  git: "none" | "empty" | "committed" = disk.kind(`${root}/.git`) === "missing" ? "none" : "empty",
+  git: "none" | "empty" | "committed",
 ): Discovery {
   const layouts = present(disk, root);
   const systems = layouts.map((layout) => layout.system);

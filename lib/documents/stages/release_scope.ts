@@ -4,8 +4,8 @@ import { isTaskId } from "./location.ts";
 import { cellsOf, isRule, proseOf } from "./markdown.ts";
 import type { StageDocument } from "./metadata.ts";
 
-export const SCOPE_HEADING = { en: "## 3. Release content", zh: "## 3. 发布内容" } as const;
-export const SCOPE_COLUMN = { en: "Feature", zh: "功能 (feature)" } as const;
+const SCOPE_HEADING = { en: "## 3. Release content", zh: "## 3. 发布内容" } as const;
+const SCOPE_COLUMN = { en: "Feature", zh: "功能 (feature)" } as const;
 
 export interface ReleaseScope {
   /** Each task id with its line, in the order of the table. */

@@ -1,46 +1,44 @@
 import { FEATURES_FOLDER, PROJECT_FOLDER } from "../../documents/stages/location.ts";
+import { changedBetween } from "../../evidence/manifest.ts";
 import { headCommit } from "../../git/queries.ts";
 import { uncommitted } from "../../git/review.ts";
-import { CHECK_KINDS, type EvidenceKind, type EvidenceReport } from "../../model/evidence.ts";
+import { CHECK_KINDS, type EvidenceKind } from "../../model/evidence.ts";
 import { Fault } from "../../model/fault.ts";
 import * as say from "../../model/messages/approvals.ts";
 import type { Project } from "../../model/project.ts";
-import type { Task } from "../../model/task.ts";
-import { STANDING } from "../../state/approvals.ts";
-import { updateStore } from "../../state/store.ts";
-import { loadEvidence, presentContent, recordEvidenceOf } from "../evidence.ts";
+import { type Content, loadEvidence, presentContent, recordEvidenceOf } from "../evidence.ts";
 import type { Item } from "./item.ts";
 import { filesText } from "./scope_text.ts";
 
 const MAX_REVIEW_LINES = 2000;
 const MAX_NEW_FILES = 100;
 
-type Present = Extract<EvidenceReport, { readable: true }>;
-
-async function present(project: Project, task: Task | undefined): Promise<Present> {
-  const report = await loadEvidence(project, task);
-  if (report.readable) return report;
-  throw new Fault("governance_git_state_unavailable", say.noFingerprint(report.cause), say.repairGit);
+/** What a review or a release is about: the worktree's content, and the documents that the same answer rewrites. */
+export interface Subject {
+  readonly content: Content;
+  readonly rewritten: readonly string[];
 }
 
 /** Records a person's passes for the content that was shown, and for no other. */
 async function vouch(
   project: Project,
-  task: Task | undefined,
+  { content, rewritten }: Subject,
   kinds: readonly EvidenceKind[],
-  shown: string,
   source: string,
 ): Promise<void> {
-  const content = await presentContent(project, task);
-  if (content.fingerprint !== shown) throw new Fault("approval_outdated", say.changedMeanwhile, say.askAgain, 2);
+  // Approving a padded table unpads its rows, which gives a Chinese document a new fingerprint.
+  const now = await presentContent(project, content.task);
+  if (changedBetween(content.manifest, now.manifest).some((name) => !rewritten.includes(name))) {
+    throw new Fault("approval_outdated", say.changedMeanwhile, say.askAgain, 2);
+  }
   const summary = say.byPerson[project.language];
   for (const kind of kinds) {
-    await recordEvidenceOf(project, content, { kind, producer: "person", result: "pass", summary, source });
+    await recordEvidenceOf(project, now, { kind, producer: "person", result: "pass", summary, source });
   }
 }
 
-export async function reviewItem(project: Project, task: Task | undefined): Promise<Item> {
-  const { fingerprint } = await present(project, task);
+export async function reviewItem(project: Project, subject: Subject): Promise<Item> {
+  const { task, fingerprint } = subject.content;
   const { changed, added, patch } = await uncommitted(project.root, task ? [FEATURES_FOLDER, PROJECT_FOLDER] : []);
   const fresh = added.slice(0, MAX_NEW_FILES).map((path) => {
     const text = filesText(project, path);
@@ -54,26 +52,23 @@ export async function reviewItem(project: Project, task: Task | undefined): Prom
     text: lines.slice(0, MAX_REVIEW_LINES).join("\n"),
     isDiff: true,
     bound: fingerprint,
-    record: (reference) => vouch(project, task, ["semantic_review"], fingerprint, reference),
+    record: (reference) => vouch(project, subject, ["semantic_review"], reference),
   };
 }
 
-export async function releaseItem(project: Project, task: Task | undefined): Promise<Item> {
-  const { fingerprint, kinds } = await present(project, task);
+export async function releaseItem(project: Project, subject: Subject): Promise<Item> {
+  const { task, fingerprint } = subject.content;
   const { checks } = project.config;
-  const states = CHECK_KINDS.filter((kind) => "run" in (checks[kind] ?? {})).map((kind) =>
-    `${kind} ${kinds[kind].state}`
-  );
+  const report = await loadEvidence(project, task);
+  const states = CHECK_KINDS.filter((kind) => "run" in (checks[kind] ?? {}))
+    .map((kind) => `${kind} ${report.readable ? report.kinds[kind].state : "?"}`);
   const head = (await headCommit(project.root))?.slice(0, 12);
   const { changed, added } = await uncommitted(project.root, [FEATURES_FOLDER, PROJECT_FOLDER]);
+  const readiness = checks.release_readiness ? [] : ["release_readiness"] as const;
   return {
     name: "release",
     summary: say.release(head, changed.length + added.length, states),
     bound: fingerprint,
-    async record(reference: string): Promise<void> {
-      const readiness = checks.release_readiness ? [] : ["release_readiness"] as const;
-      await vouch(project, task, [...readiness, "user_acceptance"], fingerprint, reference);
-      await updateStore(project, STANDING, (standing) => ({ ...standing, release: fingerprint }));
-    },
+    record: (reference) => vouch(project, subject, [...readiness, "user_acceptance"], reference),
   };
 }

@@ -12,6 +12,8 @@ const MAX_EDITS = 1000;
 export interface Item {
   /** As the log and the closing message name it. */
   readonly name: string;
+  /** The stage document that it rewrites, if it does. */
+  readonly path?: string;
   /** One line. */
   readonly summary: Text;
   /** What the person reads first: a user's text, not yet made printable. */

@@ -8,7 +8,7 @@ import { Fault } from "../../model/fault.ts";
 import * as say from "../../model/messages/approvals.ts";
 import type { Project } from "../../model/project.ts";
 import type { Task } from "../../model/task.ts";
-import { scopeStore, STANDING } from "../../state/approvals.ts";
+import { scopeStore, WAIVER } from "../../state/approvals.ts";
 import { createFile, readText, replaceFile } from "../../state/files.ts";
 import { findRefusal, grantRefusal } from "../../state/refusals.ts";
 import { updateStore } from "../../state/store.ts";
@@ -48,7 +48,7 @@ export async function waiverItem(project: Project, reason: string): Promise<Item
   const record = async (): Promise<void> => {
     // The committed record comes first: a waiver must never be in force without it.
     replaceFile(path, withWaiver(readText(path), project.language, { at: new Date().toISOString(), head, reason }));
-    await updateStore(project, STANDING, (standing) => ({ ...standing, waiver: reason, head }));
+    await updateStore(project, WAIVER, () => ({ reason, head }));
   };
   return { name: "waiver", summary: say.waiver(reason), bound: [head, reason], record };
 }

@@ -8,6 +8,7 @@ import { withLock } from "../../state/lock.ts";
 import { appendLog } from "../../state/log.ts";
 import { isRefusalId } from "../../state/refusals.ts";
 import { importStages } from "../board.ts";
+import { presentContent } from "../evidence.ts";
 import { stagesNamed } from "../stage_moves.ts";
 import { taskFor } from "../tasks.ts";
 import { releaseItem, reviewItem } from "./evidence_items.ts";
@@ -66,8 +67,14 @@ export async function prepareQuestion(project: Project, request: Request, sessio
   if (task && words.includes("scope")) items.push(...await scopeItems(project, task));
   if (task) items.push(...await stageItems(project, task, stages, request));
   if (words.includes("plan")) items.push(...await planItems(project));
-  if (words.includes("review")) items.push(await reviewItem(project, task));
-  if (words.includes("release")) items.push(await releaseItem(project, task));
+  if (words.includes("review") || words.includes("release")) {
+    const subject = {
+      content: await presentContent(project, task),
+      rewritten: items.flatMap(({ path }) => path ?? []),
+    };
+    if (words.includes("review")) items.push(await reviewItem(project, subject));
+    if (words.includes("release")) items.push(await releaseItem(project, subject));
+  }
   if (reason !== undefined) items.push(await waiverItem(project, reason));
   for (const id of new Set(words.filter(isRefusalId))) items.push(await refusalItem(project, id));
   return {

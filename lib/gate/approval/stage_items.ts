@@ -46,6 +46,7 @@ async function stageItem(
   const silent = renewal || status === "skipped";
   return {
     name: id,
+    path,
     summary: say.stage(status, path, reason, renewal ? say.renewed : silent ? undefined : comparison.extent),
     ...!silent && { text: comparison.text, isDiff: comparison.isDiff },
     bound: [path, sealOf(parseDocument(path, text)), reason],

@@ -205,10 +205,3 @@ export const unknownRefusal = (id: string): Text => ({
 });
 
 export const seeLog: Text = { en: "See the recent ones: gatepost log", zh: "查看最近的拒绝：gatepost log" };
-
-export const noFingerprint = (cause: string): Text => ({
-  en: `An approval is bound to the project's content, which Git cannot read: ${cause}`,
-  zh: `批准须绑定项目内容，但 Git 无法读取：${cause}`,
-});
-
-export const repairGit: Text = { en: "Make this work first: git status", zh: "请先确保此命令可用：git status" };

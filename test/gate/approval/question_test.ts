@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { activeWaiver, releaseApproved, scopeApproved } from "../../../lib/gate/approval/standing.ts";
+import { activeWaiver, scopeApproved } from "../../../lib/gate/approval/standing.ts";
 import { loadEvidence } from "../../../lib/gate/evidence.ts";
 import { startStages } from "../../../lib/gate/stage_moves.ts";
 import { readLog } from "../../../lib/state/log.ts";
@@ -44,13 +44,14 @@ Deno.test("recordAnswer() does not renew test cases that miss a new requirement"
 for (const language of ["en", "zh"]) {
   Deno.test(`recordAnswer() holds on a realigned document, keeping its BOM, line endings and mode (${language})`, async () => {
     using repo = await Scratch.repo({ "gatepost.yaml": `language: ${language}\n` });
-    await plannedTask(repo, "demo", "");
+    const task = await plannedTask(repo, "demo", "");
     rewrite(repo, REQUIREMENTS, (text) => `\ufeff${realigned(text).replaceAll("\n", "\r\n")}`);
     const before = repo.read(REQUIREMENTS).split("\r\n");
     if (Deno.build.os !== "windows") Deno.chmodSync(repo.path(REQUIREMENTS), 0o640);
     const { mode } = Deno.statSync(repo.path(REQUIREMENTS));
-    await approveDirectly(repo, "01");
+    await approveDirectly(repo, "01", "review");
     assert.equal(await boardOf(repo, 1), "accepted");
+    assert.equal((await loadEvidence(await repo.project(), task)).kinds.semantic_review.state, "valid");
     assert.equal(repo.read(REQUIREMENTS).split("\r\n").filter((line, index) => line !== before[index]).length, 4);
     assert.equal(Deno.statSync(repo.path(REQUIREMENTS)).mode, mode);
     rewrite(repo, REQUIREMENTS, realigned);
@@ -130,12 +131,11 @@ for (const [workflow, checks, readiness] of RELEASES) {
     const task = workflow === "stages" ? await plannedTask(repo, "demo", "01-09") : undefined;
     const project = await repo.project();
     await approveDirectly(repo, "review", "release");
-    const { kinds, fingerprint } = await loadEvidence(project, task);
+    const { kinds } = await loadEvidence(project, task);
     const states = [kinds.semantic_review, kinds.user_acceptance, kinds.release_readiness].map(({ state }) => state);
     assert.deepEqual(states, ["valid", "valid", readiness]);
-    assert.equal(await releaseApproved(project, fingerprint), true);
     repo.write({ "src/late.ts": "x\n" });
-    assert.equal(await releaseApproved(project, (await loadEvidence(project, task)).fingerprint), false);
+    assert.equal((await loadEvidence(project, task)).kinds.user_acceptance.state, "stale");
   });
 }
 
