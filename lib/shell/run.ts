@@ -101,6 +101,11 @@ export class Run {
     this.output = argv.length > 0 ? this.analysis.nest(() => this.analysis.engine.launch(argv, frame)) : TEXT;
   }
 
+  /** It is another program under a longer name, as `python -m twine` is. */
+  startInPlace(argv: readonly string[]): void {
+    this.output = this.analysis.nest(() => this.analysis.engine.launch(argv, this.frame));
+  }
+
   /** It starts a shell on `script`; `args` begin with `$0`. */
   shell(script: string, [zero = NAME, ...args]: readonly string[] = [], input = this.input): void {
     const state = childState(this.frame.state, zero, args);

@@ -54,7 +54,7 @@ export function runCommand(node: Command, outer: Frame, callFunction: FunctionCa
     outer.printed.push(node.redirects.length > 0 ? TEXT : "");
     return [{ ...outer.state, succeeded: certain && !node.name || undefined }];
   }
-  const input = redirect(node.redirects, outer);
+  const input = redirect(node.redirects, outer, among("patch git", name));
   const frame: Frame = { ...outer, input, wrapped: outer.wrapped || /[$`]/.test(node.name?.text ?? "") };
   bind(assignments, frame, { exported: true });
   frame.state = { ...frame.state, succeeded: undefined };

@@ -1,5 +1,6 @@
 import type { HereDoc, Redirection } from "unbash";
 import type { Frame } from "../analysis.ts";
+import { Run } from "../run.ts";
 import { writePath } from "../targets.ts";
 import { single, TEXT } from "../value.ts";
 import { expandParts, expandText, expandWords } from "./expand.ts";
@@ -11,8 +12,8 @@ function heredoc({ body, delimiter, operator }: HereDoc, frame: Frame): string {
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
 }
 
-/** Reports the files that redirections write, and returns the command's input. */
-export function redirect(redirects: readonly Redirection[], frame: Frame): string {
+/** Reports the files that redirections write, and returns the command's input: a file's only if `readsInput`. */
+export function redirect(redirects: readonly Redirection[], frame: Frame, readsInput = false): string {
   let input = frame.input;
   for (const node of redirects) {
     const descriptor = node.descriptor?.type === "FileDescriptor" ? node.descriptor.value : node.descriptor ? 10 : 0;
@@ -25,6 +26,7 @@ export function redirect(redirects: readonly Redirection[], frame: Frame): strin
       const reads = (node.operator === "<" || node.operator === "<&") && descriptor !== 1 && descriptor !== 2;
       const paths = expandWords([node.target], frame, !reads);
       if (!reads) { for (const path of paths) writePath(frame, "sh", single(path)); }
+      else if (readsInput) text = new Run("sh", [], frame).read(paths[0] ?? TEXT) ?? TEXT;
       const [part] = node.target.parts ?? [];
       if (part?.type === "ProcessSubstitution") text = frame.analysis.lastSubstituted;
     }

@@ -1,0 +1,159 @@
+import type { Arguments } from "../options.ts";
+import type { Action, Row, Table } from "../row.ts";
+import type { Run } from "../run.ts";
+import { among, parentOf, under } from "../value.ts";
+import { formatAll } from "./formatting.ts";
+import { runTask, taskAction } from "./tasks.ts";
+
+/** The scripts of the nearest package.json. */
+function packageScripts(run: Run): Readonly<Record<string, unknown>> {
+  for (let at = run.cwd; at !== undefined; at = at === parentOf(at) ? undefined : parentOf(at)) {
+    const text = run.context.machine.disk.readText(under(at, "package.json"));
+    if (text === undefined) continue;
+    try {
+      return JSON.parse(text.replace(/^\uFEFF/, "")).scripts ?? {};
+    } catch {
+      break;
+    }
+  }
+  return {};
+}
+
+function scriptAction(name: string): Action {
+  const action = taskAction(name);
+  return action === "unknown" && /^(?:build|dev|generate|check|start)(?::|$)/.test(name) ? "build" : action;
+}
+
+function runScript(run: Run, name: string, words: readonly string[]): void {
+  runTask(run, scriptAction(name), words);
+  const scripts = packageScripts(run);
+  for (const body of [`pre${name}`, name, `post${name}`].map((key) => scripts[key])) {
+    if (typeof body !== "string") continue;
+    if (scriptAction(name) === "lint" && /\s--(?:fix|write)(?:\s|$)/.test(body)) formatAll(run);
+    // A test may well commit in a repository of its own.
+    if (scriptAction(name) !== "test") run.analysis.search(() => run.shell(body));
+  }
+}
+
+/** The words after the script's name, with the options that `args` has already taken out of them. */
+function passedOn(run: Run, name: string): readonly string[] {
+  return run.args.slice(run.args.indexOf(name) + 1);
+}
+
+function script(run: Run, { operands: [name] }: Arguments): void {
+  if (name !== undefined) runScript(run, name, passedOn(run, name));
+}
+
+/** Starts a package's program, as `npx` does. */
+export function packageProgram(run: Run, args: Arguments): void {
+  const call = args.value("-c --call");
+  if (call !== undefined || args.has("--shell-mode")) return run.shell(call ?? args.operands.join(" "));
+  const [spec = "", ...words] = args.operands;
+  const name = spec.replace(/(?<=.)@[\w.^~-]*$/, "")
+    .replace(
+      /^@biomejs\/biome$|^@playwright\/test$|^@fission-ai\/openspec$/,
+      (known) => /biome|playwright|openspec/.exec(known)?.[0] ?? known,
+    );
+  // Any other package may be named like a base utility without being one.
+  const foreign = /^(?:[^/]*[:#]|@)|\//.test(name) ||
+    args.values("-p --package").some((source) => /^[./]|:/.test(source));
+  if (foreign || name === "") run.unknown();
+  run.start([name, ...words[0] === "--" ? words.slice(1) : words]);
+}
+
+/** pnpm, Yarn and Bun run a script, or else a package's program, when given a word that is no verb of theirs. */
+function scriptOrProgram(run: Run, args: Arguments): void {
+  const [name] = args.operands;
+  if (name === undefined) run.unknown();
+  else if (name in packageScripts(run) || scriptAction(name) !== "unknown" && !among("eslint prettier tsc", name)) {
+    script(run, args);
+  } else if (
+    among("jest vitest mocha eslint prettier tsc tsgo biome oxlint playwright stylelint turbo nx lerna changeset", name)
+  ) run.start(args.operands);
+  else run.unknown();
+}
+
+function version(run: Run, args: Arguments): void {
+  if (args.operands.length === 0 && !args.has("--new-version --patch --minor --major")) return;
+  run.write("package.json");
+  if (run.kind("package-lock.json") === "file") run.write("package-lock.json");
+  if (!args.has("--no-git-tag-version") && !run.args.includes("--git-tag-version=false")) run.commits();
+}
+
+export const EXEC: Row = { stops: true, values: "-p -c --package --call", does: packageProgram };
+export const PUBLISH: Row = { values: "--tag --access --otp", when: { "--dry-run": "build" }, does: "release" };
+
+const QUERIES =
+  "ls list ll la view info show v why explain outdated search root bin prefix whoami ping help fund query licenses";
+
+const VERBS: Table = {
+  "test t tst": { stops: true, does: (run) => runScript(run, "test", passedOn(run, run.verbs.at(-1) ?? "")) },
+  "run run-script": { does: script },
+  start: "build",
+  [QUERIES]: { does: "query" },
+  "exec x dlx": EXEC,
+  publish: PUBLISH,
+  pack: { folders: "--pack-destination", outputs: "--out --filename", when: { "--dry-run": "lint" }, does: "build" },
+  audit: (run, args) => (args.operands.includes("fix") || args.has("--fix")) && run.unknown(),
+  "config c pkg cache store dist-tag owner access": { verbs: { "get list ls path dir status": "query" } },
+  get: "query",
+  version: { values: "-m --message --preid", does: version },
+  "install i ci add uninstall remove rm update up upgrade link init create dedupe prune rebuild": "unknown",
+};
+
+const MANAGER: Row = {
+  asks: "-v",
+  values: "--workspace --filter --registry --loglevel --reporter --cache --userconfig",
+  enters: "--prefix --dir --cwd",
+  runs: "--script-shell --node-options",
+  switches: "--workspace --workspaces --filter --recursive -w -F -r",
+};
+
+const LOOSE: Row = { stops: true, does: scriptOrProgram };
+
+/** `yarn workspace NAME …` and `yarn npm …` hold another Yarn command. */
+function nested(skip: number): Row {
+  return { stops: true, does: (run, { operands }) => run.start([run.name, ...operands.slice(skip)]) };
+}
+
+export const NODE_PACKAGES: Table = {
+  npm: { ...MANAGER, values: `${MANAGER.values} -w`, enters: `${MANAGER.enters} -C`, verbs: VERBS },
+  pnpm: { ...MANAGER, ...LOOSE, values: `${MANAGER.values} -F`, enters: `${MANAGER.enters} -C`, verbs: VERBS },
+  "yarn yarnpkg": {
+    ...MANAGER,
+    ...LOOSE,
+    verbs: {
+      run: LOOSE,
+      ...VERBS,
+      workspace: nested(1),
+      workspaces: { verbs: { "list info": "query", "foreach": nested(0) } },
+      npm: { verbs: { publish: PUBLISH, "info whoami audit": "query" } },
+    },
+  },
+  bun: {
+    ...MANAGER,
+    ...LOOSE,
+    runs: "-e -p -r --eval --print --preload",
+    verbs: {
+      test: {
+        values: "-t --timeout --test-name-pattern",
+        outputs: "--reporter-outfile",
+        folders: "--coverage-dir",
+        when: { "-u --update-snapshots": "unknown" },
+        does: "test",
+      },
+      run: LOOSE,
+      x: EXEC,
+      publish: PUBLISH,
+      pm: { verbs: { "ls bin whoami view": "query" } },
+      "outdated why info audit": "query",
+      "install i add remove update build init create link": "unknown",
+    },
+  },
+  "npx pnpx bunx": { ...EXEC, asks: "-v", values: `${EXEC.values} -w --workspace --registry`, enters: "--prefix" },
+  corepack: {
+    asks: "-v",
+    stops: true,
+    does: (run, { operands }) => among("npm pnpm yarn", operands[0] ?? "") ? run.start(operands) : run.unknown(),
+  },
+};

@@ -1,0 +1,145 @@
+import { type Arguments, parseArguments } from "../options.ts";
+import { act, type Action, type Row, type Table } from "../row.ts";
+import type { Run } from "../run.ts";
+import { among, isKnown } from "../value.ts";
+import { formatAll } from "./formatting.ts";
+import { wrapper } from "./wrappers.ts";
+
+/** What a project's script or task does, going by the names that projects give them. */
+export function taskAction(name: string): Action {
+  const [head = "", ...parts] = name.toLowerCase().split(/[:_.-]/);
+  const has = (words: string): boolean => parts.some((part) => among(words, part));
+  if (among("fmt format prettier", head)) return has("check verify ci") ? "lint" : formatAll;
+  if (among("lint eslint", head) && has("fix write")) return formatAll;
+  if (
+    has(
+      "fix write update u record regen generate gen golden bless accept setup install init clean publish release deploy",
+    )
+  ) return "unknown";
+  if (
+    among("test tests e2e coverage", head) ||
+    among("unit integration", head) && (parts.length === 0 || has("test tests"))
+  ) return "test";
+  const checksTypes = among("type types check", head) && has("check types type format fmt lint");
+  return among("lint eslint typecheck tsc vet clippy mypy", head) || checksTypes ? "lint" : "unknown";
+}
+
+const REPORTS = "--outputFile --output-file --junitxml --junit-xml -coverprofile --test-reporter-destination";
+const REPORT_FOLDERS = "--coverageDirectory --coverage.reportsDirectory --outDir --basetemp --cacheDirectory";
+
+/** Runs a task whose program we do not know, with the words that are passed on to it. */
+export function runTask(run: Run, action: Action, words: readonly string[]): void {
+  const args = parseArguments(words.filter((word) => word !== "--"), { values: `${REPORTS} ${REPORT_FOLDERS}` });
+  const runs = args.options.some(({ name }) =>
+    /^--(?:update|outputFile\.|snapshot-update|bless|exec|require|import|eval|setupFiles|globalSetup|out$|output$)/
+      .test(name)
+  );
+  if (args.vague || runs || words.some((word) => among("-u -o -exec -update -toolexec", word.replace(/=.*/s, "")))) {
+    run.unknown();
+  }
+  if (args.has("--fix --write --unsafe-fixes --apply")) formatAll(run);
+  for (const path of args.values(REPORTS)) run.write(path);
+  for (const path of args.values(REPORT_FOLDERS)) run.write(path, { reach: "tree" });
+  act(action, run, args);
+}
+
+export function namedTask(run: Run, { operands: [name = "", ...words] }: Arguments): void {
+  if (words.includes(":::")) run.unknown();
+  runTask(run, taskAction(name), words);
+}
+
+/** For runners that take several tasks and NAME=VALUE words, any of which may be spliced into a command. */
+function namedTasks(run: Run, args: Arguments): void {
+  const names = args.operands.filter((word) => !word.includes("="));
+  const settings = args.operands.filter((word) => word.includes("="));
+  const spliced = settings.some((word) =>
+    !/^(?!SHELL|CC|CXX|GO=|PYTHON|CARGO|NPM|MAKE|UPDATE)\w+=[\w./,-]*$/.test(word)
+  );
+  if (names.length === 0 || spliced) run.unknown();
+  for (const name of names) {
+    if (name === "release" && run.name.endsWith("make")) run.release("make release");
+    else if (isKnown(name) && run.kind(name) !== "missing" && name !== names[0]) continue;
+    else {runTask(
+        run,
+        run.name.endsWith("make") && name === "check" ? "test" : taskAction(name),
+        settings.map((word) => word.replace(/^\w+=/, "")),
+      );}
+  }
+}
+
+const RUNS_TASK: Row = { stops: true, does: namedTask };
+
+export const TASK_RUNNERS: Table = {
+  "make gmake": {
+    style: "gnu",
+    asks: "-v",
+    values: "-I -o -W",
+    enters: "-C --directory",
+    runs: "-f -E --file --makefile --eval",
+    switches: "-f --file --makefile",
+    when: { "-t --touch": "unknown" },
+    does: (run, args) =>
+      namedTasks(
+        run,
+        Object.assign(args, { operands: args.operands.filter((word) => !/^[\d\uFDD1\uFDD2]+$/.test(word)) }),
+      ),
+  },
+  just: {
+    enters: "-d --working-directory",
+    runs: "-f -c --justfile --command --shell --set",
+    when: { "--fmt --init": "unknown", "-l -s --list --show --summary --dump": "read" },
+    does: namedTasks,
+  },
+  task: {
+    enters: "-d --dir",
+    runs: "-t --taskfile",
+    when: { "-l -a --list --list-all --summary": "read" },
+    does: namedTasks,
+  },
+  rake: {
+    runs: "-e -E -p -r -f",
+    when: { "-T --tasks": "lint" },
+    does: (run, args) => args.operands.join() === "spec" ? run.as("test") : namedTasks(run, args),
+  },
+  mise: {
+    asks: "-v -V",
+    enters: "-C --cd",
+    verbs: {
+      "run r": RUNS_TASK,
+      "exec x": {
+        runs: "-c --command",
+        does: (run, { operands, dashes }) => dashes === undefined ? run.unknown() : run.start(operands.slice(dashes)),
+      },
+      "ls list current which where version doctor env ls-remote outdated registry bin-paths help": "query",
+      "tasks task config settings plugins": {
+        verbs: { "ls list info deps get": "query", "": "query", run: RUNS_TASK },
+      },
+    },
+    does: namedTask,
+    stops: true,
+  },
+  "turbo nx lerna": {
+    values: "-F -t -p --filter --target --targets --projects --scope --concurrency --base",
+    verbs: { publish: "release", "ls list show": "query" },
+    does: (run, args) => {
+      const words = args.operands.filter((word) => !among("run run-many affected", word));
+      const names = args.value("-t --target --targets")?.split(",") ??
+        (run.name === "turbo" ? words.slice(0, args.dashes) : words.slice(0, 1));
+      if (names.length === 0) run.unknown();
+      for (const name of names) runTask(run, taskAction(name), run.args);
+    },
+  },
+  "asdf pyenv rbenv nodenv goenv fnm volta nvm": {
+    asks: "-v",
+    verbs: {
+      "list ls versions version current which where root prefix ls-remote": "query",
+      exec: wrapper(),
+      use: "build",
+    },
+  },
+  direnv: { verbs: { "status version": "read" } },
+  "pre-commit": { verbs: { run: formatAll, "validate-config": "lint" } },
+  specify: "spec",
+  openspec: "spec",
+  openlogos: "openlogos",
+};
