@@ -1,5 +1,6 @@
 import { stagePath } from "../documents/stages/location.ts";
 import { contentFingerprint } from "../documents/stages/fingerprint.ts";
+import { nameIn } from "../git/file_table.ts";
 import type { Survey } from "../git/survey.ts";
 import { sha256 } from "../model/digest.ts";
 import { causeOf, Fault } from "../model/fault.ts";
@@ -49,10 +50,7 @@ async function planEntries({ root }: Project, { id, specSystem, specRef, parent 
 /** `line` is a task and its ancestors, whose specs and plans count along with the files. */
 export async function manifestOf(project: Project, { files }: Survey, line: readonly Task[]): Promise<Manifest> {
   const entries = [...new Set((await Promise.all(line.map((task) => planEntries(project, task)))).flat())];
-  files.forEach((entry, name) => {
-    if (isFingerprinted(name)) entries.push(`${name}\t${entry}`);
-  });
-  return entries.sort().join("\0");
+  return files.lines().filter(isFingerprinted).concat(entries).sort().join("\0");
 }
 
 /** The names whose entries differ, in order. */
@@ -61,11 +59,14 @@ export function changedBetween(before: Manifest, after: Manifest): string[] {
   const [old, now] = [before.split("\0"), after.split("\0")];
   const names = new Set<string>();
   for (let i = 0, j = 0; i < old.length || j < now.length;) {
-    const [left, right] = [old[i], now[j]];
-    if (left === right) [i, j] = [i + 1, j + 1];
-    else {
+    const left = old[i];
+    const right = now[j];
+    if (left === right) {
+      i++;
+      j++;
+    } else {
       const entry = right === undefined || (left !== undefined && left < right) ? old[i++] : now[j++];
-      if (entry) names.add(entry.slice(0, entry.lastIndexOf("\t")));
+      if (entry) names.add(nameIn(entry));
     }
   }
   return [...names];

@@ -4,7 +4,7 @@ import type { CommitContent } from "../model/evidence.ts";
 import { Fault } from "../model/fault.ts";
 import { isFingerprinted } from "../model/fingerprinted.ts";
 import type { Project } from "../model/project.ts";
-import { type Entry, isGitlink } from "./index_file.ts";
+import { type Entry, isGitlink } from "./file_table.ts";
 import { linesOf, QUOTED_NAMES, unquote } from "./names.ts";
 import { headCommit } from "./queries.ts";
 import { git, gitBytes, gitList, type GitOptions } from "./run.ts";

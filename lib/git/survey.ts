@@ -3,14 +3,14 @@ import { causeOf, Fault } from "../model/fault.ts";
 import type { Disk } from "../model/machine.ts";
 import * as say from "../model/messages/evidence.ts";
 import type { Project } from "../model/project.ts";
-import { type Entry, isGitlink } from "./index_file.ts";
+import { type Entry, type FileTable, isGitlink, nameIn } from "./file_table.ts";
 import { git } from "./run.ts";
 import { findSuspects, hashFiles } from "./suspects.ts";
 
 /** The tracked and non-ignored files below a directory, by their names relative to it. */
 export interface Survey {
   /** What `git add` would record for each file. The files of submodules and nested repositories are among them. */
-  readonly files: ReadonlyMap<string, Entry>;
+  readonly files: Omit<FileTable, "set">;
   /** The index's entry, if any, for each name where the worktree holds something else. */
   readonly unstaged: ReadonlyMap<string, Entry | undefined>;
   /** The submodules and nested repositories that were entered, with the index's entry. */
@@ -35,8 +35,7 @@ async function surveyIn(disk: Disk, directory: string, scratch: string, index?: 
   for (const name of suspects.keys()) {
     const entry = hashed.get(prefix + name);
     if (entry !== files.get(name) && !nested.has(name)) unstaged.set(name, files.get(name));
-    if (entry) files.set(name, entry);
-    else files.delete(name);
+    files.set(name, entry);
   }
   for (const name of nested.keys()) {
     // Below a .git that is no repository, Git finds the outer one again.
@@ -44,9 +43,9 @@ async function surveyIn(disk: Disk, directory: string, scratch: string, index?: 
       throw new Fault("git_failed", say.brokenRepository(name));
     }
     const inner = await surveyIn(disk, `${directory}/${name}`, scratch);
-    for (const [file, entry] of inner.files) files.set(`${name}/${file}`, entry);
+    for (const line of inner.files.lines()) files.set(`${name}/${nameIn(line)}`, line.slice(nameIn(line).length + 1));
   }
-  if (prefix && files.size === 0) throw new Fault("git_failed", say.projectIgnored(directory));
+  if (prefix && files.lines().length === 0) throw new Fault("git_failed", say.projectIgnored(directory));
   return { files, unstaged, nested };
 }
 

@@ -2,7 +2,8 @@ import { dirname } from "pathe";
 import { Fault } from "../model/fault.ts";
 import type { Disk } from "../model/machine.ts";
 import * as say from "../model/messages/evidence.ts";
-import { type Entry, type Index, parseIndex } from "./index_file.ts";
+import type { Entry, FileTable } from "./file_table.ts";
+import { type Index, parseIndex } from "./index_file.ts";
 import { linesOf, QUOTED_NAMES, unquote } from "./names.ts";
 import { git } from "./run.ts";
 
@@ -88,7 +89,7 @@ interface Suspects {
   readonly top: string;
   readonly prefix: string;
   /** What the index holds. */
-  readonly files: Map<string, Entry>;
+  readonly files: FileTable;
   /** The quoted full name of each file that may differ from it; nothing for one that is gone. */
   readonly suspects: Map<string, string | undefined>;
 }
@@ -117,5 +118,5 @@ export async function findSuspects(disk: Disk, directory: string, copy: string, 
   for (const line of linesOf(differing)) {
     suspects.set(nameOf(line.slice(2)), line[0] === "D" ? undefined : line.slice(2));
   }
-  return { top, prefix, files: parsed.entries, suspects };
+  return { top, prefix, files: parsed.files, suspects };
 }

@@ -8,6 +8,7 @@ const FILES = { "a.txt": "one\n", "src/b.txt": "two\n", ".gitignore": "*.log\n" 
 const BACKDATE = "touch -t 202001010000 a.txt";
 const NESTED = "git init -q lib; echo 1 >lib/x; git -C lib add x; git -C lib commit -qm x";
 const SUBMODULE = `${NESTED}; git submodule -q add ./lib lib; git commit -qm lib`;
+const CONFLICT = "echo 1 >a.txt; git stash -q; echo 22 >a.txt; git commit -qam c; git stash pop || true";
 const SPARSE = "git sparse-checkout set --cone --sparse-index other";
 
 /** Behaviour, what happens before the check, what happens after it, and the files that then count as changed. */
@@ -30,6 +31,7 @@ const CASES = [
   ["survives commits in a submodule", `${SUBMODULE}; echo 2 >lib/x`, "git -C lib commit -qam y; git commit -qam bump"],
   ["survives a sparse checkout", "", SPARSE],
   ["survives a change of index format", "", "git update-index --index-version 4 --split-index"],
+  ["survives staging a resolved conflict", `${CONFLICT}; echo both >a.txt`, "git add a.txt"],
   ["expires on an edit", "", "echo x >a.txt", ["a.txt"]],
   ["expires on a committed edit", "", "echo x >a.txt; git commit -qam x", ["a.txt"]],
   ["expires on a new, a removed and a renamed file", "", "echo n >new; rm a.txt; git mv src/b.txt c", [

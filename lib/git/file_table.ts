@@ -1,0 +1,55 @@
+/** A mode and an object id with a space between, as Git prints them. */
+export type Entry = string;
+
+export function isGitlink(entry: Entry | undefined): boolean {
+  return entry?.startsWith("160000") ?? false;
+}
+
+/** A line of a table is a name, a tab and a value without tabs. */
+export function nameIn(line: string): string {
+  return line.slice(0, line.lastIndexOf("\t"));
+}
+
+/** The entry of each file. Sorted lines with a few changes on top cost a fraction of a map of 100,000 names. */
+export class FileTable {
+  readonly #lines: readonly string[];
+  readonly #changes = new Map<string, Entry | undefined>();
+
+  constructor(lines: string[]) {
+    this.#lines = lines.sort();
+  }
+
+  /** A file in conflict has several lines. */
+  #positions(name: string): number[] {
+    const key = `${name}\t`;
+    let low = 0;
+    for (let high = this.#lines.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if ((this.#lines[middle] ?? "") < key) low = middle + 1;
+      else high = middle;
+    }
+    const positions: number[] = [];
+    for (; this.#lines[low]?.startsWith(key); low++) if (nameIn(this.#lines[low] ?? "") === name) positions.push(low);
+    return positions;
+  }
+
+  get(name: string): Entry | undefined {
+    if (this.#changes.has(name)) return this.#changes.get(name);
+    return this.#lines[this.#positions(name)[0] ?? -1]?.slice(name.length + 1);
+  }
+
+  /** No entry removes the file. */
+  set(name: string, entry: Entry | undefined): void {
+    this.#changes.set(name, entry);
+  }
+
+  /** One for each file, nearly sorted. */
+  lines(): string[] {
+    const lines = [...this.#lines];
+    for (const [name, entry] of this.#changes) {
+      for (const position of this.#positions(name)) lines[position] = "";
+      if (entry) lines.push(`${name}\t${entry}`);
+    }
+    return lines.filter(Boolean);
+  }
+}
