@@ -1,4 +1,7 @@
 import { start } from "./lib/cli/start.ts";
 import { thisMachine } from "./lib/state/machine.ts";
 
+// No stack is ever shown, and capturing one is most of what a look at a missing file costs.
+Object.assign(Error, { stackTraceLimit: 0 });
+
 Deno.exit(await start(thisMachine(), Deno.args));

@@ -32,7 +32,7 @@ export interface Objection {
 }
 
 interface Judge {
-  judge(project: Project, session: string | undefined, call: Call): Refusal | undefined | Promise<Refusal | undefined>;
+  judge(project: Project, session: string | undefined, call: Call): Promise<Refusal | undefined>;
 }
 
 const JUDGES: Readonly<Record<Project["workflow"], () => Promise<Judge>>> = {

@@ -1,7 +1,14 @@
+import type { ProposalState } from "../documents/proposals/state.ts";
 import type { Action } from "../model/effect.ts";
 import type { Project } from "../model/project.ts";
 import type { Refusal } from "../model/verdict.ts";
-import { exceeds } from "../workflows/actions.ts";
+import { memoised } from "../state/memo.ts";
+
+export function proposalFacts(project: Project): Promise<ProposalState> {
+  const read = async (): Promise<ProposalState> =>
+    (await import("../documents/proposals/state.ts")).readProposalState(project.root);
+  return memoised(project, "proposal", project.root, read);
+}
 
 /** What a workflow wants before an action, apart from evidence: a task with its stages, or a proposal. */
 export async function planGate(
@@ -12,12 +19,15 @@ export async function planGate(
   if (action === "read" || action === "spec_write") return undefined;
   switch (project.workflow) {
     case "stages":
-      return await (await import("./stages.ts")).planRefusal(project, session, action);
-    case "proposals": {
-      if (!exceeds(action, "test_write") || action === "git_commit") return undefined;
-      const { codeRefusal } = await import("../workflows/proposals.ts");
-      return codeRefusal(project, (await import("../documents/proposals/state.ts")).readProposalState(project.root));
-    }
+      return await memoised(
+        project,
+        action,
+        JSON.stringify([project.root, session]),
+        async () => await (await import("./stages.ts")).planRefusal(project, session, action),
+      );
+    case "proposals":
+      if (action === "test_write" || action === "git_commit") return undefined;
+      return (await import("../workflows/proposals.ts")).codeRefusal(project, await proposalFacts(project));
     case "checks":
       return undefined;
   }

@@ -3,7 +3,7 @@ import type { CommitEffect } from "../model/effect.ts";
 import type { Project } from "../model/project.ts";
 import type { Refusal } from "../model/verdict.ts";
 import { readAttachments } from "../state/attachments.ts";
-import { isOperationApproved } from "../state/refusals.ts";
+import { isOperationApproved } from "../state/operation.ts";
 import { commitRefusal } from "./content.ts";
 import { gateRefusal } from "./gates.ts";
 import { expectCommit } from "./notice.ts";
@@ -33,7 +33,7 @@ export async function preCommitRefusal(project: Project): Promise<Refusal | unde
     pathspecs: [],
     amend: false,
   };
-  const finishing = await isOperationApproved(project) && await operationInProgress(project.root);
+  const finishing = isOperationApproved(project) && await operationInProgress(project.root);
   const refusal = finishing
     ? undefined
     : await forAnySession(project, (session) => commitRefusal(project, session, commit, []));

@@ -1,6 +1,7 @@
 import * as say from "../model/messages/commands.ts";
 import { joinText } from "../model/text.ts";
 import type { Refusal } from "../model/verdict.ts";
+import { approveOperation } from "../state/operation.ts";
 import { isGranted, recordRefusal, refusalId, spendGrant } from "../state/refusals.ts";
 import { subjectOf } from "../workflows/subject.ts";
 import type { Objection } from "./decide.ts";
@@ -8,8 +9,10 @@ import type { Objection } from "./decide.ts";
 /** Whether a person has allowed the call with this digest. `spend` uses the permission up. */
 export async function isGrantedOnce({ project, effects }: Objection, digest: string, spend: boolean): Promise<boolean> {
   if (!await isGranted(project, digest)) return false;
-  return !spend ||
-    await spendGrant(project, digest, effects.some((effect) => effect.kind === "git" && effect.role === "history"));
+  if (!spend) return true;
+  if (!await spendGrant(project, digest)) return false;
+  if (effects.some((effect) => effect.kind === "git" && effect.role === "history")) approveOperation(project);
+  return true;
 }
 
 /** Keeps the refusal for a person to approve, with all that the call does, and says so in its fix. */

@@ -1,7 +1,6 @@
-import { dirname } from "pathe";
 import { CONFIG_FILE } from "../model/config.ts";
 import type { GuardedSettings, HostPlaces } from "../model/host.ts";
-import type { Disk } from "../model/machine.ts";
+import type { Machine } from "../model/machine.ts";
 import { realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import { stateBase } from "../state/location.ts";
@@ -43,15 +42,21 @@ function logosFiles({ root, configured, machine }: Project): GuardedSettings[] {
   ];
 }
 
-/** These paths share most of their folders, which are then looked up once. */
-function remembering(disk: Disk): Disk {
-  const kinds = new Map<string, ReturnType<Disk["kind"]>>();
-  const kind: Disk["kind"] = (path) => {
-    const known = kinds.get(path) ?? disk.kind(path);
-    kinds.set(path, known);
-    return known;
+/** Gives a path as named, with its folder resolved, and fully resolved. Guarded files share most of their folders. */
+function resolver(machine: Machine, root: string): (path: string) => string[] {
+  const folders = new Map([[root, root]]);
+  const beside = (path: string): string => {
+    const end = path.lastIndexOf("/");
+    const folder = path.slice(0, end);
+    const real = folders.get(folder) ?? (folder.includes("/") ? follow(beside(folder)) : folder);
+    folders.set(folder, real);
+    return real + path.slice(end);
   };
-  return { ...disk, kind };
+  const follow = (path: string): string => machine.disk.kind(path) === "symlink" ? realPath(machine, root, path) : path;
+  return (path) => {
+    const link = beside(path);
+    return [...new Set([path, link, follow(link)])];
+  };
 }
 
 export function guardedOf(project: Project, places: HostPlaces): Guarded[] {
@@ -65,10 +70,7 @@ export function guardedOf(project: Project, places: HostPlaces): Guarded[] {
     ...places.sealed,
   ];
   const editable = [...places.settings, ...project.workflow === "proposals" ? logosFiles(project) : []];
-  const view = { platform: machine.platform, disk: remembering(machine.disk) };
-  const paths = (path: string): string[] => [
-    ...new Set([path, realPath(view, dirname(path), path, false), realPath(view, root, path)]),
-  ];
+  const paths = resolver(machine, root);
   return [
     ...sealed.map((path) => ({ paths: paths(path) })),
     ...editable.map(({ path, weakens }) => ({ paths: paths(path), weakens })),

@@ -1,6 +1,7 @@
 import type { Action, Call, Effect } from "../model/effect.ts";
 import type { Project } from "../model/project.ts";
 import type { Refusal } from "../model/verdict.ts";
+import { isOperationApproved } from "../state/operation.ts";
 import { actionOf, exceeds } from "../workflows/actions.ts";
 import { stagesFormRefusal } from "../workflows/forms.ts";
 import { about } from "../workflows/subject.ts";
@@ -28,7 +29,7 @@ export async function judge(project: Project, session: string | undefined, call:
   const refusal = await refusalOf(project, session, call);
   if (!refusal) return undefined;
   let { effects } = call;
-  if (await (await import("../state/refusals.ts")).isOperationApproved(project)) {
+  if (isOperationApproved(project)) {
     effects = await (await import("./operation.ts")).beyondOperation(project, effects);
   }
   if (effects.some((effect) => effect.kind === "git" && (effect.role === "tag" || effect.role === "push"))) {

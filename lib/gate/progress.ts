@@ -2,7 +2,7 @@ import * as say from "../model/messages/status.ts";
 import type { Project } from "../model/project.ts";
 import type { Text } from "../model/text.ts";
 import type { Refusal } from "../model/verdict.ts";
-import { gateRefusal } from "./gates.ts";
+import { gateRefusal, proposalFacts } from "./gates.ts";
 
 export interface NextStep {
   readonly text: Text;
@@ -20,8 +20,9 @@ const PERSONS_STEPS = [
   "smoke-passed",
 ];
 
-async function proposalStep({ root, machine }: Project): Promise<NextStep> {
-  const slug = (await import("../documents/proposals/state.ts")).readProposalState(root).active?.slug;
+async function proposalStep(project: Project): Promise<NextStep> {
+  const { root, machine } = project;
+  const slug = (await proposalFacts(project)).active?.slug;
   if (slug === undefined) return { text: say.carryOn, needsPerson: false };
   const step = (await import("../documents/proposals/step.ts")).deriveStep(machine.disk, root, slug);
   const { stepAdvice } = await import("../documents/proposals/reminder.ts");

@@ -1,4 +1,5 @@
 import { causeOf, Fault } from "../model/fault.ts";
+import { unrepeatable } from "../model/inputs.ts";
 import { printable } from "../model/text.ts";
 
 export interface GitOptions {
@@ -19,6 +20,7 @@ function failure(args: readonly string[], cause: string): Fault {
 }
 
 function gitCommand(cwd: string, args: readonly string[], { input, env, isolated }: GitOptions): Deno.Command {
+  unrepeatable();
   const dropped = isolated ? /^GIT_/ : REPOSITORY_VARIABLE;
   return new Deno.Command("git", {
     args: [...args],

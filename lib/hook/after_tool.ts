@@ -5,7 +5,7 @@ import { pathWithin } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import type { Reply } from "../model/verdict.ts";
 import { callIn } from "./call.ts";
-import { LATE, within } from "./deadline.ts";
+import { LATE, within } from "../model/deadline.ts";
 import type { Observer } from "./follow_up.ts";
 import { SILENCE } from "./replies.ts";
 import type { Scene } from "./scene.ts";

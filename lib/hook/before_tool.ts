@@ -6,8 +6,9 @@ import { timedOut } from "../model/messages/hook.ts";
 import type { Project } from "../model/project.ts";
 import type { Reply } from "../model/verdict.ts";
 import { approvalIn, callIn } from "./call.ts";
-import { LATE, within } from "./deadline.ts";
+import { LATE, within } from "../model/deadline.ts";
 import { failureReply } from "./failure.ts";
+import { noteRead } from "./last_read.ts";
 import { SILENCE } from "./replies.ts";
 import type { Scene } from "./scene.ts";
 
@@ -36,7 +37,10 @@ async function noted(project: Project, type: HookType, event: Before, call: Call
 export async function beforeTool(scene: Scene<Project | undefined>, type: HookType, event: Before): Promise<Reply> {
   const { machine, project, adapter } = scene;
   const call = await callIn(machine, project, event.cwd, event.tool);
-  if (call.effects.length === 0) return SILENCE;
+  if (call.effects.length === 0) {
+    if (project) noteRead(project, event);
+    return SILENCE;
+  }
   const approval = adapter.asks && approvalIn(call);
   if (project && approval) return await (await import("./asking.ts")).askPerson({ ...scene, project }, event, approval);
 

@@ -1,11 +1,13 @@
+import { toolNamed } from "../effects/tools.ts";
 import type { Event } from "../model/event.ts";
 import { Fault } from "../model/fault.ts";
 import { COMMON_FIELDS, HOOK_TYPES, type HookType } from "../model/hook_types.ts";
 import { lacks, timedOut } from "../model/messages/hook.ts";
 import type { Project } from "../model/project.ts";
 import type { Reply } from "../model/verdict.ts";
-import { LATE, within } from "./deadline.ts";
+import { LATE, within } from "../model/deadline.ts";
 import { failureReply } from "./failure.ts";
+import { wasRead } from "./last_read.ts";
 import { merged, SILENCE } from "./replies.ts";
 import type { Scene } from "./scene.ts";
 
@@ -15,7 +17,7 @@ export function typesOf(event: Event): typeof HOOK_TYPES[number][] {
 }
 
 /** The event as a hook type may see it. A `Fault` when it lacks what that type requires. */
-export function admit(type: HookType, event: Event): Event {
+function admit(type: HookType, event: Event): Event {
   const absent = type.required.filter((field) => event.absent.includes(field));
   if (absent.length > 0) throw new Fault("event_incomplete", lacks(absent));
   const allowed = [...COMMON_FIELDS, ...type.fields];
@@ -30,11 +32,13 @@ async function inTime(type: HookType, work: Promise<Reply | undefined>): Promise
 
 /** The gates' own answer. The two tool handlers keep their deadlines themselves, since theirs are not mere warnings. */
 async function gates(scene: Scene<Project | undefined>, type: HookType, event: Event): Promise<Reply> {
+  if ("tool" in event && toolNamed(event.tool.name)?.kind === "read") return SILENCE;
   if (event.kind === "pre-tool") return await (await import("./before_tool.ts")).beforeTool(scene, type, event);
   const { project } = scene;
   if (!project) return SILENCE;
   switch (event.kind) {
     case "post-tool":
+      if (wasRead(project, event)) return SILENCE;
       return await (await import("./after_tool.ts")).afterTool({ ...scene, project }, type, event);
     case "session-start":
     case "prompt":

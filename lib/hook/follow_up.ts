@@ -6,6 +6,7 @@ import type { Project } from "../model/project.ts";
 import type { Task } from "../model/task.ts";
 import { printable } from "../model/text.ts";
 import type { Reply } from "../model/verdict.ts";
+import { endOperation, isOperationApproved } from "../state/operation.ts";
 import { approvalIn, callKey, runsProjectCode } from "./call.ts";
 import { merged, SILENCE, tell } from "./replies.ts";
 import { commitsUnseen, writesUnseen } from "./unseen.ts";
@@ -62,9 +63,8 @@ async function evidence(project: Project, { session }: FollowUp, observe: Observ
 
 /** A person's approval of a merge or rebase ends with it. */
 async function operation(project: Project): Promise<void> {
-  const { endOperation, isOperationApproved } = await import("../state/refusals.ts");
-  if (!await isOperationApproved(project)) return;
-  if (!await (await import("../git/queries.ts")).operationInProgress(project.root)) await endOperation(project);
+  if (!isOperationApproved(project)) return;
+  if (!await (await import("../git/queries.ts")).operationInProgress(project.root)) endOperation(project);
 }
 
 export async function followUp(project: Project, plan: FollowUp, observe: Observer): Promise<Reply> {

@@ -50,7 +50,7 @@ export async function runHook(machine: Machine, host: HostName | undefined, optI
       project = await open(findRoot(machine, machine.cwd, search));
       throw new Fault("event_invalid", say.notAnEvent);
     }
-    event = adapter.normalise(payload, machine);
+    event = await adapter.normalise(payload, machine);
     project = await open(rootOf(machine, event, search, host));
     if (project && oversize) {
       project = { ...project, broken: new Fault("payload_too_large", say.tooLarge(MAX_MEBIBYTES), say.makeSmaller) };

@@ -10,7 +10,7 @@ import { recentError, STATE_RECOVERY } from "../state/last_error.ts";
 import { appendLog } from "../state/log.ts";
 import { subjectOf } from "../workflows/subject.ts";
 import { callDigest } from "./call.ts";
-import { LATE, within } from "./deadline.ts";
+import { LATE, within } from "../model/deadline.ts";
 import type { Scene } from "./scene.ts";
 
 const OFFER_MS = 2000;

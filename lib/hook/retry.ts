@@ -7,7 +7,7 @@ import type { Project } from "../model/project.ts";
 import type { Reply } from "../model/verdict.ts";
 import { createFile, removeFile } from "../state/files.ts";
 import { makeStateDir } from "../state/location.ts";
-import { LATE, within } from "./deadline.ts";
+import { LATE, within } from "../model/deadline.ts";
 import { failureReply } from "./failure.ts";
 import { type FollowUp, followUp } from "./follow_up.ts";
 import { merged, SILENCE } from "./replies.ts";

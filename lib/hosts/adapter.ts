@@ -9,7 +9,7 @@ export const HOST_NAMES = ["claude", "codex", "kimi", "gemini"] as const;
 export type HostName = typeof HOST_NAMES[number];
 
 export interface Adapter {
-  normalise(payload: Record<string, unknown>, machine: Machine): Event;
+  normalise(payload: Record<string, unknown>, machine: Machine): Promise<Event>;
   /** `event` is nothing when the payload could not be read. */
   render(event: Event | undefined, reply: Reply, platform: Platform): Output;
   /** Whether a pass's `context` reaches the model on this kind of event. If not, keep it for the next prompt. */

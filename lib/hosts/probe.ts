@@ -1,3 +1,4 @@
+import { LATE, within } from "../model/deadline.ts";
 import { CONFIG_FILE } from "../model/config.ts";
 import { causeOf } from "../model/fault.ts";
 import { type Finding, finding } from "../model/finding.ts";
@@ -29,11 +30,10 @@ async function run(
   const child = new Deno.Command(program, { ...options, ...pipes, args, windowsRawArguments: shell === "cmd" }).spawn();
   // A command that exits without reading is judged by its answer, not by the broken pipe.
   new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<undefined>((resolve) => timer = setTimeout(() => resolve(undefined), LIMIT_SECONDS * 1000));
-  const output = await Promise.race([child.output(), late]).finally(() => clearTimeout(timer));
-  if (!output) child.kill();
-  return output;
+  const output = await within(LIMIT_SECONDS * 1000, child.output());
+  if (output !== LATE) return output;
+  child.kill();
+  return undefined;
 }
 
 /**

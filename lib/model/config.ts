@@ -18,6 +18,7 @@ export interface Config {
   readonly workflow: Workflow | undefined;
   readonly language: Language | undefined;
   readonly checks: Readonly<Partial<Record<CheckKind, Check>>>;
+  /** The globs, compiled to the sources of regular expressions that also match all below a folder. */
   readonly paths: Readonly<Record<"spec" | "test" | "free", readonly string[]>>;
   readonly commands: Readonly<Record<"read" | "test" | "release" | "allow", readonly string[]>>;
   readonly tools: Readonly<Record<string, Action>>;

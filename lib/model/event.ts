@@ -37,7 +37,7 @@ interface Common {
   readonly absent: readonly RequiredField[];
 }
 
-type Specific =
+export type Specific =
   | { readonly kind: "session-start"; readonly source: string | undefined }
   | { readonly kind: "session-end"; readonly reason: string | undefined }
   /** `notification`: the host wrapped a background result or a subagent's words as a prompt. */

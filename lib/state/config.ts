@@ -1,3 +1,5 @@
+// @ts-types="@types/picomatch"
+import picomatch from "picomatch";
 import * as z from "zod/mini";
 import { type Config, CONFIG_FILE, DEFAULT_CONFIG, WORKFLOWS } from "../model/config.ts";
 import { ACTIONS } from "../model/effect.ts";
@@ -52,6 +54,12 @@ function parseSupervisor(text: string, supervisor: unknown): SupervisorConfig | 
   return parsed.data.supervisor as SupervisorConfig;
 }
 
+function compiled(globs: readonly string[] | null | undefined): string[] {
+  const bare = (globs ?? []).map((glob) => glob.replace(/^\.?\/|\/$/g, "") || "**");
+  return bare.flatMap((glob) => [glob, `${glob}/**`])
+    .map((glob) => picomatch.makeRe(glob, { dot: true, nonegate: true, windows: false }).source);
+}
+
 /** Throws a `Fault` that names the line of the first mistake. */
 export function parseConfig(text: string): Config {
   const parsed = FILE.safeParse(parseYaml(CONFIG_FILE, text) ?? {});
@@ -64,7 +72,7 @@ export function parseConfig(text: string): Config {
     workflow: file.workflow,
     language: file.language,
     checks: Object.fromEntries(checks),
-    paths: { ...DEFAULT_CONFIG.paths, ...given(file.paths) },
+    paths: { spec: compiled(file.paths?.spec), test: compiled(file.paths?.test), free: compiled(file.paths?.free) },
     commands: { ...DEFAULT_CONFIG.commands, ...given(file.commands) },
     tools: file.tools ?? {},
     requirePlan: file.require_plan ?? false,

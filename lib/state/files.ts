@@ -1,5 +1,6 @@
 import { basename, dirname } from "pathe";
 import { causeOf, Fault } from "../model/fault.ts";
+import { seen, unrepeatable } from "../model/inputs.ts";
 import * as say from "../model/messages/state.ts";
 import { writeAll } from "./stdio.ts";
 
@@ -11,8 +12,7 @@ export function isAbsent(error: unknown): boolean {
     (error instanceof Error && "code" in error && error.code === "ENOTDIR");
 }
 
-/** A file's text with any BOM kept, or nothing when it is absent. Every other failure is a `Fault` that names it. */
-export function readText(path: string): string | undefined {
+function exactText(path: string): string | undefined {
   let bytes: Uint8Array;
   try {
     const { isFile, size } = Deno.statSync(path);
@@ -28,6 +28,16 @@ export function readText(path: string): string | undefined {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     throw new Fault("file_not_text", say.notText(path), say.saveAsUtf8);
+  }
+}
+
+/** A file's text with any BOM kept, or nothing when it is absent. Every other failure is a `Fault` that names it. */
+export function readText(path: string): string | undefined {
+  try {
+    return seen("exactText", path, exactText(path));
+  } catch (error) {
+    unrepeatable();
+    throw error;
   }
 }
 

@@ -1,4 +1,4 @@
-import { sha256 } from "../model/digest.ts";
+import { label } from "../model/digest.ts";
 import type { Machine } from "../model/machine.ts";
 import { foldPath, realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
@@ -18,8 +18,8 @@ export function stateBase(machine: Machine): string {
   return realPath(machine, machine.cwd, env("GATEPOST_STATE_DIR") ?? usual[platform]);
 }
 
-export async function stateDirOf(machine: Machine, root: string): Promise<string> {
-  return `${stateBase(machine)}/${(await sha256(foldPath(machine.platform, root))).slice(0, 20)}`;
+export function stateDirOf(machine: Machine, root: string): string {
+  return `${stateBase(machine)}/${label(foldPath(machine.platform, root))}`;
 }
 
 /** Creates a folder of the project's state, private to the user, and gives its path. */

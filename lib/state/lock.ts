@@ -1,4 +1,6 @@
+import { LATE, within } from "../model/deadline.ts";
 import { Fault } from "../model/fault.ts";
+import { unrepeatable } from "../model/inputs.ts";
 import * as say from "../model/messages/state.ts";
 import type { Project } from "../model/project.ts";
 import { writing } from "./files.ts";
@@ -8,28 +10,20 @@ const WAIT_SECONDS = 30;
 
 const held = new Set<string>();
 
-async function acquire(file: Deno.FsFile): Promise<void> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(
-      () => reject(new Fault("state_locked", say.lockBusy(WAIT_SECONDS), say.tryAgain)),
-      WAIT_SECONDS * 1000,
-    );
-  });
-  // `lockSync` would block the timer, and with it every deadline.
-  await Promise.race([file.lock(true), late]).finally(() => clearTimeout(timer));
-}
-
 /**
  * Runs `work` while no other Gatepost process changes this project's state or documents. The system drops the lock
  * when its process dies. Calls may nest, but one process must not start two side by side.
  */
 export async function withLock<T>(project: Pick<Project, "stateDir">, work: () => T | Promise<T>): Promise<T> {
+  unrepeatable();
   if (held.has(project.stateDir)) return await work();
   const path = `${makeStateDir(project, WORK)}/.lock`;
   const file = writing(path, () => Deno.openSync(path, { write: true, create: true, mode: 0o600 }));
   try {
-    await acquire(file);
+    // `lockSync` would block the timer, and with it every deadline.
+    if (await within(WAIT_SECONDS * 1000, file.lock(true)) === LATE) {
+      throw new Fault("state_locked", say.lockBusy(WAIT_SECONDS), say.tryAgain);
+    }
     held.add(project.stateDir);
     return await work();
   } finally {

@@ -1,3 +1,4 @@
+import { seen } from "../model/inputs.ts";
 import type { Disk, Machine, Platform } from "../model/machine.ts";
 import { portablePath } from "../model/paths.ts";
 
@@ -14,19 +15,26 @@ function orAbsent<T>(look: () => T): T | undefined {
   }
 }
 
+function kindOf(path: string): ReturnType<Disk["kind"]> {
+  const info = orAbsent(() => Deno.lstatSync(path));
+  if (!info) return "missing";
+  return info.isSymlink ? "symlink" : info.isDirectory ? "directory" : "file";
+}
+
+function namesIn(directory: string): string[] {
+  return Array.from(Deno.readDirSync(directory), (entry) => entry.name).sort();
+}
+
+function textOf(path: string): string | undefined {
+  const { isFile, size } = Deno.statSync(path);
+  return isFile && size <= MAX_ANALYSED_BYTES ? Deno.readTextFileSync(path) : undefined;
+}
+
 export const DISK: Disk = {
-  kind(path: string): ReturnType<Disk["kind"]> {
-    const info = orAbsent(() => Deno.lstatSync(path));
-    if (!info) return "missing";
-    return info.isSymlink ? "symlink" : info.isDirectory ? "directory" : "file";
-  },
-  list: (directory) => orAbsent(() => Array.from(Deno.readDirSync(directory), (entry) => entry.name).sort()) ?? [],
-  readLink: (path) => orAbsent(() => Deno.readLinkSync(path)),
-  readText: (path) =>
-    orAbsent(() => {
-      const { isFile, size } = Deno.statSync(path);
-      return isFile && size <= MAX_ANALYSED_BYTES ? Deno.readTextFileSync(path) : undefined;
-    }),
+  kind: (path) => seen("kind", path, kindOf(path)),
+  list: (path) => seen("list", path, orAbsent(() => namesIn(path)) ?? []),
+  readLink: (path) => seen("readLink", path, orAbsent(() => Deno.readLinkSync(path))),
+  readText: (path) => seen("readText", path, orAbsent(() => textOf(path))),
 };
 
 function ownCommand(platform: Platform): string[] {

@@ -6,6 +6,7 @@ import type { Project } from "../model/project.ts";
 import type { Language } from "../model/text.ts";
 import { readText } from "./files.ts";
 import { stateDirOf } from "./location.ts";
+import { memoised } from "./memo.ts";
 
 export const LOGOS_CONFIG = "logos/logos.config.json";
 export const LEGACY_STATE = ".flowguard/project.json";
@@ -53,10 +54,11 @@ async function loadConfig(root: string): Promise<Config> {
 
 /** The project whose root is the real path `root`. */
 export async function openProject(machine: Machine, root: string): Promise<Project> {
+  const stateDir = stateDirOf(machine, root);
   let config = DEFAULT_CONFIG;
   let broken: Fault | undefined;
   try {
-    config = await loadConfig(root);
+    config = await memoised({ machine, stateDir }, "config", root, () => loadConfig(root));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     broken = error;
@@ -71,7 +73,7 @@ export async function openProject(machine: Machine, root: string): Promise<Proje
     config,
     configured: holds(machine, root, CONFIG_FILE),
     broken,
-    stateDir: await stateDirOf(machine, root),
+    stateDir,
   };
 }
 

@@ -18,13 +18,11 @@ export interface RefusalRecord {
 
 interface Refusals {
   readonly refusals: readonly RefusalRecord[];
-  /** A person approved the merge, rebase or the like that is now under way. */
-  readonly operationApproved: boolean;
 }
 
 const STORE: Store<Refusals> = {
   file: "refusals.json",
-  empty: { refusals: [], operationApproved: false },
+  empty: { refusals: [] },
   schema(): ReturnType<Store<Refusals>["schema"]> {
     const text = z.string();
     const record = z.object({
@@ -35,7 +33,7 @@ const STORE: Store<Refusals> = {
       at: text,
       grantedAt: z.optional(text),
     });
-    return z.object({ refusals: z.array(record), operationApproved: z.boolean() });
+    return z.object({ refusals: z.array(record) });
   },
 };
 
@@ -57,7 +55,6 @@ export async function recordRefusal(
 ): Promise<void> {
   const record = { ...entry, id: refusalId(entry.digest), at: new Date().toISOString() };
   await updateStore(project, STORE, (stored) => ({
-    ...stored,
     refusals: [...stored.refusals.filter(({ id }) => id !== record.id), record].slice(-KEPT),
   }));
 }
@@ -65,7 +62,6 @@ export async function recordRefusal(
 export async function grantRefusal(project: Project, id: string): Promise<void> {
   const grantedAt = new Date().toISOString();
   await updateStore(project, STORE, (stored) => ({
-    ...stored,
     refusals: stored.refusals.map((record) => record.id === id ? { ...record, grantedAt } : record),
   }));
 }
@@ -79,20 +75,12 @@ export async function isGranted(project: Project, digest: string): Promise<boole
 }
 
 /** Uses a grant up. Of two calls that race for it, only one is told `true`. */
-export async function spendGrant(project: Project, digest: string, startsOperation: boolean): Promise<boolean> {
+export async function spendGrant(project: Project, digest: string): Promise<boolean> {
   let spent = false;
   await updateStore(project, STORE, (stored) => {
     const refusals = stored.refusals.filter((record) => !grants(record, digest));
     spent = refusals.length < stored.refusals.length;
-    return spent ? { refusals, operationApproved: stored.operationApproved || startsOperation } : stored;
+    return spent ? { refusals } : stored;
   });
   return spent;
-}
-
-export async function isOperationApproved(project: Project): Promise<boolean> {
-  return (await readStore(project, STORE)).operationApproved;
-}
-
-export async function endOperation(project: Project): Promise<void> {
-  await updateStore(project, STORE, (stored) => ({ ...stored, operationApproved: false }));
 }

@@ -1,5 +1,3 @@
-// @ts-types="@types/picomatch"
-import picomatch from "picomatch";
 import type { WriteEffect } from "../model/effect.ts";
 import { foldPath, pathWithin } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
@@ -18,11 +16,8 @@ const PROPOSAL_FILE =
 export function classifyPath({ config, workflow, machine }: Project, path: string): PathClass {
   const nocase = machine.platform !== "linux";
   const is = (pattern: RegExp): boolean => (nocase ? new RegExp(pattern, "i") : pattern).test(path);
-  const listed = (globs: readonly string[]): boolean =>
-    globs.length > 0 && path !== "/" &&
-    picomatch(globs.map((glob) => `${glob.replace(/^\.?\/|\/$/g, "")}{,/**}`), { dot: true, nocase, windows: false })(
-      path.replace(/\/$/, ""),
-    );
+  const listed = (sources: readonly string[]): boolean =>
+    path !== "/" && sources.some((source) => new RegExp(source, nocase ? "i" : "").test(path.replace(/\/$/, "")));
 
   if (listed(config.paths.free)) return "free";
   if (workflow === "proposals") return is(PROPOSAL_FOLDER) || is(PROPOSAL_FILE) ? "spec_write" : "code_write";

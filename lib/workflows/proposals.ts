@@ -1,15 +1,11 @@
 import { planStageRefuses } from "../documents/proposals/boundary.ts";
+import type { ProposalState } from "../documents/proposals/state.ts";
 import type { Effect } from "../model/effect.ts";
 import * as say from "../model/messages/proposal_gate.ts";
 import { foldPath, pathWithin } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import { type Refusal, refuse } from "../model/verdict.ts";
 import { actionOf, exceeds } from "./actions.ts";
-
-export interface ProposalFacts {
-  readonly launched: boolean;
-  readonly active: { readonly slug: string | undefined; readonly planApproved: boolean } | undefined;
-}
 
 /** Git is free here, and so is a call with nothing in it. */
 export function needsProposal(project: Project, effect: Effect): boolean {
@@ -18,14 +14,14 @@ export function needsProposal(project: Project, effect: Effect): boolean {
   return exceeds(actionOf(project, effect) ?? "read", "test_write");
 }
 
-export function codeRefusal({ config }: Project, { launched, active }: ProposalFacts): Refusal | undefined {
+export function codeRefusal({ config }: Project, { launched, active }: ProposalState): Refusal | undefined {
   if (!launched || (active && (active.planApproved || !config.requirePlan))) return undefined;
   return active?.slug === undefined
     ? refuse("proposal_required", say.noProposal, "spec_write", ["proposal"])
     : refuse("proposal_plan_required", say.planUnapproved(active.slug), "spec_write", ["PLAN_APPROVED"]);
 }
 
-export function proposalRefusal(project: Project, facts: ProposalFacts, effect: Effect): Refusal | undefined {
+export function proposalRefusal(project: Project, facts: ProposalState, effect: Effect): Refusal | undefined {
   const { launched, active } = facts;
   const { platform } = project.machine;
   if (launched && active?.slug && !active.planApproved && effect.kind === "write" && effect.change !== "mkdir") {

@@ -41,12 +41,12 @@ const KINDS = [
 ];
 
 for (const host of HOST_NAMES) {
-  Deno.test(`normalise() gives each captured payload of ${host} its event`, () => {
+  Deno.test(`normalise() gives each captured payload of ${host} its event`, async () => {
     const names = DISK.list(`${CHECKOUT}/fixtures/hosts/${host}`).map((file) => file.replace(".json", ""));
     assert.ok(names.length > 40);
     for (const name of names) {
       const payload = captured(`${host}/${name}`);
-      const event = normalise(host, payload);
+      const event = await normalise(host, payload);
       assertHas(event, KINDS.find(([pattern]) => pattern.test(name))[1], name);
       const { hook_event_name, session_id, cwd, tool_name, tool_input, tool_use_id, tool_call_id } = payload;
       assertHas(event, { name: hook_event_name, session: session_id, cwd, absent: [] }, name);
@@ -87,8 +87,8 @@ const DETAILS = [
   ["kimi/subagent-start", { agent: { id: undefined, type: "coder" }, prompt: "SUBAGENT write a file" }],
 ];
 for (const [name, wanted] of DETAILS) {
-  Deno.test(`normalise() reads the details of ${name}`, () =>
-    assertHas(normalise(name.split("/")[0], captured(name)), wanted, name));
+  Deno.test(`normalise() reads the details of ${name}`, async () =>
+    assertHas(await normalise(name.split("/")[0], captured(name)), wanted, name));
 }
 
 const post = (fields) => ({ hook_event_name: "PostToolUse", tool_name: "Bash", ...fields });
@@ -158,38 +158,43 @@ const GENERIC = [
   }, { reasons: ["abort", "max_tokens"], userRequested: true }],
 ];
 for (const [behaviour, payload, wanted] of GENERIC) {
-  Deno.test(`normalise() ${behaviour}`, () => assertHas(normalise(undefined, payload), wanted, "event"));
+  Deno.test(`normalise() ${behaviour}`, async () => assertHas(await normalise(undefined, payload), wanted, "event"));
 }
 
-Deno.test("normalise() drops fields that are not listed", () => {
+Deno.test("normalise() drops fields that are not listed", async () => {
   assert.doesNotMatch(
-    JSON.stringify(normalise("claude", { ...captured("claude/pre-bash"), extra: "leak" })),
+    JSON.stringify(await normalise("claude", { ...captured("claude/pre-bash"), extra: "leak" })),
     /leak|bypass/,
   );
 });
 
-Deno.test("normalise() knows the prompt that Gemini CLI makes of our hold", () => {
+Deno.test("normalise() knows the prompt that Gemini CLI makes of our hold", async () => {
   const { stdout } = adapterFor("gemini").render({ kind: "stop" }, { kind: "hold", reason: "ralph: go on" }, "linux");
   const payload = { ...captured("gemini/before-agent-from-stop-block"), prompt: JSON.parse(stdout).reason };
-  assert.equal(normalise("gemini", payload).notification, true);
+  assert.equal((await normalise("gemini", payload)).notification, true);
 });
 
-Deno.test("normalise() gives each host's dialect and a portable directory on Windows", () => {
-  const events = HOST_NAMES.map((host) => normalise(host, { tool_name: "Bash", cwd: "d:\\p q" }, "windows"));
+Deno.test("normalise() gives each host's dialect and a portable directory on Windows", async () => {
+  const events = await Promise.all(
+    HOST_NAMES.map((host) => normalise(host, { tool_name: "Bash", cwd: "d:\\p q" }, "windows")),
+  );
   assert.deepEqual(events.map(({ tool }) => tool.dialect), ["bash", "powershell", "bash", "powershell"]);
   assert.equal(events[0].cwd, "D:/p q");
-  assert.equal(normalise("claude", { tool_name: "PowerShell" }).tool.dialect, "powershell");
+  assert.equal((await normalise("claude", { tool_name: "PowerShell" })).tool.dialect, "powershell");
 });
 
-Deno.test("normalise() never throws, whatever a field holds", () => {
+Deno.test("normalise() never throws, whatever a field holds", async () => {
   const payloads = ["claude/stop", "claude/failure-mcp", "gemini/after-shell-exit-1", "kimi/user-prompt-submit"].map(
     captured,
   );
   const spoilt = fc.constantFrom(...payloads).chain((payload) =>
     fc.dictionary(fc.constantFrom(...Object.keys(payload)), fc.jsonValue()).map((odd) => ({ ...payload, ...odd }))
   );
-  fc.assert(fc.property(spoilt, (payload) => typeof normalise(undefined, payload).session === "string"), {
-    seed: 1,
-    numRuns: 300,
-  });
+  await fc.assert(
+    fc.asyncProperty(spoilt, async (payload) => typeof (await normalise(undefined, payload)).session === "string"),
+    {
+      seed: 1,
+      numRuns: 300,
+    },
+  );
 });

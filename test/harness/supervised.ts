@@ -28,7 +28,7 @@ export class Supervised {
   /** Gives all that was said as `text`. Every type is asked, so that a second answer to one Stop shows. */
   async send(hook_event_name, fields = {}) {
     const payload = { hook_event_name, session_id: "s1", cwd: this.repo.root, ...fields };
-    const event = adapterFor(this.host).normalise(payload, this.project.machine);
+    const event = await adapterFor(this.host).normalise(payload, this.project.machine);
     const replies = [];
     for (const { name } of typesOf(event)) {
       replies.push(await supervise(name, event, this.project, this.host, this.now));

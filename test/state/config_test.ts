@@ -3,12 +3,12 @@ import { DEFAULT_CONFIG } from "../../lib/model/config.ts";
 import { parseConfig } from "../../lib/state/config.ts";
 
 const CLEAN =
-  "workflow: checks\nchecks:\n  tests: npm test\n  static_analysis: { skip: 没有 }\npaths:\n  free: [my notes/**]\n";
+  "workflow: checks\nchecks:\n  tests: npm test\n  static_analysis: { skip: 没有 }\ncommands:\n  read: [my tool]\n";
 const PARSED = {
   ...DEFAULT_CONFIG,
   workflow: "checks",
   checks: { tests: { run: "npm test" }, static_analysis: { skip: "没有" } },
-  paths: { spec: [], test: [], free: ["my notes/**"] },
+  commands: { ...DEFAULT_CONFIG.commands, read: ["my tool"] },
 };
 
 for (
@@ -18,7 +18,7 @@ for (
     ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
     ["comments", `# 配置\n${CLEAN.replaceAll("\n", " # note\n")}`],
     ["document markers", `---\n${CLEAN}...\n`],
-    ["keys left empty", `${CLEAN}  spec:\ntools:\ncommands:\n  # read: [x]\n`],
+    ["keys left empty", `${CLEAN}  test:\ntools:\npaths:\n  # free: [x]\n`],
   ]
 ) {
   Deno.test(`parseConfig() reads ${form}`, () => assert.deepEqual(parseConfig(text), PARSED));
