@@ -13,7 +13,7 @@ export function isInstalled(run: Run, path: string): boolean {
   return [run.real(path), run.real(path, false)].every((real) =>
     real !== undefined && !run.analysis.files.isChanged(real) &&
     [root, run.analysis.temporaryDirectory, "/tmp", "/var/tmp", "/private/tmp", "/dev", "/proc"]
-      .every((directory) => pathWithin(machine.platform, directory, real) === undefined)
+      .every((directory) => pathWithin(machine.platform, run.real(directory) ?? directory, real) === undefined)
   );
 }
 

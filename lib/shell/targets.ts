@@ -67,7 +67,11 @@ export function writePath(frame: Frame, program: string, given: string, how: Wri
   const found = analysis.found[Number(index)];
   if (found) return analysis.nest(() => writeFound(frame, program, found, suffix, how));
   // A number cannot move a file to another directory, so any one stands for all.
-  const path = given === PIPE_PATH ? "/dev/null" : given.replaceAll(NUMBER, "0");
+  let path = given === PIPE_PATH ? "/dev/null" : given.replaceAll(NUMBER, "0");
+  // Git Bash mounts the user's temporary folder there.
+  if (analysis.context.machine.platform === "windows" && analysis.context.dialect === "bash") {
+    path = path.replace(/^\/tmp(?=\/|$)/, () => analysis.temporaryDirectory);
+  }
   const told = isKnown(path) && path.length <= MAX_PATH && (isKnown(cwd) || isAbsolute(path));
   const paths = told ? analysis.files.resolve(isKnown(cwd) ? cwd : "/", path, !how.replaces) : undefined;
   // These lead to whatever a process has open.

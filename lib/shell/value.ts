@@ -27,7 +27,7 @@ export function withoutHoles(value: string): string {
 /** What is still true of a stream when an unknown part of it is taken. */
 export function blurred(stream: string): string {
   if (/^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) return stream;
-  return stream.includes(TEXT) || /(?:^|[\s"'\0])-/.test(stream) ? TEXT : NAMES;
+  return stream.includes(TEXT) || /(?:^|[\s"'\0])-|[;&|<>`$]/.test(stream) ? TEXT : NAMES;
 }
 
 /** Whether `word` is in a space-separated list, the form that tables use because it costs nothing to load. */
@@ -41,7 +41,7 @@ export function lastName(path: string): string {
 
 export function parentOf(path: string): string {
   const slash = path.lastIndexOf("/");
-  return slash < 0 ? "." : path.slice(0, slash) || "/";
+  return slash < 0 ? /^[A-Z]:$/.test(path) ? path : "." : path.slice(0, slash) || "/";
 }
 
 export function isAbsolute(path: string): boolean {

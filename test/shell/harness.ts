@@ -99,3 +99,5 @@ export function covers(effects, path) {
     return !effect.names || effect.names.some((glob) => names.some(matcher(glob)));
   });
 }
+
+export const UNKNOWN = /\?[a-z]/;

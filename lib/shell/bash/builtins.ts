@@ -167,7 +167,7 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   builtin: (args, frame) => [...prefix(args, frame), frame.state],
   exec: (args, frame) => args.length > 0 ? [...prefix(args, frame), frame.state] : [frame.state],
   eval: (args, frame) => frame.analysis.engine.source(args.join(" ").replace(/^-- /, ""), { ...frame, wrapped: true }),
-  exit: (_, { state }) => [{ ...state, jump: "exit" }],
+  exit: (args, { state }) => [args.length > 1 ? state : { ...state, jump: "exit" }],
   return: (_, { state }) => state.variables.has(LOCALS) ? [{ ...state, jump: "return" }] : [state],
   // Outside a loop they do nothing, so the commands after them are walked as well.
   break: (_, { state }) => [{ ...state, jump: "loop" }, state],

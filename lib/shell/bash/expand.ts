@@ -49,7 +49,8 @@ function substitute(script: ParsedScript | undefined, frame: Frame): string {
   const output = frame.analysis.engine.subshell(script, { ...frame, input: blurred(frame.input), wrapped: true });
   let end = output.length;
   while (output[end - 1] === "\n") end--;
-  return output.slice(0, end);
+  // A hole is given twice as arguments, which must not double it at each level of nesting.
+  return output.slice(0, end).replace(/([\uFDD0-\uFDD2])(?: \1)+/g, `$1${MORE}`);
 }
 
 /** Walks arithmetic or a test, whose value does not matter, for the commands and assignments in it. */

@@ -118,9 +118,10 @@ function repeat(state: State, { analysis }: Scope, round: (states: States) => St
   let states = landed([state]);
   for (let count = 1;; count++) {
     const [before, version] = [states, analysis.files.version];
-    states = merge([...before, ...landed(round(before))], count > EXACT_ROUNDS ? 1 : undefined);
-    const settled = states.every((now) => before.some((old) => sameState(old, now)));
-    if (settled && analysis.files.version === version) return states;
+    states = merge([...before, ...landed(round(before))]);
+    const settled = (): boolean => states.every((now) => before.some((old) => sameState(old, now)));
+    if (count > EXACT_ROUNDS && !settled()) states = merge(states, 1);
+    if (settled() && analysis.files.version === version) return states;
     analysis.step(count ** 2);
   }
 }
@@ -224,7 +225,7 @@ function walkScript(given: string | ParsedScript, start: States, scope: Scope): 
     if (given.length > MAX_LENGTH) throw new LimitReached();
     scope.analysis.step(given.length >> 6);
     scope.analysis.indirect = true;
-    if (!isKnown(given)) scope.analysis.unknown("input", "sh");
+    if (given.includes(TEXT)) scope.analysis.unknown("program", "sh");
   }
   const script = typeof given === "string" ? parse(given) : given;
   // Bash runs the lines before an error, so the commits among them must still be found.

@@ -155,7 +155,7 @@ export const VERBS: Table = {
   },
   replace: (run, args) => args.operands.length > 0 && !args.has("-l --list") && report(run, "history"),
   reflog: { verbs: { "expire delete drop write": as("history") }, ...DIFFING },
-  stash: reading("list show"),
+  stash: { ...reading("list show"), values: "-m --message" },
   worktree: reading("list"),
   "sparse-checkout": reading("list check-rules"),
   rerere: reading("status diff remaining"),

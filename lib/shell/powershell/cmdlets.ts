@@ -14,7 +14,7 @@ export const READING =
   "resolve-path rvpa split-path join-path convert-path format-table ft format-list fl format-wide fw format-hex " +
   "out-string out-null out-host oh write-output write echo write-host write-error write-warning write-verbose " +
   "convertfrom-json convertto-json convertfrom-csv convertto-csv import-csv select-xml start-sleep sleep clear-host cls " +
-  "findstr where.exe tasklist exit return";
+  "findstr where.exe  tasklist";
 
 const SWITCHES = "recurse force append nonewline passthru noclobber whatif confirm verbose notypeinformation";
 const VALUED = "path literalpath filepath destination newname name itemtype type value encoding erroraction ea width " +

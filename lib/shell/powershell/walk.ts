@@ -10,7 +10,8 @@ import { type Token, tokenise } from "./words.ts";
 
 const LOCATIONS = { cd: "set-location sl cd chdir", pushd: "push-location pushd", popd: "pop-location popd" } as const;
 /** Aliases of cmdlets, and Windows programs, that share a name with a program of the table. */
-const FALSE_FRIENDS = "curl wget kill sc set start man more find tree timeout . source env time test history";
+const FALSE_FRIENDS = "curl wget sort.exe kill sc set start man more find tree timeout . source env time test history";
+const KEYWORDS = "if elseif else try catch finally";
 const METHODS =
   /^(?:trim(?:start|end)?|to(?:string|lower|upper)|split|substring|contains|(?:starts|ends)with|pad(?:left|right)|indexof)$/i;
 
@@ -27,13 +28,17 @@ function split(tokens: readonly Token[], kind: Token["kind"]): Token[][] {
 /** Whether a word's own text calls a method that may change something, or assigns to a property. */
 function invokes(word: Token, script: string): boolean {
   const own = word.scripts.reduce((text, inner) => text.replace(inner, ""), script.slice(word.start, word.end));
-  const bare = own.replace(/'[^']*'|"[^"]*"/g, "_");
+  const bare = own.replace(/'[^']*'|"[^"]*"/g, "$");
   return /::|^@\w/.test(bare) || [...bare.matchAll(/\.([\w$]*)[({]/g)].some(([, name = ""]) => !METHODS.test(name));
 }
 
+/** Also the entries of a calculated property, as in `@{ n = "a"; e = { … } }`. */
 function assignment(words: readonly Token[], script: string): { name: string; rest: Token[] } | undefined {
   const [first, second] = words;
-  const name = first && /^\$((?:env:)?\w+)\s*=(?!=)/i.exec(script.slice(first.start, second?.end ?? first.end))?.[1];
+  const name = first &&
+    /^(?:\$|(?=(?:n|name|l|label|e|expression)\b))((?:env:)?\w+)\s*=(?!=)/i.exec(
+      script.slice(first.start, second?.end ?? first.end),
+    )?.[1];
   if (!first || !name) return undefined;
   const holder = first.value.includes("=") ? first : second ?? first;
   const start = script.indexOf("=", holder.start) + 1;
@@ -46,19 +51,31 @@ function assignment(words: readonly Token[], script: string): { name: string; re
   return { name, rest: [...start < holder.end ? [attached] : [], ...words.slice(words.indexOf(holder) + 1)] };
 }
 
+/** A program may expand a wildcard itself, and takes either slash in a path. */
+function nativeArgument({ value, quoted }: Token): string {
+  if (!quoted && /^(?!-).*\*/.test(value)) return NAME + value;
+  return /^(?:[A-Za-z]:|[\w.-]+)\\[\w .\\-]*$/.test(value) ? value.replaceAll("\\", "/") : value;
+}
+
 function runCommand(words: readonly Token[], called: boolean, script: string, frame: Frame): readonly State[] {
   const [first, ...rest] = words;
   if (!first) return [frame.state];
   const name = first.value.toLowerCase();
   const run = new Run(name, rest.map(({ value }) => value), frame);
   const isExpression = !called &&
-    (first.quoted || /^(?:[$(\d!,]|@[({]|-not\b)/.test(script.slice(first.start, first.end)));
-  if (isExpression || among("if elseif else try catch finally", name.replace(TEXT, ""))) {
-    if (words.some((word) => !word.quoted && /=/.test(word.value.replace(/^\uFDD0.*/s, "")))) run.unknown();
+    (first.quoted || /^(?:[$({\d!,]|@[({]|-not\b)/.test(script.slice(first.start, first.end)));
+  if (among("return exit", name) && !called) return runCommand(rest, false, script, frame);
+  // The list of `foreach ($x in …)` may come from a command.
+  if (isExpression && rest[0]?.value === "in") return runCommand(rest.slice(1), false, script, frame);
+  if (isExpression || among(KEYWORDS, name.replaceAll(TEXT, ""))) {
+    const inert = (word: Token): boolean =>
+      word.quoted || among(KEYWORDS, word.value.replaceAll(TEXT, "").toLowerCase()) ||
+      !word.value.includes("=") && /^[-$({@\d!,+*/%]/.test(script[word.start] ?? "");
+    if (!words.every(inert)) run.unknown();
     return [frame.state];
   }
   if (among(READING, name)) return [frame.state];
-  if (among("foreach-object foreach %", name.replace(TEXT, ""))) {
+  if (among("foreach-object foreach %", name.replaceAll(TEXT, ""))) {
     // Given a name instead of a block, it calls that method.
     if (rest.some((word) => word.scripts.length === 0)) run.unknown();
     return [frame.state];
@@ -75,10 +92,7 @@ function runCommand(words: readonly Token[], called: boolean, script: string, fr
     run.unknown();
     frame.analysis.search(() => walkPowerShell(run.args.join(" "), { ...frame, wrapped: true }));
   } else {
-    const argv = words.map(({ value }, i) =>
-      i === 0 || /^(?:\.{1,2}|[A-Za-z]:|[\w.-]+)\\[\w .\\-]*$/.test(value) ? value.replaceAll("\\", "/") : value
-    );
-    frame.analysis.engine.launch(argv, frame);
+    frame.analysis.engine.launch([first.value.replaceAll("\\", "/"), ...rest.map(nativeArgument)], frame);
   }
   return [frame.state];
 }

@@ -20,7 +20,9 @@ export function placements(run: Run, args: Arguments, throughLink = true): [sour
   const real = run.real(last, false);
   const certain = given !== undefined || sources.length > 1;
   const isDirectory = run.kind(last, throughLink) === "directory";
-  const unsettled = real === undefined || run.analysis.files.isChanged(real);
+  const { files, context: { machine: { disk } } } = run.analysis;
+  const stays = real !== undefined && disk.kind(real) === "directory" && !files.isRemoved(real);
+  const unsettled = real === undefined || files.isChanged(real) && !stays;
   const itself = args.has("-T --no-target-directory");
   const inside = !itself && (certain || isDirectory || last.endsWith("/") || unsettled && run.kind(last) !== "file");
   const instead = itself || !certain && (!isDirectory || unsettled);

@@ -1,5 +1,5 @@
 import type { Run } from "../run.ts";
-import { TEXT } from "../value.ts";
+import { NAME, TEXT } from "../value.ts";
 
 const MAX_SCRIPT = 64 * 1024;
 
@@ -22,4 +22,8 @@ export function inlineScript(run: Run, script: string, writesOf: (script: string
   const writes = script.length > MAX_SCRIPT || script.includes(TEXT) ? undefined : writesOf(script);
   if (!writes) unknownScript(run, script);
   for (const path of writes ?? []) run.write(path);
+  // Such scripts are often asked where a library lies.
+  if (
+    writes && /__file__|__path__|getcwd|get_?(?:path|site)|sys\.(?:prefix|executable)|require\.resolve/.test(script)
+  ) run.output = NAME;
 }

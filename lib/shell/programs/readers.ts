@@ -15,8 +15,8 @@ const OTHERS =
   "comm join cmp od hexdump hd strings pr tsort numfmt factor expr bc cal yes printenv ps free uptime who w " +
   "users last lsof netstat vmstat iostat lscpu lsblk lsusb lspci lsmod lsb_release findmnt getent jobs dirs times help " +
   "tput zcat gzcat bzcat xzcat zstdcat lzcat zipinfo nm objdump readelf otool size c++filt colrm col look base32 basenc " +
-  "lsattr getfacl namei pathchk apropos whatis mdfind mdls vm_stat pstree top jq gojq dig nslookup host ping pbpaste " +
-  "diffstat colordiff diff3 zdiff zcmp tokei pwdx";
+  "lsattr getfacl namei pathchk apropos whatis mdfind mdls vm_stat pstree top gojq dig nslookup host ping pbpaste " +
+  "diffstat colordiff zdiff zcmp tokei pwdx";
 
 /** Whether a program's globs need not be looked up on the disk. */
 export function ignoresPaths(name: string): boolean {
@@ -54,12 +54,14 @@ function printf(words: readonly string[]): string {
 }
 
 /** What a search prints with `-l`. A whole project stays unknown: it is unlikely that every file in it matches. */
-export function matchingFiles(run: Run, roots: readonly string[], follows: boolean): string {
+function matchingFiles(run: Run, roots: readonly string[], follows: boolean): string {
   const narrow = roots.length > 0 && roots.every((root) => {
     const real = run.real(root);
     return real !== undefined && pathWithin(run.context.machine.platform, real, run.context.root) === undefined;
   });
-  return narrow ? run.analysis.find({ roots, follows, regular: !follows }) + MORE : NAMES;
+  // A search goes into a symlink to a directory when that is named.
+  const entered = roots.map((root) => run.kind(root) === "directory" ? `${root}/` : root);
+  return narrow ? run.analysis.find({ roots: entered, follows, regular: !follows }) + MORE : NAMES;
 }
 
 /** What grep and its kin print. */
@@ -106,6 +108,11 @@ export function readerOutput(run: Run): string | undefined {
     const values = "-e -f -m -A -B -C -d -D --regexp --file --include --exclude --exclude-dir --max-count";
     const parsed = parseArguments(args, { values });
     return searchOutput(run, parsed, parsed.has("-r -R --recursive"));
+  }
+  if (name === "jq") {
+    return args.filter((arg) => !arg.startsWith("-")).length === 1 && !/"\s*-/.test(args.join())
+      ? blurred(`${run.input} `)
+      : TEXT;
   }
   if (name === "echo") return echo(args);
   if (name === "printf") return printf(args);

@@ -160,7 +160,7 @@ export const TEXT_TOOLS: Table = {
   shuf: { style: "gnu", values: "-n -i --head-count --input-range --random-source", outputs: "-o --output" },
   base64: { values: "-w -b --wrap", outputs: "-o --output" },
   iconv: { style: "gnu", values: "-f -t --from-code --to-code", outputs: "-o --output" },
-  sdiff: { style: "gnu", values: "-w -I", outputs: "-o --output", runs: "--diff-program" },
+  "sdiff diff3": { style: "gnu", values: "-w -I", outputs: "-o --output", runs: "--diff-program" },
   "split csplit": {
     style: "gnu",
     values:

@@ -14,7 +14,7 @@ const LIBRARIES =
 /** The attributes that can neither write, run code nor lead to something that can, on any object of those modules. */
 const ATTRIBUTES =
   "argv stdin stdout stderr exit version version_info executable platform prefix base_prefix maxsize path " +
-  "__version__ __file__ __name__ __doc__ VERSION get_version metadata major minor micro sep linesep environ getenv getcwd " +
+  "__version__ __file__ __path__ __name__ __doc__ VERSION get_version metadata major minor micro sep linesep environ getenv getcwd " +
   "listdir scandir walk stat lstat readlink cpu_count getpid exists isfile isdir islink join basename dirname abspath realpath " +
   "relpath normpath splitext expanduser getsize getmtime st_size st_mtime st_mode Path cwd home name stem suffix parent " +
   "parents parts resolve absolute relative_to as_posix with_suffix is_file is_dir is_symlink iterdir glob iglob rglob fnmatch " +
@@ -134,7 +134,7 @@ export function pythonWrites(script: string): string[] | undefined {
         const end = skipImport(tokens, at);
         if (end === undefined) return undefined;
         at = end;
-      } else if (token === "open") opens(args()?.[0], args()?.slice(1));
+      } else if (token === "open") opens(args()?.[0], args()?.slice(args()?.[0]?.[1] === "=" ? 0 : 1));
       // These have a `replace` that moves files, so they may not go by another name.
       else if (token === "os" && tokens[at + 1] !== "." || token === "Path" && !".(".includes(tokens[at + 1] ?? " ")) {
         return undefined;

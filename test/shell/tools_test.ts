@@ -1,0 +1,243 @@
+import assert from "node:assert/strict";
+import { analyseCommand } from "../../lib/shell/analyse.ts";
+import { Scratch } from "../harness/scratch.ts";
+import { all, assertRows, contextOf, testRows, UNKNOWN } from "./harness.ts";
+
+testRows(
+  "passes the queries of development tools",
+  all(
+    "",
+    String.raw`
+  node -v; npm -v; python3.12 -V; go version; cargo --version; java -version; dotnet --info; ruby -v; gcc --version; deno -V
+  npm ls --depth=0; npm view react version; npm config get registry; npm audit; npm run; pnpm why a; yarn info a; npm publish --help
+  npx tsc --version; npx vitest --help; node --check src/a.js
+  pip list; pip3 show a; python -m pip freeze; uv pip list; poetry show --tree; conda env list
+  go list -m -json all; go env GOPATH; go doc fmt.Println; go mod graph; gofmt -l .; gofmt -d src
+  cargo tree -i a; cargo +nightly metadata; rustup show; rustc --print sysroot
+  gem list; bundle list; composer show; php -l a.php; dotnet list package; mise ls; mise tasks; just --list
+  gh pr view 1 --json title -q .title; gh -R a/b issue list; gh run view 1 --log; gh auth status; gh search code a; glab mr list
+  gh api repos/a/b --paginate; gh api -X GET search/issues -f q=a; gh api graphql -f query='query { viewer { login } }'
+  curl -fsSL -H 'A: b' https://example.com; curl -sI a; curl -s -o /dev/null -w '%{http_code}' a; curl -G -d a=b c; wget -qO- a
+  docker ps -a; docker logs -f a; docker image ls; docker compose -f a.yml config; kubectl -n a get pods -o yaml; helm list
+  cat a.json | python3 -m json.tool --indent 2
+`,
+  ),
+);
+
+testRows("knows test runners and linters", [
+  ...all(
+    "@test",
+    String.raw`
+    npm test
+    npm run test:unit -- --watch=false
+    pnpm --filter web test
+    yarn workspace web test
+    yarn jest -t a
+    bun test
+    npx --yes vitest@latest run --coverage
+    ./node_modules/.bin/jest --coverage
+    node --import tsx --test tests/
+    NODE_OPTIONS=--experimental-vm-modules npx jest
+    deno test -A
+    deno task test
+    cd tests && python -m pytest -xq -k 'a or b' -p no:cacheprovider 2>&1 | tail
+    uv run --with a pytest
+    .venv/bin/python -m unittest discover
+    python manage.py test
+    coverage run -m pytest
+    GOFLAGS=-mod=vendor go test -race -run 'A|B' ./...
+    mise exec -- go test ./...
+    cargo test -p a -- --nocapture
+    ./mvnw -q clean test -Dtest=A -pl core
+    ./gradlew :app:test --tests A
+    dotnet test --filter A
+    bundle exec rspec spec/a_spec.rb
+    vendor/bin/phpunit
+    make -j 4 test
+  `,
+  ),
+  ...all(
+    "@lint",
+    String.raw`
+    npm run lint
+    npm run format:check
+    npx tsc --noEmit -p .
+    pnpm exec eslint . --fix-dry-run
+    npx prettier --check .
+    npx @biomejs/biome check src
+    deno fmt --check
+    pytest --collect-only
+    ruff check .
+    python -m black --check .
+    mypy src
+    go vet ./...
+    go build ./...
+    golangci-lint run --fix=false
+    cargo clippy -- -D warnings
+    cargo fmt --all -- --check
+    cargo test --no-run
+    mvn test -DskipTests
+    dotnet format --verify-no-changes
+    source .venv/bin/activate
+    cd "$(cat where)" && pytest
+  `,
+  ),
+  ...all(
+    "@build",
+    "npm run build\nnpx tsc\ngh pr create -f\ngh api repos/a/b/issues -f title=a\ncurl -d a b\ncurl -XDELETE a",
+  ),
+  ["npx openspec validate; specify check", "@spec"],
+  ["openlogos next --auto", "@openlogos"],
+]);
+
+testRows("reports what an option makes a tool write", [
+  ["npx prettier --write .", "format:./**"],
+  ["prettier -w 'docs/**/*.md'", "format:docs/*.md"],
+  ["eslint --fix --unlisted value", "format:./**"],
+  ["eslint -o src/a .", "src/a @lint"],
+  ["npm run lint -- --fix", "format:./** @lint"],
+  ["npm run lint:fix", "format:./**"],
+  ["black tests", "format:tests/**"],
+  ["ruff check --fix src/util.py", "format:src/util.py"],
+  ["gofmt -l -w src", "format:src/**"],
+  ["cargo fmt", "format:./**"],
+  ["pytest --junitxml=src/a", "src/a @test"],
+  ["pytest --basetemp src", "src/** @test"],
+  ["pytest --cov-report xml:src/a", "src/a @test"],
+  ["npm test -- --outputFile=src/a", "src/a @test"],
+  ["go test -coverprofile src/a ./...", "src/a @test"],
+  ["go build -o src/a .", "src/a @lint"],
+  ["tsc --outDir src", "src/** @build"],
+  ["curl -sSLo src/a b", "src/a"],
+  ["curl -O https://example.com/a.ts?b", "a.ts"],
+  ["wget -P src https://example.com/a.ts", "src/a.ts"],
+  ["gh run download 1 -D src", "src/**"],
+  ...all(
+    UNKNOWN,
+    String.raw`
+    npm install
+    npm audit fix
+    npm run deploy
+    npm test -- -u
+    npm test --script-shell=docs/gen.sh
+    npx frobnicate
+    npx ./docs/jest
+    yarn
+    jest -u
+    vitest run --update
+    node --test --require ./docs/a.js
+    NODE_OPTIONS='-r ./docs/a.js' npm test
+    pip install a
+    pytest --snapshot-update
+    PYTEST_ADDOPTS=--junitxml=src/a pytest
+    uv run docs/a.py
+    go test -exec docs/gen.sh ./...
+    go test ./... -update
+    go env -w A=b
+    go generate ./...
+    cargo test --config 'target.a.runner="b"'
+    mvn test exec:java
+    make
+    make test CC='rm a'
+    make -f docs/a test
+    curl -K docs/rc
+    docker run a
+    docs/pytest
+  `,
+  ),
+]);
+
+testRows("finds releases", [
+  ...all(
+    "@release",
+    String.raw`
+    npm publish --tag next
+    npm --loglevel warn publish
+    pnpm publish
+    yarn npm publish
+    bun publish
+    deno publish
+    cargo publish
+    python -m twine upload dist/*
+    uv publish
+    poetry publish --build
+    ./mvnw -B clean deploy
+    gradle publish
+    dotnet nuget push a
+    gem push a.gem
+    docker push a
+    docker buildx build --push .
+    helm push a b
+    make release
+    gh release create v1
+  `,
+  ),
+  ...all(
+    /@release\+redirected/,
+    String.raw`
+    sudo npm publish
+    npm --prefix a publish
+    npm publish -w a
+    npm --unlisted value publish
+    pnpm -r publish
+    cargo publish --manifest-path=a
+    mvn -pl a deploy
+    make -C a release
+    gh release upload v1 a -R b/c
+    bash -c 'npm publish'
+    frobnicate npm publish
+  `,
+  ),
+  ["npm publish --dry-run", "@build"],
+  ["npm publish --dry-run=false", "@release"],
+  ["grep 'npm publish' README.md; gh release list", ""],
+]);
+
+Deno.test("analyseCommand() looks into the scripts of package.json", async () => {
+  const scripts = { lint: "eslint --fix .", ship: "npm run build && npm publish", loop: "npm run loop" };
+  using repo = new Scratch({ "package.json": `\uFEFF${JSON.stringify({ scripts })}` });
+  await assertRows(repo, [["npm run lint", "@lint format:./**"], ["pnpm ship", "?program @release+redirected"], [
+    "npm run loop",
+    /^\?program/,
+  ]]);
+});
+
+testRows("lets the prefixes of the configuration override the table", [
+  ["mise run gen --all", "@test"],
+  ["mise run generate", UNKNOWN],
+  ["./tools/query.sh a > src/a", "src/a"],
+  ["timeout 5 git push origin", "@allowed"],
+  ["git pull", "@git:history"],
+  ["tools/ship.sh", "@release"],
+  ["gatepost init", "@gatepost(init)"],
+], {
+  commands: {
+    read: ["tools/query.sh"],
+    test: ["mise run gen"],
+    release: ["./tools/ship.sh"],
+    allow: ["git push", "gatepost"],
+  },
+});
+
+testRows("knows Gatepost by its name or its own path", [
+  ["gatepost stage start 01", "@gatepost(stage,start,01)"],
+  ["env ~/.local/bin/gatepost init", "@gatepost(init)"],
+  ["./gatepost status", "?program"],
+  ["echo gatepost init", ""],
+]);
+
+Deno.test("analyseCommand() knows Gatepost when it runs as a script", async () => {
+  using repo = new Scratch();
+  const machine = { ...repo.machine, command: ["/opt/deno", "run", "--allow-read", "/opt/gatepost.js"] };
+  const rows = [["/opt/deno run --no-config -A /opt/gatepost.js status", "@gatepost(status)"], [
+    "deno run -A /opt/other.js status",
+    "?program",
+  ]];
+  await assertRows(repo, rows, { machine });
+});
+
+Deno.test("analyseCommand() gives a test's words without its wrappers, and its directory", async () => {
+  using repo = new Scratch({ "web/a": "" });
+  const { effects } = await analyseCommand("cd web && timeout 9 npx vitest run a", contextOf(repo));
+  assert.deepEqual(effects, [{ kind: "run", role: "test", argv: ["vitest", "run", "a"], cwd: repo.path("web") }]);
+});
