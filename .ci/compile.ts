@@ -1,7 +1,8 @@
-import { relative } from "pathe";
+import { dirname, relative } from "pathe";
 import { sha256 } from "../lib/model/digest.ts";
 import { DISK, PERMISSIONS } from "../lib/state/machine.ts";
-import { BUNDLE, bundle } from "./bundle.ts";
+import { BUNDLE, bundle, MAIN } from "./bundle.ts";
+import { pack } from "./pieces.ts";
 import { capture, CHECKOUT, fail, replacing } from "./process.ts";
 
 export const EXTENSION = Deno.build.os === "windows" ? ".exe" : "";
@@ -31,20 +32,29 @@ async function oldDeno(): Promise<string> {
   return success ? deno : fail(`cannot install Deno ${OLD_VERSION} with micromamba: ${stderr}`);
 }
 
-/** Turns a bundled script into an executable that has no network permission. The default target is this machine. */
-export async function compile(script: string, output: string, target: string = Deno.build.target): Promise<void> {
+/**
+ * Turns `script`, the bundle of `entry`, into an executable that has no network permission.
+ * The default target is this machine.
+ */
+export async function compile(
+  entry: string,
+  script: string,
+  output: string,
+  target: string = Deno.build.target,
+): Promise<void> {
   let version = Deno.version.deno;
   await replacing(output, async (temporary) => {
-    const args = [...FLAGS, "--output", temporary, script];
-    let outcome = await capture(Deno.execPath(), ["compile", "--target", target, ...args]);
+    const args = [...FLAGS, "--output", temporary];
+    let outcome = await capture(Deno.execPath(), ["compile", "--target", target, ...args, script]);
     if (!outcome.success && outcome.stderr.includes("Setting up base binary")) {
       const cause = `Deno ${version} cannot download its base runtime for ${target}`;
       if (target !== Deno.build.target) fail(`${cause}, and only this machine's target has a substitute.`);
       console.error(`${cause}; compiling with Deno ${OLD_VERSION} from conda-forge instead.`);
       version = OLD_VERSION;
       const old = await oldDeno();
-      outcome = await capture(old, ["compile", "--unstable-fs", ...args], {
-        DENORT_BIN: old,
+      const packed = await pack(entry, old, dirname(temporary));
+      outcome = await capture(old, ["compile", "--unstable-fs", ...args, packed.script], {
+        DENORT_BIN: packed.base,
         DENO_NO_UPDATE_CHECK: "1",
       });
     }
@@ -59,7 +69,7 @@ async function compileRelease(targets: readonly (readonly [target: string, name:
   if (DISK.kind(folder) !== "missing") Deno.removeSync(folder, { recursive: true });
   let sums = "";
   for (const [target, name] of targets) {
-    await compile(BUNDLE, `${folder}/${name}`, target);
+    await compile(MAIN, BUNDLE, `${folder}/${name}`, target);
     sums += `${await sha256(Deno.readFileSync(`${folder}/${name}`))}  ${name}\n`;
   }
   Deno.writeTextFileSync(`${folder}/SHA256SUMS`, sums);
@@ -72,5 +82,5 @@ if (import.meta.main) {
     fail(`usage: deno task compile [--target all|${Object.keys(TARGETS).join("|")}]`);
   }
   await bundle();
-  await (option === undefined ? compile(BUNDLE, EXECUTABLE) : compileRelease(targets));
+  await (option === undefined ? compile(MAIN, BUNDLE, EXECUTABLE) : compileRelease(targets));
 }

@@ -3,7 +3,7 @@ import { causeOf } from "../lib/model/fault.ts";
 import { realPath } from "../lib/model/paths.ts";
 import { commandLine } from "../lib/model/quote.ts";
 import { thisMachine } from "../lib/state/machine.ts";
-import { BUNDLE, bundle } from "./bundle.ts";
+import { BUNDLE, bundle, MAIN } from "./bundle.ts";
 import { compile, EXECUTABLE, EXTENSION } from "./compile.ts";
 import { fail, replacing } from "./process.ts";
 
@@ -27,7 +27,7 @@ if (directory === undefined || directory.startsWith("-")) fail("usage: deno task
 if (machine.disk.kind(real(directory)) !== "directory") fail(`${real(directory)} is not a folder`);
 
 await bundle();
-await compile(BUNDLE, EXECUTABLE);
+await compile(MAIN, BUNDLE, EXECUTABLE);
 
 const folder = resolve(cwd, machine.env("GATEPOST_INSTALL_DIR") ?? `${machine.home}/.local/bin`);
 const installed = `${folder}/gatepost${EXTENSION}`;

@@ -1,4 +1,3 @@
-import { withoutDevices } from "../gate/scratch.ts";
 import { callIn } from "../hook/call.ts";
 import { objectionTo } from "../hook/verdict.ts";
 import type { Effect } from "../model/effect.ts";
@@ -56,7 +55,7 @@ export const command: Command = {
     });
 
     const project = objection?.project ?? home;
-    const effects = project ? withoutDevices(machine, call.effects).map((effect) => described(project, effect)) : [];
+    const effects = project ? call.effects.map((effect) => described(project, effect)) : [];
     const reason = objection && refusalText(objection.refusal, language);
     const { code, missing, allowed } = objection?.refusal ?? {};
     report({

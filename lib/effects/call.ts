@@ -4,6 +4,7 @@ import type { ToolUse } from "../model/event.ts";
 import type { Machine } from "../model/machine.ts";
 import { expandHome, realPath } from "../model/paths.ts";
 import { worktreeOf } from "../state/project.ts";
+import { withoutDevices } from "./devices.ts";
 import { patchPaths } from "./patch.ts";
 import { rewritten } from "./rewrite.ts";
 import { toolNamed } from "./tools.ts";
@@ -69,11 +70,13 @@ function patchEffects(tool: ToolUse, context: CallContext): Effect[] {
 async function shellCall(tool: ToolUse, dialect: ToolUse["dialect"], context: CallContext): Promise<Call> {
   const command = commandOf(tool);
   if (command === undefined) return whole(unknown(tool, "input"));
+  const { machine, root, config: { commands } } = context;
+  const { isPlainRead } = await import("../shell/plain_read.ts");
+  if (dialect === "bash" && isPlainRead(command, [...commands.test, ...commands.release])) return whole([]);
   const [{ analyseCommand }, { gitAlias }] = await Promise.all([
     import("../shell/analyse.ts"),
     import("../git/queries.ts"),
   ]);
-  const { machine, root, config: { commands } } = context;
   const cwd = locate(context, textAt(tool, "cwd", "dir_path", "workdir", "directory") ?? ".");
   const deadline = performance.now() + ANALYSIS_MS;
   return await analyseCommand(command, { machine, cwd, root, dialect, commands, gitAlias, patchPaths, deadline });
@@ -89,8 +92,7 @@ function inScope(tool: ToolUse, context: CallContext): boolean {
   return path !== undefined && worktreeOf(machine, locate(context, path)) === worktreeOf(machine, root);
 }
 
-/** Everything that one tool call would do. */
-export async function callOf(tool: ToolUse, context: CallContext): Promise<Call> {
+async function wholeCall(tool: ToolUse, context: CallContext): Promise<Call> {
   const { name } = tool;
   const known = toolNamed(name);
   switch (known?.kind) {
@@ -109,4 +111,10 @@ export async function callOf(tool: ToolUse, context: CallContext): Promise<Call>
       return whole(action === "read" ? [] : [{ kind: "tool", name, action: action ?? "unclassified" }]);
     }
   }
+}
+
+/** Everything that one tool call would do. */
+export async function callOf(tool: ToolUse, context: CallContext): Promise<Call> {
+  const call = await wholeCall(tool, context);
+  return { ...call, effects: withoutDevices(context.machine, call.effects) };
 }

@@ -42,5 +42,6 @@ const ROWS: readonly (readonly [names: string, tool: Tool])[] = [
 
 /** By exact name only: a name that merely sounds like a read proves nothing. */
 export function toolNamed(name: string): Tool | undefined {
-  return name === "" ? undefined : ROWS.find(([names]) => names.split(/\s+/).includes(name))?.[1];
+  if (!/^\w+$/.test(name)) return undefined;
+  return ROWS.find(([names]) => ` ${names} `.replaceAll("\n", " ").includes(` ${name} `))?.[1];
 }

@@ -8,7 +8,7 @@ import type { Search } from "../state/project.ts";
 import { actionOf, exceeds } from "../workflows/actions.ts";
 import { byOwner } from "./owners.ts";
 import { protectionRefusal } from "./protect.ts";
-import { isScratch, withoutDevices } from "./scratch.ts";
+import { isScratch } from "./scratch.ts";
 
 export interface Request {
   readonly machine: Machine;
@@ -67,7 +67,7 @@ async function isLifted(objection: Objection, { digest, dryRun }: Request): Prom
 export async function decide(request: Request): Promise<Objection | undefined> {
   const { machine, search, session, call } = request;
   const objections: Objection[] = [];
-  for (const [project, all] of await byOwner(machine, request.project, search, withoutDevices(machine, call.effects))) {
+  for (const [project, all] of await byOwner(machine, request.project, search, call.effects)) {
     if (all.length === 0) continue;
     const places = request.places(machine, project.root);
     const protection = await protectionRefusal(project, places, all).catch((error) => {

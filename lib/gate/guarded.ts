@@ -52,7 +52,12 @@ function resolver(machine: Machine, root: string): (path: string) => string[] {
     folders.set(folder, real);
     return real + path.slice(end);
   };
-  const follow = (path: string): string => machine.disk.kind(path) === "symlink" ? realPath(machine, root, path) : path;
+  const absent = new Set<string>();
+  const follow = (path: string): string => {
+    const kind = absent.has(path.slice(0, path.lastIndexOf("/"))) ? "missing" : machine.disk.kind(path);
+    if (kind === "missing") absent.add(path);
+    return kind === "symlink" ? realPath(machine, root, path) : path;
+  };
   return (path) => {
     const link = beside(path);
     return [...new Set([path, link, follow(link)])];

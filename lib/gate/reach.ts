@@ -2,18 +2,15 @@ import type { WriteEffect } from "../model/effect.ts";
 import { pathWithin } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 
-async function named(names: readonly string[], entries: readonly string[]): Promise<boolean> {
-  // @ts-types="@types/picomatch"
-  const { default: picomatch } = await import("picomatch");
-  return entries.some((entry) => picomatch.isMatch(entry, [...names], { dot: true, nocase: true, windows: false }));
-}
-
 /** Whether a write to a folder above `path` can change it: a removal, a move, an unpacked archive, a Git restore. */
 export async function reachesDown({ machine, root }: Project, effect: WriteEffect, path: string): Promise<boolean> {
   const { disk, platform } = machine;
   const below = pathWithin(platform, effect.path, path);
   if (!below || effect.change === "mkdir" || effect.change === "format") return false;
-  if (effect.names && !await named(effect.names, [...below.split("/"), ...disk.list(path)])) return false;
+  if (effect.names) {
+    const { anyNamed } = await import("./name_globs.ts");
+    if (!anyNamed(effect.names, [...below.split("/"), ...disk.list(path)])) return false;
+  }
   // What takes the place of its own folder, such as a symlink or a copied tree, may bring the file along.
   if (disk.kind(path) === "missing") return effect.change === "edit" && !effect.names && !below.includes("/");
   if (effect.change === "edit" || effect.change === "remove") return true;

@@ -25,11 +25,14 @@ export function pluginFolders(homes: Record<HostName, string>, host: HostName): 
 }
 
 export function hostPlaces(machine: Machine, root: string): HostPlaces {
-  const homes = hostHomes(machine);
+  // The gate resolves the guarded paths itself, so only a likely plan or memory file is worth a look at the disk.
+  const asNamed: Machine = { ...machine, disk: { ...machine.disk, kind: () => "missing" } };
+  const homes = hostHomes(asNamed);
   return {
     isScratch: (path) =>
-      HOST_NAMES.some((host) => SCRATCH[host].test(pathWithin(machine.platform, homes[host], path) ?? "")),
-    settings: settingsFiles(machine, homes, root).map((file) => ({
+      /\/(?:plans|[\w-]*memor(?:y|ies))(?:\/|$)/.test(path) &&
+      HOST_NAMES.some((host) => SCRATCH[host].test(pathWithin(machine.platform, hostHomes(machine)[host], path) ?? "")),
+    settings: settingsFiles(asNamed, homes, root).map((file) => ({
       path: file.path,
       weakens: async (before, after) => (await import("./weakens.ts")).weakens(file, before, after),
     })),

@@ -43,7 +43,7 @@ function ownCommand(platform: Platform): string[] {
   if (!/\/deno(?:\.exe)?$/.test(executable)) return [executable];
   const script = portablePath(
     platform,
-    decodeURIComponent(new URL(Deno.mainModule).pathname).replace(/^\/(?=\w:)/, ""),
+    decodeURIComponent(Deno.mainModule).replace(/^file:(?:\/\/\/(?=\w:)|\/\/(?=\/))?/, ""),
   );
   return [executable, "run", ...script.endsWith(".js") ? ["--no-config"] : [], ...PERMISSIONS, script];
 }

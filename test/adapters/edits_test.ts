@@ -39,9 +39,9 @@ for (const [name, text] of Object.entries(JSON_FILES)) {
   Deno.test(`setJsonHooks() wires and restores ${name}`, () => asSaved(text).forEach(assertJsonRoundTrip));
 }
 
-Deno.test("setJsonHooks() wires and restores any JSON in any indentation", () => {
+Deno.test("setJsonHooks() wires and restores any JSON in any indentation", async () => {
   const settings = fc.dictionary(fc.string().filter((key) => key !== "hooks"), fc.jsonValue({ maxDepth: 2 }));
-  fc.assert(
+  await fc.assert(
     fc.property(
       settings,
       fc.constantFrom(0, 2, 4, "\t"),

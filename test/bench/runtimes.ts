@@ -14,7 +14,7 @@ export async function buildRuntimes() {
   Deno.writeTextFileSync(`${CACHE}/empty.ts`, "if (Deno.args[0]) console.log(Deno.version.deno);\n");
   const [script, executable] = [`${CACHE}/empty.js`, `${CACHE}/empty${EXTENSION}`];
   await bundle(`${CACHE}/empty.ts`, script);
-  await compile(script, executable);
+  await compile(`${CACHE}/empty.ts`, script, executable);
   const deno = [Deno.execPath(), "run", "--no-config", ...PERMISSIONS];
   const compiledWith = (await capture(executable, ["version"])).stdout.trim();
   return [

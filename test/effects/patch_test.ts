@@ -38,13 +38,13 @@ for (
   Deno.test(`patchPaths() ${behaviour}`, () => assert.deepEqual(shown(text), want));
 }
 
-Deno.test("patchPaths() finds a header whatever surrounds it", () => {
+Deno.test("patchPaths() finds a header whatever surrounds it", async () => {
   const line = fc.oneof(
     fc.string({ unit: "binary" }),
     fc.constantFrom("*** Update File: u", "*** Move to: m", "@@", "*** End Patch"),
   );
   const verb = fc.constantFrom("Add", "Update", "Delete");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), verb, fc.array(line), (before, name, after) => {
       const paths = patchPaths(patch(...before, `*** ${name} File: src/a.ts`, ...after));
       assert.ok(paths.some(({ path }) => path === "src/a.ts"));

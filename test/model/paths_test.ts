@@ -37,13 +37,13 @@ for (
 
 Deno.test(
   { name: "realPath() agrees with the system on any existing path", ignore: Deno.build.os === "windows" },
-  () => {
+  async () => {
     using scratch = new Scratch({ "a/b/c/f": "" });
     Deno.symlinkSync("b/c", scratch.path("a/down"));
     Deno.symlinkSync("../..", scratch.path("a/b/up"));
     let compared = 0;
     const steps = fc.array(fc.constantFrom("a", "b", "c", "down", "up", "..", "."), { maxLength: 5 });
-    fc.assert(
+    await fc.assert(
       fc.property(steps, (names) => {
         const path = ["a", ...names].join("/");
         const real = realPath(scratch.machine, scratch.root, path);

@@ -51,7 +51,7 @@ Deno.test("parseTasks() counts unindented items under tags of any case", () => {
   assert.equal(tasks.all.length, 3);
 });
 
-Deno.test("parseProposal() never throws, and never takes a text with no scope as filled", () => {
+Deno.test("parseProposal() never throws, and never takes a text with no scope as filled", async () => {
   const pieces = [
     "## Reason",
     "## Change Type",
@@ -64,5 +64,5 @@ Deno.test("parseProposal() never throws, and never takes a text with no scope as
     "a: [",
   ];
   const lines = fc.array(fc.oneof(fc.constantFrom(...pieces), fc.string()), { maxLength: 30 });
-  fc.assert(fc.property(lines, (text) => !parseProposal(text.join("\n")).filled), { seed: 1, numRuns: 300 });
+  await fc.assert(fc.property(lines, (text) => !parseProposal(text.join("\n")).filled), { seed: 1, numRuns: 300 });
 });

@@ -43,12 +43,12 @@ Deno.test("withEvidenceRow() upgrades the older header, and prunes only supersed
   ]);
 });
 
-Deno.test("withEvidenceRow() keeps the fingerprint, the line endings and eleven cells", () => {
+Deno.test("withEvidenceRow() keeps the fingerprint, the line endings and eleven cells", async () => {
   const bodies = [blank("04-testcases"), blank("04-testcases", "zh"), "no footer", "no footer\n"];
   const summary = fc.array(fc.constantFrom("|", "\\", "\n", "\r\n", "$&", "ok", EVIDENCE_END)).map((parts) =>
     parts.join("")
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(...bodies),
       fc.constantFrom("\n", "\r\n"),

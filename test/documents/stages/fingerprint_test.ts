@@ -39,7 +39,7 @@ for (const [behaviour, one, other, same] of CASES) {
   });
 }
 
-Deno.test("approvedText() agrees with a literal reading of FlowGuard's rule", () => {
+Deno.test("approvedText() agrees with a literal reading of FlowGuard's rule", async () => {
   const piece = fc.constantFrom(
     "\n",
     "\n",
@@ -59,7 +59,7 @@ Deno.test("approvedText() agrees with a literal reading of FlowGuard's rule", ()
   const literal = (text) =>
     text.replace(/\r\n?/g, "\n").replace(new RegExp(`\n?${EVIDENCE_START}.*?${EVIDENCE_END}\n?`, "gs"), "").split("\n")
       .map((line) => /^\| (阶段状态|批准依据|前置指纹|验收指纹) \|/.test(line) ? "" : line).join("\n");
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(piece, { maxLength: 30, size: "max" }),
       (pieces) => approvedText(pieces.join("")) === literal(pieces.join("")),

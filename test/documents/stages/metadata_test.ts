@@ -49,7 +49,7 @@ for (const [fault, from, to, line] of BROKEN) {
   });
 }
 
-Deno.test("withFields() keeps any text inside its own cell", () => {
+Deno.test("withFields() keeps any text inside its own cell", async () => {
   const text = blank("01-requirements");
   const piece = fc.constantFrom(
     "|",
@@ -64,7 +64,7 @@ Deno.test("withFields() keeps any text inside its own cell", () => {
     EVIDENCE_START,
     "| Stage status | accepted |",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), (pieces) => {
       const after = withFields(text, { approval: pieces.join("") });
       assert.deepEqual({ ...parseDocument(PATH, after).fields, approval: undefined }, parseDocument(PATH, text).fields);

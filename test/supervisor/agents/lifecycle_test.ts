@@ -60,7 +60,7 @@ for (const [name, agent, success, want] of ENDINGS) {
   });
 }
 
-Deno.test("no order of events needs an illegal step, or outlives its session", () => {
+Deno.test("no order of events needs an illegal step, or outlives its session", async () => {
   const events = [active, waiting, abandoned, (agent, now) => stopped(agent, now % 2 === 0, now)];
   const step = fc.tuple(fc.constantFrom(...events, "halt"), fc.nat(7 * MINUTE));
   const property = fc.property(fc.array(step), (steps) => {
@@ -72,7 +72,7 @@ Deno.test("no order of events needs an illegal step, or outlives its session", (
     }
     assert.match(abandoned(agent, now).state, /SHUTDOWN|ZOMBIE/);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 Deno.test("swept() lists the newest 100 finished agents and still counts the rest", () => {
