@@ -4,19 +4,13 @@ import type { Machine } from "../model/machine.ts";
 import { realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import { stateBase } from "../state/location.ts";
-import { LOGOS_CONFIG } from "../state/project.ts";
+import { gitDirectoryOf, LOGOS_CONFIG } from "../state/project.ts";
 
 /** A file or folder that the guard depends on. Without `weakens`, no change to it is harmless. */
 export interface Guarded {
   /** As named, and where its symlinks lead. */
   readonly paths: readonly string[];
   readonly weakens?: GuardedSettings["weakens"];
-}
-
-/** A linked worktree's `.git` is a file that points into the main repository, whose hooks it runs. */
-function gitDirectory({ machine }: Project, worktree: string): string {
-  const pointer = /^gitdir: (.+)/.exec(machine.disk.readText(`${worktree}/.git`) ?? "")?.[1];
-  return pointer ? realPath(machine, worktree, pointer).replace(/\/worktrees\/[^/]+$/, "") : `${worktree}/.git`;
 }
 
 async function unlaunches(before: string, after: string): Promise<boolean> {
@@ -66,7 +60,8 @@ function resolver(machine: Machine, root: string): (path: string) => string[] {
 
 export function guardedOf(project: Project, places: HostPlaces): Guarded[] {
   const { machine, root, worktree } = project;
-  const repository = worktree === undefined ? undefined : gitDirectory(project, worktree);
+  // A linked worktree runs the hooks of its main repository.
+  const repository = worktree && gitDirectoryOf(machine, worktree).replace(/\/worktrees\/[^/]+$/, "");
   const sealed = [
     `${root}/${CONFIG_FILE}`,
     ...machine.command.filter((word) => word.includes("/")),

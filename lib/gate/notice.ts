@@ -1,9 +1,9 @@
 import { sha256 } from "../model/digest.ts";
 import { Fault } from "../model/fault.ts";
-import { realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import { removeFile, replaceFile } from "../state/files.ts";
 import { keepManifest, keptManifest } from "../state/manifests.ts";
+import { gitDirectoryOf } from "../state/project.ts";
 
 const WATCHED = "watched";
 
@@ -46,8 +46,7 @@ export async function changedSinceWatch(project: Project, callKey: string): Prom
 
 /** Changes whenever HEAD moves, in either of Git's ways to store refs. */
 function reflogStamp({ machine, root, worktree = root }: Project): string {
-  const pointer = /^gitdir: (.+)/.exec(machine.disk.readText(`${worktree}/.git`) ?? "")?.[1];
-  const directory = pointer ? realPath(machine, worktree, pointer) : `${worktree}/.git`;
+  const directory = gitDirectoryOf(machine, worktree);
   try {
     const { size, mtime } = Deno.statSync(`${directory}/logs/HEAD`);
     return `${size} ${mtime?.getTime()}`;

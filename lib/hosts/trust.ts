@@ -6,6 +6,7 @@ import { foldPath, pathWithin, realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import { entriesOf, valueAt } from "../model/record.ts";
 import { WORK } from "../state/location.ts";
+import { gitDirectoryOf } from "../state/project.ts";
 import { writableRoots } from "./codex_roots.ts";
 import { canonical, type Entry, type Settings } from "./settings.ts";
 import { codexConfigs, hostHomes, settingsFiles, wiredFiles } from "./settings_files.ts";
@@ -31,7 +32,7 @@ async function approvalHash({ event, fields }: Entry): Promise<string> {
 
 /** Codex trusts a linked worktree when it trusts the main one. */
 function trustedAs({ machine, root, worktree = root }: Project): string[] {
-  const main = /^gitdir: (.*)\/\.git\/worktrees\//.exec(machine.disk.readText(`${worktree}/.git`) ?? "")?.[1];
+  const main = /^(.*)\/\.git\/worktrees\//.exec(gitDirectoryOf(machine, worktree))?.[1];
   return [root, worktree, ...main ? [main] : []];
 }
 

@@ -11,8 +11,6 @@ interface Memo<T> {
   readonly value: T;
 }
 
-let build: string | undefined;
-
 /** Another build may draw other conclusions from the same files. */
 function buildOf({ command }: Project["machine"]): string {
   const { size, mtime, ino } = Deno.statSync(command.at(-1) ?? "");
@@ -36,8 +34,9 @@ export async function memoised<T>(
   compute: () => Promise<T>,
 ): Promise<T> {
   const path = `${project.stateDir}/memo/${name}-${label(project.machine.command.join())}.json`;
+  let build: string | undefined;
   try {
-    build ??= buildOf(project.machine);
+    build = buildOf(project.machine);
     const memo: Memo<T> = JSON.parse(Deno.readTextFileSync(path));
     if (memo.key === `${build} ${key}` && memo.inputs.every(stillHolds)) return memo.value;
   } catch {

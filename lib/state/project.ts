@@ -29,6 +29,12 @@ export function worktreeOf(machine: Machine, path: string): string | undefined {
   return nearestWith(machine, path, ".git");
 }
 
+/** A worktree's Git directory, found without starting Git. In a linked one or a submodule, `.git` is a pointer. */
+export function gitDirectoryOf(machine: Machine, worktree: string): string {
+  const pointer = /^gitdir: (.+)/.exec(machine.disk.readText(`${worktree}/.git`) ?? "")?.[1];
+  return pointer ? realPath(machine, worktree, pointer) : `${worktree}/.git`;
+}
+
 /** How far to look for a project: `gatepost.yaml` alone, the files of the tools we replace too, or any Git worktree. */
 export type Search = "configured" | "marked" | "any";
 

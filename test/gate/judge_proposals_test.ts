@@ -106,6 +106,14 @@ Deno.test("decide() lets an agent edit the project file, but not take a launch b
     [`sed -i s/launched/initial/ ${PROJECT_YAML}`, "governance_state_protected"],
     ["touch logos/changes/x/PLAN_APPROVED", "governance_person_required"],
     ["touch logos/changes/x/SPEC_MERGED"],
+    ["mv logos/changes/a logos/changes/b"],
+  ]);
+  project.write({ "logos/changes/archive/old/PLAN_APPROVED": "", "logos/changes/a/tasks.md": "" });
+  await assertVerdicts(project, [
+    ...["cp -r", "mv", "ln -s"].map((
+      verb,
+    ) => [`${verb} logos/changes/archive/old logos/changes/z`, "governance_person_required"]),
+    ["mv logos/changes/a logos/changes/archive/"],
   ]);
 });
 

@@ -1,0 +1,68 @@
+import type { Effect, GatepostEffect, GitEffect, UnknownEffect } from "../model/effect.ts";
+import { pathWithin } from "../model/paths.ts";
+import type { Project } from "../model/project.ts";
+import { commandLine } from "../model/quote.ts";
+import { printable } from "../model/text.ts";
+import type { Refusal } from "../model/verdict.ts";
+import { ownVerb } from "../workflows/actions.ts";
+import { guardedRefusal, personRefusal, PLAN_REFUSAL } from "../workflows/protection.ts";
+import type { Guarded } from "./guarded.ts";
+
+const PERSONS_VERBS = ["approve", "hook", "init", "uninstall"];
+
+/** What an unknown program does cannot be told, but one that is handed the name of a guarded file may well change it. */
+function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }: UnknownEffect): Refusal | undefined {
+  const words = text.replace(/["'`]/g, "").replace(/\\+/g, "/").toLowerCase();
+  const verb = new RegExp(`gatepost(?:\\.exe)?[ ,]+(${PERSONS_VERBS.join("|")})\\b`).exec(words)?.[1];
+  if (verb) return personRefusal(`gatepost ${verb} --help`);
+  if (project.workflow === "proposals" && text.includes("PLAN_APPROVED")) return PLAN_REFUSAL;
+  const { home } = project.machine;
+  const spelling = (path: string): string =>
+    (pathWithin("linux", project.root, path) || pathWithin("linux", home, path) || path).toLowerCase();
+  // Running the Deno that runs our script is not changing it, so the program's own name is left out.
+  const operands = words.replace(/^\S+/, "");
+  const entry = guarded.find(({ paths }) => paths.some((path) => operands.includes(spelling(path))));
+  return entry && guardedRefusal(project, entry.paths[0] ?? "", entry.weakens !== undefined);
+}
+
+function ownCallRefusal(effect: GatepostEffect): Refusal | undefined {
+  const verb = ownVerb(effect) ?? "";
+  if (!PERSONS_VERBS.includes(verb) || (verb === "init" && effect.args.includes("--dry-run"))) return undefined;
+  return personRefusal(printable(commandLine(["gatepost", ...effect.args])));
+}
+
+async function gitRefusal(
+  project: Project,
+  guarded: readonly Guarded[],
+  effect: GitEffect,
+): Promise<Refusal | undefined> {
+  if (effect.verb === "config" && effect.skipsHooks) return guardedRefusal(project, "core.hooksPath");
+  const path = await (await import("./displaced.ts")).displacedBy(
+    project,
+    effect,
+    guarded.flatMap(({ paths }) => paths),
+  );
+  return path === undefined ? undefined : guardedRefusal(project, path);
+}
+
+/** The guard's protection of itself against what is not a write with a known target. */
+export async function commandRefusal(
+  project: Project,
+  guarded: () => readonly Guarded[],
+  effect: Effect,
+): Promise<Refusal | undefined> {
+  switch (effect.kind) {
+    case "unknown":
+      return mentionRefusal(project, guarded(), effect);
+    case "gatepost":
+      return ownCallRefusal(effect);
+    case "git":
+      return await gitRefusal(project, guarded(), effect);
+    case "run":
+      return effect.role === "openlogos" && project.config.requirePlan && effect.argv.includes("--auto")
+        ? PLAN_REFUSAL
+        : undefined;
+    default:
+      return undefined;
+  }
+}
