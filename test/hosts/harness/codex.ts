@@ -48,7 +48,8 @@ trust_level = "trusted"
   write: (path, content) => ({ tool: "apply_patch", input: addFilePatch(path, content) }),
 
   endpoint: /^\/v1\/responses$/,
-  read: ({ input, tools }) => ({ messages: input, offersTools: tools?.length > 0 }),
+  // In code mode the tools are an item of the input.
+  read: ({ input, tools }) => ({ messages: input, offersTools: (tools ?? input[0].tools)?.length > 0 }),
   fromModel: ({ role, type }) => role === "assistant" || type?.endsWith("_call"),
   reply(steps) {
     const id = newId("resp");

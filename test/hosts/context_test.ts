@@ -1,0 +1,23 @@
+import assert from "node:assert/strict";
+import * as say from "../../lib/model/messages/status.ts";
+import { Scratch } from "../harness/scratch.ts";
+import { guardedAgent, succeeds } from "./harness/guarded.ts";
+import { HOSTS } from "./harness/hosts.ts";
+
+const LEAKY_TEST = `require("node:test")("leaks", () => require("node:fs").writeFileSync("src/leaked.ts", "x"));\n`;
+
+for (const host of HOSTS) {
+  Deno.test(`${host.name}'s model hears the session briefing, the prompt reminder and of a test that wrote code`, async () => {
+    using repo = await Scratch.repo({ "src/app.ts": "export {};\n", "test/app.test.js": LEAKY_TEST });
+    const agent = await guardedAgent(host, repo, "stages");
+    await succeeds(repo, "task", "start", "login");
+
+    const { heard } = await agent.run({ steps: [host.shell("node --test"), host.shell("ls")] });
+
+    for (const { en } of [say.stagesRule, say.reassess("login")]) assert.ok(heard[0].includes(en), heard[0]);
+    assert.ok(repo.exists("src/leaked.ts"));
+    // Kimi passes nothing on after a tool, so the news waits for the next prompt.
+    const news = host.name === "kimi" ? (await agent.run({ args: ["--continue"] })).heard[0] : heard[1];
+    assert.match(news, /\[gatepost\].*src\/leaked\.ts/);
+  });
+}
