@@ -1,6 +1,6 @@
 import type { Objection } from "../gate/decide.ts";
 import type { EventOf } from "../model/event.ts";
-import { tooSlow } from "../model/messages/gates.ts";
+import { tooSlow } from "../model/messages/hook.ts";
 import { setAside } from "../model/messages/state.ts";
 import type { Project } from "../model/project.ts";
 import { refusalText } from "../model/refusal_text.ts";

@@ -37,7 +37,8 @@ export async function runnable(machine: Machine, reply: Reply): Promise<Reply> {
   ) {
     return reply;
   }
-  const path = (await import("../model/quote.ts")).commandLine(machine.command);
+  const [program = ""] = machine.command;
+  const path = /^[\w./-]+$/.test(program) ? program : (await import("../model/quote.ts")).commandLine([program]);
   const entries = Object.entries(reply).map(([key, text]) => [key, text?.replace(suggestion, () => path)]);
   return Object.fromEntries(entries);
 }

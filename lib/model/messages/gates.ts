@@ -161,14 +161,6 @@ export const unvouchedStages = (files: readonly string[], stages: string): Advic
   },
 });
 
-export const tooSlow = (seconds: number): Advice => ({
-  message: {
-    en: `The commit or release could not be checked within ${seconds} s.`,
-    zh: `未能在 ${seconds} 秒内完成对提交或发布的检查。`,
-  },
-  fix: { en: "See whether Git answers, then try again: git status", zh: "请确认 Git 能正常响应后重试：git status" },
-});
-
 export const migrateFirst: Text = {
   en: "Bring the documents in .flowguard/ over first: gatepost migrate",
   zh: "请先迁移 .flowguard/ 中的文档：gatepost migrate",

@@ -1,4 +1,5 @@
 import { listed, type Text } from "../text.ts";
+import type { Advice } from "../verdict.ts";
 
 export const notAnEvent: Text = { en: "the input is not a JSON object", zh: "输入不是 JSON 对象" };
 
@@ -50,4 +51,12 @@ export const recorded = (id: string, result: string, summary: string): Text => (
 export const willRetry = (type: string, seconds: number): Text => ({
   en: `${type} took over ${seconds} s; the next event will finish its work`,
   zh: `${type} 超过 ${seconds} 秒，剩余工作将在下一个事件中完成`,
+});
+
+export const tooSlow = (seconds: number): Advice => ({
+  message: {
+    en: `The commit or release could not be checked within ${seconds} s.`,
+    zh: `未能在 ${seconds} 秒内完成对提交或发布的检查。`,
+  },
+  fix: { en: "See whether Git answers, then try again: git status", zh: "请确认 Git 能正常响应后重试：git status" },
 });

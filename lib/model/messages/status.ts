@@ -38,18 +38,20 @@ export const skipped = (reason: string): Text => ({
 
 export const age = (milliseconds: number): Text => {
   const minutes = Math.floor(milliseconds / 60_000);
-  if (minutes < 1) return { en: "just now", zh: "刚刚" };
-  if (minutes < 120) return { en: `${minutes} min ago`, zh: `${minutes} 分钟前` };
+  if (minutes < 1) return { en: "recorded just now", zh: "刚刚记录" };
+  if (minutes < 120) return { en: `recorded ${minutes} min ago`, zh: `${minutes} 分钟前记录` };
   const hours = Math.floor(minutes / 60);
   const days = Math.floor(hours / 24);
-  return hours < 48 ? { en: `${hours} h ago`, zh: `${hours} 小时前` } : { en: `${days} days ago`, zh: `${days} 天前` };
+  return hours < 48
+    ? { en: `recorded ${hours} h ago`, zh: `${hours} 小时前记录` }
+    : { en: `recorded ${days} days ago`, zh: `${days} 天前记录` };
 };
 
 export const next = (step: Text): Text => ({ en: `Next: ${step.en}`, zh: `下一步：${step.zh}` });
 
 export const codeThen = (step: Text): Text => ({
-  en: `Write the code and its tests. Before committing: ${step.en}`,
-  zh: `请编写代码和测试。提交之前：${step.zh}`,
+  en: `Finish the code, if any is left. ${step.en}`,
+  zh: `请先完成剩余的代码。${step.zh}`,
 });
 
 export const commitNow: Text = {
