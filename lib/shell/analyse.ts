@@ -1,7 +1,7 @@
-import { parse } from "unbash";
 import type { Call } from "../model/effect.ts";
 import { Analysis, type Engine, type Frame, LimitReached, MAX_LENGTH } from "./analysis.ts";
 import { type Outline, outline } from "./bash/outline.ts";
+import { parseScript } from "./bash/parse.ts";
 import { source, subshell } from "./bash/walk.ts";
 import type { ShellContext } from "./context.ts";
 import { launch } from "./launch.ts";
@@ -31,7 +31,7 @@ export function analyseCommand(command: string, context: ShellContext): Call | P
     if (/[\0\uFDD0-\uFDDF]/.test(command)) analysis.unknown("syntax", "sh");
     if (context.dialect === "powershell") shape = powershell().walkPowerShell(command, frame);
     else {
-      const script = parse(command);
+      const script = parseScript(command);
       shape = outline(script, command);
       subshell(script, frame);
     }

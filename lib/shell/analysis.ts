@@ -19,7 +19,7 @@ export interface Found {
   readonly names?: readonly string[];
   /** The search goes through symlinks. */
   readonly follows?: boolean;
-  /** It yields no symlinks. */
+  /** It yields only regular files. */
   readonly regular?: boolean;
 }
 
@@ -66,7 +66,7 @@ export class Analysis {
   /** How many times the current command is being walked because loops around it were unrolled. */
   repeats = 1;
   private readonly seen = new Set<string>();
-  private searching = false;
+  private wanted?: (effect: Effect) => boolean;
   private depth = 0;
   private steps = 0;
 
@@ -80,7 +80,7 @@ export class Analysis {
   }
 
   emit(effect: Effect, key = `${effect.kind === "write" ? "" : this.site}${JSON.stringify(effect)}`): void {
-    if (this.searching && !["commit", "release", "gatepost"].includes(effect.kind)) return;
+    if (this.wanted && !this.wanted(effect)) return;
     if (!this.seen.has(key)) this.effects.push(effect);
     this.seen.add(key);
   }
@@ -93,13 +93,17 @@ export class Analysis {
   }
 
   /** Looks into something that is already accounted for, only for the commits and releases in it. */
-  search(look: () => void): void {
-    const before = this.searching;
-    this.searching = true;
+  search(look: () => void, keeps: (cwd: string | undefined) => boolean = () => true): void {
+    const { wanted, depth } = this;
+    this.wanted = (effect) =>
+      (effect.kind === "commit" || effect.kind === "release" || effect.kind === "gatepost") && keeps(effect.cwd) &&
+      (wanted?.(effect) ?? true);
     try {
       look();
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
     } finally {
-      this.searching = before;
+      [this.wanted, this.depth] = [wanted, depth];
     }
   }
 

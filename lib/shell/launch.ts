@@ -56,7 +56,8 @@ function applyUnknown(run: Run): void {
   const at = run.args.findIndex((word) => among(GATED, word));
   if (at >= 0) run.analysis.search(() => run.start(run.args.slice(at)));
   // A program that cannot be told may be Git.
-  else if (!isKnown(run.name) && run.args[0] === "commit") run.commits();
+  else if (!isKnown(run.name) && run.args.includes("commit")) run.commits();
+  else if (run.name.startsWith("git-")) run.analysis.search(() => run.start(["git", run.name.slice(4), ...run.args]));
 }
 
 /** A file of the project, or one whose origin cannot be told, is known only as an installed tool or a build wrapper. */
@@ -66,10 +67,10 @@ function applyLocal(run: Run, typed: string): void {
   const real = run.real(typed);
   const program = vouched && real && !run.analysis.files.isChanged(real) ? lookUp(tools().TOOLS, run.name) : undefined;
   if (program === undefined) {
+    if (/(?:^|\/)(?:run_?tests|manage)\.py$/.test(typed)) return run.start(["python", typed, ...run.args]);
     applyUnknown(run);
-    return among(GATED, run.name) && run.name !== "gatepost"
-      ? run.analysis.search(() => run.start([run.name, ...run.args]))
-      : undefined;
+    if (among("git npm", run.name)) run.analysis.search(() => run.start([run.name, ...run.args]));
+    return run.searchFile(typed);
   }
   const before = run.analysis.effects.length;
   applyRow(program, run, run.args);

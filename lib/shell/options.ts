@@ -1,4 +1,7 @@
+import { LimitReached } from "./analysis.ts";
 import { among, isKnown, TEXT } from "./value.ts";
+
+const MAX_OPTIONS = 10_000;
 
 /** How a program reads its options. Lists are separated by spaces; an option in none of them is a flag. */
 export interface Syntax {
@@ -51,6 +54,7 @@ export function parseArguments(words: readonly string[], syntax: Syntax): Argume
   const args = new Arguments();
   let i = 0;
   const push = (name: string, value?: string): void => {
+    if (args.options.length > MAX_OPTIONS) throw new LimitReached();
     args.vague ||= !isKnown(name);
     const takes = among(syntax.values, name);
     if (takes || value !== "false") args.options.push({ name, value: value ?? (takes ? words[i++] : undefined) });

@@ -10,6 +10,7 @@ const MAX_ENTRIES = 5000;
 export class Overlay implements Disk {
   /** Grows whenever something new appears, so that a loop knows to look again. */
   version = 0;
+  private readonly looked = new Map<string, Kind>();
   private readonly added = new Map<string, { kind: Kind; target?: string }>();
   private readonly children = new Map<string, Set<string>>();
   private readonly changed = new Set<string>();
@@ -21,7 +22,9 @@ export class Overlay implements Disk {
   constructor(private readonly machine: Machine) {}
 
   kind(path: string): Kind {
-    return this.added.get(this.key(path))?.kind ?? this.machine.disk.kind(path);
+    const present = this.looked.get(path) ?? this.machine.disk.kind(path);
+    this.looked.set(path, present);
+    return this.added.get(this.key(path))?.kind ?? present;
   }
 
   list(directory: string): string[] {
@@ -84,7 +87,7 @@ export class Overlay implements Disk {
       return target === undefined || target === old.target ? undefined : this.obscure(path);
     }
     const present = this.kind(path);
-    if (kind !== "symlink" && (present === kind || present !== "missing" && !this.isChanged(path))) return;
+    if (kind !== "symlink" && (present === kind || present !== "missing" && !this.isRemoved(path))) return;
     this.relinked ||= kind === "symlink" || present === "symlink";
     this.version++;
     this.added.set(this.key(path), { kind, target });

@@ -77,6 +77,10 @@ function applyVerb(row: Row, verbs: Table, run: Run, words: readonly string[]): 
   const [verb = ""] = operands;
   const program = vague ? undefined : lookUp(verbs, verb);
   if (program === undefined) {
+    // Programs that take any word for a script pass `--help` on to it.
+    if (words.length === 2 && words[1] === "--help" && !vague && !row.stops && typeof row.does !== "function") {
+      return true;
+    }
     // An option that we do not know may have taken the word that looked like the verb.
     const hidden = words[0]?.startsWith("-") && operands[1] !== undefined && lookUp(verbs, operands[1]);
     if (hidden && asRow(hidden).does === "release") {

@@ -1,5 +1,5 @@
 import type { RunEffect, UnknownEffect } from "../model/effect.ts";
-import { portablePath } from "../model/paths.ts";
+import { pathWithin, portablePath } from "../model/paths.ts";
 import type { Analysis, Frame } from "./analysis.ts";
 import type { ShellContext } from "./context.ts";
 import { assign, childState } from "./state.ts";
@@ -35,6 +35,7 @@ export class Run {
   }
 
   real(path: string, follow = true): string | undefined {
+    this.analysis.step(0);
     const full = under(this.frame.state.cwd, portablePath(this.context.machine.platform, path));
     return isKnown(full) ? this.analysis.files.real(this.context.cwd, full, follow) : undefined;
   }
@@ -76,6 +77,7 @@ export class Run {
     const text = `${[this.name, ...this.args].join(" ")}${this.input === TEXT ? "" : `\n${this.input}`}`;
     // A hole may have been filled from any other part of the command.
     this.analysis.unknown(why, this.name, why === "target" || !isKnown(text) ? undefined : text);
+    this.analysis.step(text.length >> 10);
   }
 
   as(role: RunEffect["role"]): void {
@@ -99,6 +101,21 @@ export class Run {
   start(argv: readonly string[], input = this.input): void {
     const frame = { ...this.frame, input, wrapped: true };
     this.output = argv.length > 0 ? this.analysis.nest(() => this.analysis.engine.launch(argv, frame)) : TEXT;
+  }
+
+  /** It runs a shell script, in which a commit or a release of this project is looked for. */
+  searchFile(path: string): void {
+    const { machine, root } = this.context;
+    const text = this.read(path);
+    const isHere = (cwd?: string): boolean =>
+      cwd !== undefined && pathWithin(machine.platform, root, cwd) !== undefined;
+    if (text === undefined) {
+      // The command may have written the script itself.
+      const written = this.analysis.files.isChanged(this.real(path) ?? "/");
+      if (written && /\bgit\b[^\n]{0,200} commit\b/.test(this.analysis.command)) this.commits();
+    } else if (!text.includes("\0") && !/^#!(?![^\n]{0,100}\b(?:ba|z|da|k)?sh\b)/.test(text)) {
+      this.analysis.search(() => this.shell(text, [path]), isHere);
+    }
   }
 
   /** It is another program under a longer name, as `python -m twine` is. */

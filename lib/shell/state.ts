@@ -30,6 +30,9 @@ export const LOCALS = "local names";
 /** Set once an option has changed how globs match, how `cd` resolves, or where a pipeline's end runs. */
 export const ODD_OPTIONS = "odd options";
 
+/** Set in `sh`, which may leave braces as they are. */
+export const MAYBE_DASH = "maybe dash";
+
 const MAX_STATES = 16;
 
 export function startState(cwd: string): State {
@@ -105,7 +108,9 @@ export function merge(states: readonly State[], most = MAX_STATES): readonly Sta
 export function childState(parent: State, zero: string, args: readonly string[]): State {
   const variables = new Map<string, Variable>();
   for (const [name, { values, exported }] of parent.variables) {
-    const passed = name === ODD_OPTIONS ? exported : /^\w+$/.test(name) && !["IFS", "PWD"].includes(name);
+    const passed = name === ODD_OPTIONS || name === MAYBE_DASH
+      ? exported
+      : /^\w+$/.test(name) && !["IFS", "PWD"].includes(name);
     if (passed) variables.set(name, exported ? { values, exported } : { values: [TEXT] });
   }
   variables.set("0", { values: [zero] }).set("@", { values: args });

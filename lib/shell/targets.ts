@@ -41,10 +41,12 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
   const visited = new Set<string>();
   for (let root = pending.pop(); root !== undefined; root = pending.pop()) {
     writePath(frame, program, root, { ...how, reach: "tree", names, replaces: how.replaces && !found.follows });
-    if (suffix || found.follows) {
-      writePath(frame, program, root + suffix, { ...how, reach: "tree", names, replaces: true });
-    }
     const path = under(frame.state.cwd, root);
+    const yieldsRoot = (found.names?.some((glob) => matcher(glob)(lastName(root))) ?? true) &&
+      !(found.regular && files.kind(files.real("/", path)) === "directory");
+    if (yieldsRoot && (suffix || found.follows)) {
+      writePath(frame, program, root + suffix, { ...how, reach: "tree", replaces: true });
+    }
     if (!isKnown(path) || !found.follows && !suffix && (how.replaces || found.regular)) continue;
     const real = files.real("/", path);
     if (visited.has(real) || pathWithin(context.machine.platform, real, context.root) !== undefined) continue;

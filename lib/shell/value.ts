@@ -32,7 +32,11 @@ export function blurred(stream: string): string {
 
 /** Whether `word` is in a space-separated list, the form that tables use because it costs nothing to load. */
 export function among(list: string | undefined, word: string): boolean {
-  return list !== undefined && word !== "" && !word.includes(" ") && ` ${list} `.includes(` ${word} `);
+  if (list === undefined || word === "" || word.includes(" ")) return false;
+  for (let at = list.indexOf(word); at >= 0; at = list.indexOf(word, at + 1)) {
+    if ((list[at - 1] ?? " ") === " " && (list[at + word.length] ?? " ") === " ") return true;
+  }
+  return false;
 }
 
 export function lastName(path: string): string {

@@ -66,6 +66,11 @@ testRows(
   pid=$(pgrep node | head -1); ps -p $pid -o command
   find "$(npm root -g)" -maxdepth 1
   find $(dirname $(readlink -f $(which node))) -name 'np*'
+    git show $(git log --format="%H %s" | grep fix | head -1 | cut -d' ' -f1)
+  n=$(nl -ba src/app.ts | grep greet | awk '{print $1}'); sed -n "$n"p src/app.ts
+  grep -o 'src/[a-z.]*' docs/fix.patch | sort -u | while read f; do git log -1 "$f"; done
+  while read -r f; do sed -n 1p "$f"; done < .gitignore
+  tail -F log & kill %1
   d=$(python3 -c 'import os; print(os.getcwd())'); find "$d" -name '*.py'
 `,
   ),
@@ -112,6 +117,9 @@ testRows("follows variables", [
   ['t=$(mktemp); echo x > "$t"; rm "$t"', /^\/tmp\/tmp\.\w+ remove:\/tmp\/tmp\.\w+$/],
   ['cd "$(mktemp -d)"; touch a', /^mkdir:\/tmp\/tmp\.\w+ \/tmp\/tmp\.\w+\/a$/],
   ['echo x > "${TMPDIR:-/tmp}/a.$$"', "/tmp/a.0"],
+  ['unset z; touch "${z:-src/a}"', "src/a"],
+  ['touch "docs/$(date +%Y-%m-%d)-$(git rev-parse --short HEAD).md"', "docs/0-0.md"],
+  ["sh -c 'touch docs/{a,b}'", "docs/{a,b} docs/a docs/b"],
   ["echo x > ~/a", "~/a"],
   ["echo x > '~/a'", "~/a"],
   ['touch "$(git rev-parse --show-toplevel)/docs/a"', "docs/a"],

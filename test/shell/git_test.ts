@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { analyseCommand } from "../../lib/shell/analyse.ts";
 import { Scratch } from "../harness/scratch.ts";
-import { all, contextOf, testRows, UNKNOWN } from "./harness.ts";
+import { all, assertRows, contextOf, testRows, UNKNOWN } from "./harness.ts";
 
 testRows(
   "passes Git's reads, fetches and new branches",
@@ -71,7 +71,7 @@ testRows("tells what Git changes", [
   ),
   ...all(
     "@git:history",
-    "git pull\ngit rebase main\ngit fetch . feature:main\ngit symbolic-ref HEAD refs/heads/a\ngit reflog expire --all",
+    "git pull\ngit branch -f main feature\ngit checkout -B main feature\ngit rebase main\ngit fetch . feature:main\ngit symbolic-ref HEAD refs/heads/a\ngit reflog expire --all",
   ),
   ...all(
     UNKNOWN,
@@ -116,11 +116,26 @@ testRows("finds a commit wherever it is", [
     node -e "require('child_process').execSync('git commit -m x')"
     awk 'BEGIN { system("git commit") }'
     npm version patch
+    "$(command -v git)" -C . commit
+    /usr/lib/git-core/git-commit
+    echo git commit > /tmp/c.sh; sh /tmp/c.sh
     pwsh -NoProfile -Command 'git commit -m x'
   `,
   ),
   ["git commit -m x\necho 'unclosed", /@commit/],
 ]);
+
+Deno.test("analyseCommand() finds a script's commits and releases, unless they are another project's", async () => {
+  using repo = new Scratch({
+    "ship.sh": "#!/bin/sh\nrm -r dist\ngit commit -m v1 && npm publish\n",
+    "check.sh": 'cd "$(mktemp -d)"\ngit init\ngit commit -m fixture\n',
+  });
+  await assertRows(repo, [
+    ["./ship.sh", "?program @commit+wrapped @release+redirected"],
+    ["bash ship.sh", "?program @commit+wrapped @release+redirected"],
+    ["bash check.sh", "?program"],
+  ]);
+});
 
 Deno.test("analyseCommand() asks for an alias only when the verb is not Git's own", async () => {
   using repo = new Scratch();

@@ -83,6 +83,8 @@ testRows(
   node -e "process.binding('fs')"
   node -e "(() => {}).constructor('a')()"
   node -e "let p = 'docs/a'; p = 'src/a'; fs.writeFileSync(p, '')"
+  node -e "fs.readFileSync('a', { flag: 'w+' })"
+  python3 -c "import sys; sys.path = ['docs']; import toml"
   node -r ./a.js -e 1
   ruby -e 'File.write("a", "")'
 `,

@@ -50,6 +50,9 @@ Deno.test("analyseCommand() bounds what grows faster than its text", async () =>
     [nested("for i in 1 2 3 4 5 6 7 8 9; do ", "ls", "; done", 12), /^(?:\?limit)?$/],
     [Array.from({ length: 200 }, (_, i) => `ls && v${i}=a`).join("; "), ""],
     ["x='eval $x'; eval $x", "?limit"],
+    ["$(".repeat(MIB / 2), "?limit"],
+    [`cat ${"<<E ".repeat(MIB / 8)}`, "?limit"],
+    [`sort ${"-r ".repeat(MIB / 8)}`, "?limit"],
   ]);
 });
 

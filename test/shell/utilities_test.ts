@@ -44,6 +44,7 @@ testRows(
   yq '.a.b' x.yaml; jq -r --arg a b '.[$a]' x.json; xmllint --noout a.xml
   ps aux | grep node; lsof -i :3000; env | sort; printenv HOME; uname -a; whoami; ss -ltnp; kill -0 12
   timeout 5 tail -f log; watch -n1 'ls | wc -l'; nice ls; /usr/bin/time -v ls; sudo cat /etc/hosts
+  journalctl -u a -n 20; ip addr; mount; crontab -l; tmux capture-pane -p; pdftotext a.pdf -; brew --prefix a
   man git | col -b | less
   printf '1,3p\nq\n' | ed -s src/app.ts
   sqlite3 app.db '.tables' 'select * from t limit 3;'
@@ -62,6 +63,7 @@ testRows("finds the targets of base utilities", [
   ["echo 'w src/a' | sed -f - docs/notes.md", "src/a"],
   ['awk \'{ printf("%s", $0) > "docs/a" }\' a', "docs/a"],
   ["awk '{ print | \"tee src/a\" }' a", "src/a"],
+  [`awk '{ if (1) /"/; print 1 > "src/a"; x = "/" } #"'`, "src/a"],
   ["gawk -i inplace '{ print }' src/app.ts", "src/app.ts"],
   ["perl -i.orig -pe 's/a/b/' docs/notes.md", "docs/notes.md docs/notes.md.orig"],
   ["perl -0pi -e 's/a/b/' docs/notes.md", "docs/notes.md"],
@@ -96,6 +98,9 @@ testRows("finds the targets of base utilities", [
   ["find docs -name '*.ts' -exec truncate -s0 {} +", "docs/*.ts src/app.ts"],
   ["find src -name '*.ts' -exec cp {} tests/ \\;", "tests/*.ts"],
   ["grep -rl a docs | xargs sed -i 1d", "docs/**"],
+  ["grep -rl a docs/srcdir | xargs sed -i 1d", "src/**"],
+  ["git ls-files tests | grep ts | xargs rm", "remove:tests/**"],
+  ["ls docs/*.md | xargs -I{} cp {} {}.bak", "docs/*.md.bak"],
   ["grep -rl a . | xargs sed -i 1d", "?target"],
   ["tar xf docs/bundle.tar -C tests", "tests/**"],
   ["tar xf docs/bundle.tar", "?target"],
@@ -132,6 +137,10 @@ testRows(
   perl -ne 'print "@{[ unlink 1 ]}"' a
   perl -ne print 'rm a|'
   perl -MFile::Path -e 1
+  perl -e 'push @{ARGV}, "rm a|"; print <>'
+  crontab a
+  pdftotext a.pdf
+  tmux ls ';' run a
   rg --pre docs/gen.sh a
   sort --compress-prog=docs/gen.sh a
   split --filter='sh' a

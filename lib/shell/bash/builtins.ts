@@ -7,6 +7,8 @@ import { checkSubscript, parameter } from "./variables.ts";
 
 export const DECLARERS = "export declare typeset local readonly";
 
+const MAX_REMEMBERED = 50;
+
 type States = readonly State[];
 type Builtin = (args: readonly string[], frame: Frame) => States;
 
@@ -17,6 +19,7 @@ function refuse(name: string, args: readonly string[], frame: Frame): States {
 
 /** Assigns to a variable whose name is itself an argument. */
 function setNamed(frame: Frame, name: string, values: readonly string[]): void {
+  frame.analysis.step(frame.state.variables.size >> 4);
   checkSubscript(name, frame);
   for (const value of values) checkSubscript(value, frame);
   if (!isKnown(name.replace(/\[.*/s, ""))) frame.analysis.unknown("program", "sh");
@@ -136,7 +139,11 @@ function mkdir(args: readonly string[], frame: Frame): States {
   launched(["mkdir", ...args], frame);
   if (!certain) return [state];
   return [{
-    ...assign(state, MADE_DIRECTORIES, [...new Set([...valuesOf(state, MADE_DIRECTORIES), ...paths])]),
+    ...assign(
+      state,
+      MADE_DIRECTORIES,
+      [...new Set([...valuesOf(state, MADE_DIRECTORIES), ...paths])].slice(-MAX_REMEMBERED),
+    ),
     succeeded: true,
   }];
 }

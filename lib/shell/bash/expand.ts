@@ -2,7 +2,7 @@ import { forEachChild } from "unbash";
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
 import { type Frame, LimitReached, MAX_LENGTH } from "../analysis.ts";
 import { isPattern, unescaped } from "../pattern.ts";
-import { assign, valuesOf } from "../state.ts";
+import { assign, MAYBE_DASH, valuesOf } from "../state.ts";
 import { PIPE_PATH } from "../targets.ts";
 import { blurred, isKnown, MORE, NAME, NUMBER, single, TEXT } from "../value.ts";
 import { expandBraces } from "./braces.ts";
@@ -168,8 +168,8 @@ function renderParts(parts: readonly WordPart[], mode: Mode, frame: Frame): stri
 }
 
 function render(word: Word, mode: Mode, frame: Frame, splits = false): string {
-  const literal = { ...word, type: "Literal" } as const;
-  const parts = word.parts ?? [literal];
+  const { text, value, pos, end } = word;
+  const parts = word.parts ?? [{ type: "Literal", text, value, pos, end }];
   if (!splits || mode !== "fields") return renderParts(parts, mode, frame);
   return parts.map((part) =>
     part.type === "Literal"
@@ -216,6 +216,7 @@ export function expandWords(words: readonly Word[], frame: Frame, globs = true):
     const braced = expandBraces(rendered);
     if (!braced) return Array(2).fill(/[-\uFDD0]/.test(rendered) ? TEXT : NAME);
     frame.analysis.step(braced.length >> 2);
-    return braced.flatMap((item) => fieldsOf(item, frame, globs));
+    const unexpanded = braced.length > 1 && frame.state.variables.has(MAYBE_DASH) ? [rendered] : [];
+    return [...unexpanded, ...braced].flatMap((item) => fieldsOf(item, frame, globs));
   });
 }

@@ -1,10 +1,10 @@
-import { parse } from "unbash";
 import type { AndOr, Case, For, If, ParsedScript, Pipeline, PipelineNode, Select, Statement } from "unbash";
-import { type Frame, LimitReached, MAX_LENGTH, type Scope } from "../analysis.ts";
+import type { Frame, Scope } from "../analysis.ts";
 import { assign, EXIT_TRAPS, LOCALS, merge, ODD_OPTIONS, restore, sameState, type State, valuesOf } from "../state.ts";
 import { blurred, isKnown, NAME, single, TEXT } from "../value.ts";
 import { runCommand } from "./command.ts";
 import { evaluate, expandWords } from "./expand.ts";
+import { parseScript } from "./parse.ts";
 import { mayFailToOpen, redirect } from "./redirect.ts";
 import { parameter } from "./variables.ts";
 
@@ -172,7 +172,7 @@ function walkFrom(node: PipelineNode, state: State, scope: Scope): States {
     case "Pipeline":
       return walkPipeline(node, state, scope);
     case "Redirected": {
-      const input = redirect(node.redirects, frame);
+      const input = redirect(node.redirects, frame, node.command.type === "While");
       scope.printed.push("");
       const ends = walk(node.command, [frame.state], { ...scope, input });
       return mayFailToOpen(node.redirects) ? [...ends, { ...state, succeeded: false }] : ends;
@@ -222,12 +222,11 @@ function walk(node: PipelineNode, states: States, scope: Scope): States {
 
 function walkScript(given: string | ParsedScript, start: States, scope: Scope): States {
   if (typeof given === "string") {
-    if (given.length > MAX_LENGTH) throw new LimitReached();
     scope.analysis.step(given.length >> 6);
     scope.analysis.indirect = true;
     if (given.includes(TEXT)) scope.analysis.unknown("program", "sh");
   }
-  const script = typeof given === "string" ? parse(given) : given;
+  const script = typeof given === "string" ? parseScript(given) : given;
   // Bash runs the lines before an error, so the commits among them must still be found.
   if (script.errors?.length) scope.analysis.unknown("syntax", "sh");
   return walkList(script, start, scope);

@@ -40,7 +40,7 @@ function switchBranch(run: Run, args: Arguments, creates: string): void {
   const staysPut = args.has(creates)
     ? start === "HEAD" || start === "@"
     : args.operands.length + args.options.length === 0;
-  if (!staysPut) report(run, "other");
+  if (!staysPut) report(run, args.has("-B -C --force-create") ? "history" : "other");
 }
 
 function checkout(run: Run, args: Arguments): void {

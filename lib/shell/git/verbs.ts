@@ -1,8 +1,9 @@
 import type { CommitEffect } from "../../model/effect.ts";
 import type { Arguments } from "../options.ts";
-import type { Action, Row, Table } from "../row.ts";
+import { matchingFiles } from "../programs/readers.ts";
+import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
-import { NAME, NAMES, NUMBER, TEXT } from "../value.ts";
+import { among, NAME, NAMES, NUMBER, TEXT } from "../value.ts";
 import { as, GitRun, pathspecsOf, report, worktreeTop } from "./call.ts";
 import { CONFIG } from "./config.ts";
 import { FILE_VERBS } from "./files.ts";
@@ -33,7 +34,8 @@ function branch(run: Run, args: Arguments): void {
     "-d -D -m -M -c -C -f -u -t --delete --move --copy --force --set-upstream-to --unset-upstream --edit-description --track";
   const [, start = "HEAD"] = args.operands;
   run.output = NAMES;
-  if (args.has(changes) || start !== "HEAD" && !args.has(`-l -a -r --list --all --remotes ${LISTING}`)) {
+  if (args.has("-f -M -C --force") && !args.has("-d -D --delete")) report(run, "history");
+  else if (args.has(changes) || start !== "HEAD" && !args.has(`-l -a -r --list --all --remotes ${LISTING}`)) {
     report(run, "other");
   }
 }
@@ -51,22 +53,28 @@ function fetch(run: Run, args: Arguments): void {
 }
 
 function revParse(run: Run): void {
-  run.output = run.args.join(" ") === "--show-toplevel" ? `${worktreeTop(run) ?? NAME}\n` : NAME;
+  const words = run.args.join(" ");
+  if (words === "--show-toplevel") run.output = `${worktreeTop(run) ?? NAME}\n`;
+  // In a file's name, a hash is as harmless as a number.
+  else run.output = /^(?:--short\S* )?HEAD$/.test(words) ? NUMBER : NAME;
 }
 
 function log(run: Run, args: Arguments): void {
   const format = args.value("--format --pretty") ?? "";
-  const names = args.has("--name-only --name-status --oneline") || /^(?:t?format:)?%[hHpPT]$/.test(format);
+  const names = args.has("--name-only --name-status --oneline") || /^(?:t?format:)?%[hHpPT](?: |$)/.test(format);
   run.output = names ? args.has("-1") && !args.has("--name-only") ? NAME : NAMES : TEXT;
 }
 
 /** Runs the command that follows, anywhere in the repository. */
-function startsRest(role: "history" | "other"): Action {
-  return (run, { operands }) => {
-    report(run, role);
-    run.enter(TEXT);
-    run.shell(operands.join(" "));
-  };
+function startsRest(run: Run, { operands }: Arguments): void {
+  if (run.verbs.includes("run")) report(run, "other");
+  run.enter(TEXT);
+  run.shell(operands.join(" "));
+}
+
+function lsFiles(run: Run, args: Arguments): void {
+  const plain = args.options.every(({ name }) => among("-z -m -o -c --others --modified --exclude-standard", name));
+  run.output = plain && !/[*?[:]/.test(args.operands.join()) ? matchingFiles(run, args.operands) : NAMES;
 }
 
 function rewrites(run: Run, args: Arguments): void {
@@ -74,8 +82,8 @@ function rewrites(run: Run, args: Arguments): void {
   for (const script of args.values("-x --exec")) run.shell(script);
 }
 
-function reading(verbs: string, otherwise: "history" | "other" = "other"): Row {
-  return { verbs: { [verbs]: DIFFING }, does: as(otherwise) };
+function reading(verbs: string): Row {
+  return { verbs: { [verbs]: DIFFING }, does: as("other") };
 }
 
 const DIFFING: Row = {
@@ -87,7 +95,8 @@ const DIFFING: Row = {
 };
 
 export const VERBS: Table = {
-  "status ls-files ls-tree merge-base describe name-rev for-each-ref show-ref show-branch check-ignore check-attr check-mailmap check-ref-format cherry count-objects var version verify-commit verify-tag verify-pack patch-id stripspace column show-index get-tar-commit-id write-tree merge-tree request-pull":
+  "ls-files": lsFiles,
+  "status ls-tree merge-base describe name-rev for-each-ref show-ref show-branch check-ignore check-attr check-mailmap check-ref-format cherry count-objects var version verify-commit verify-tag verify-pack patch-id stripspace column show-index get-tar-commit-id write-tree merge-tree request-pull":
     "query",
   "log show diff diff-tree diff-files diff-index whatchanged shortlog blame annotate range-diff cat-file": DIFFING,
   "rev-list": { outputs: "--output", does: (run, args) => run.output = args.has("--count") ? NUMBER : NAMES },
@@ -163,10 +172,10 @@ export const VERBS: Table = {
   notes: { values: "--ref", verbs: { "list show get-ref": "read", "": "read" }, does: as("history") },
   remote: { verbs: { "show get-url update": "query", "": "query" }, does: as("other") },
   submodule: {
-    verbs: { "status summary": "query", "": "query", foreach: { stops: true, does: startsRest("other") } },
+    verbs: { "status summary": "query", "": "query", foreach: { stops: true, does: startsRest } },
     does: as("other"),
   },
-  bisect: { verbs: { "log terms": "read", run: { stops: true, does: startsRest("other") } }, does: as("other") },
+  bisect: { verbs: { "log terms": "read", run: { stops: true, does: startsRest } }, does: as("other") },
   "init gc prune repack pack-refs maintenance update-index mktree mktag commit-graph multi-pack-index update-server-info prune-packed":
     as("other"),
   "difftool mergetool send-email instaweb daemon credential hook for-each-repo gui citool bugreport diagnose mailsplit mailinfo unpack-file pack-objects index-pack fast-export":

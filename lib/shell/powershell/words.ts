@@ -103,7 +103,7 @@ class Reader {
       else if (this.take(/@"\r?\n/y)) value += this.expandable(scripts, /\r?\n"@/y);
       else if (this.take(/"/y)) value += this.expandable(scripts, /"(?!")/y);
       else if (char in CLOSERS) value += this.group(scripts);
-      else if (char === "'" || char === "<" || char === ">") this.broken = true;
+      else if (this.take(/@'/y) || char === "'" || char === "<" || char === ">") this.broken = true;
       else value += this.expansion(scripts) ?? this.take(/[^\s;|&(){}"'`$@<>]+|[^]/y);
       // PowerShell ends a word at its closing quote when it began with one.
       if (/^@?["']/.test(this.text.slice(start, start + 2)) && !/[,.]/.test(this.text[this.at] ?? "")) break;

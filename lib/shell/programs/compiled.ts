@@ -7,8 +7,8 @@ import { wrapper } from "./wrappers.ts";
 
 const GO_BUILDING: Row = {
   values:
-    "-run -bench -count -timeout -tags -p -parallel -cpu -skip -coverpkg -covermode -gcflags -mod -f -list -benchtime",
-  runs: "-exec -toolexec -vettool -overlay -modfile -ldflags",
+    "-run -bench -count -timeout -tags -p -parallel -cpu -skip -coverpkg -covermode -gcflags -ldflags -mod -f -list -benchtime",
+  runs: "-exec -toolexec -vettool -overlay -modfile",
   when: { "-fix": formatAll },
 };
 
@@ -16,14 +16,18 @@ function goTest(run: Run, args: Arguments): void {
   const updates = run.args.some((word) =>
     /^--?(?:update|fuzz(?:=|$)|golden|regen|record|test\.\w*(?:profile|trace|dir))/.test(word)
   );
-  if (updates || args.value("-mod") === "mod" || args.has("-c") && !args.has("-o")) run.unknown();
+  if (
+    updates || args.value("-ldflags")?.includes("extld") || args.value("-mod") === "mod" ||
+    args.has("-c") && !args.has("-o")
+  ) run.unknown();
   run.as(args.has("-list -c -n") ? "lint" : "test");
 }
 
 /** With several packages or `./...`, Go discards what it builds; with one it may leave an executable. */
 function goBuild(run: Run, args: Arguments): void {
   const discards = args.operands.length > 1 || args.operands[0] === "./...";
-  if (args.has("-o") || discards) run.as("lint");
+  if (args.value("-ldflags")?.includes("extld")) run.unknown();
+  else if (args.has("-o") || discards) run.as("lint");
   else run.unknown("target");
 }
 
@@ -217,7 +221,7 @@ export const COMPILED: Table = {
   rustfmt: formatter("--check", { asks: "-V", values: "--edition --config --config-path" }),
   rustc: {
     asks: "-V -vV",
-    when: { "--explain": "read" },
+    when: { "--explain --version": "read" },
     does: (run) => /^--print[= ][\w-]+$/.test(run.args.join(" ")) ? run.output = NAME : run.unknown(),
   },
   rustup: {

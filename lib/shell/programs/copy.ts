@@ -23,7 +23,8 @@ export function placements(run: Run, args: Arguments, throughLink = true): [sour
   const { files, context: { machine: { disk } } } = run.analysis;
   const stays = real !== undefined && disk.kind(real) === "directory" && !files.isRemoved(real);
   const unsettled = real === undefined || files.isChanged(real) && !stays;
-  const itself = args.has("-T --no-target-directory");
+  // What a search yields is reported as a tree, which covers the case that it is a directory.
+  const itself = args.has("-T --no-target-directory") || !certain && last.startsWith(FOUND) && !last.includes("/");
   const inside = !itself && (certain || isDirectory || last.endsWith("/") || unsettled && run.kind(last) !== "file");
   const instead = itself || !certain && (!isDirectory || unsettled);
   return sources.flatMap((source) => {

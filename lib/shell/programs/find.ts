@@ -67,7 +67,7 @@ export function find(run: Run): void {
       const value = words[at++] ?? "";
       if (word === "-printf") output = blurred(`${output ?? ""} ${value}`);
       if (word === "-name" || word === "-iname") return { ...filter, names: filter.names ?? nameGlob(word, value) };
-      if (word === "-type" && /^[fd]$/.test(value)) return { ...filter, regular: !follows };
+      if (word === "-type" && value === "f") return { ...filter, regular: !follows };
     } else if (word === "-ls") output = TEXT;
     else if (word.startsWith(TEXT) || word.startsWith("-") && !isKnown(word)) run.unknown();
     return filter;

@@ -1,4 +1,5 @@
 import { pathWithin } from "../../model/paths.ts";
+import type { Found } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../options.ts";
 import type { Run } from "../run.ts";
 import { among, blurred, isKnown, lastName, MORE, NAME, NAMES, NUMBER, parentOf, single, TEXT } from "../value.ts";
@@ -16,7 +17,7 @@ const OTHERS =
   "users last lsof netstat vmstat iostat lscpu lsblk lsusb lspci lsmod lsb_release findmnt getent jobs dirs times help " +
   "tput zcat gzcat bzcat xzcat zstdcat lzcat zipinfo nm objdump readelf otool size c++filt colrm col look base32 basenc " +
   "lsattr getfacl namei pathchk apropos whatis mdfind mdls vm_stat pstree top gojq dig nslookup host ping pbpaste " +
-  "diffstat colordiff zdiff zcmp tokei pwdx";
+  "diffstat colordiff zdiff zcmp zipgrep zless ldd tokei pwdx";
 
 /** Whether a program's globs need not be looked up on the disk. */
 export function ignoresPaths(name: string): boolean {
@@ -54,26 +55,33 @@ function printf(words: readonly string[]): string {
 }
 
 /** What a search prints with `-l`. A whole project stays unknown: it is unlikely that every file in it matches. */
-function matchingFiles(run: Run, roots: readonly string[], follows: boolean): string {
+export function matchingFiles(run: Run, roots: readonly string[], how: Omit<Found, "roots"> = {}): string {
   const narrow = roots.length > 0 && roots.every((root) => {
     const real = run.real(root);
     return real !== undefined && pathWithin(run.context.machine.platform, real, run.context.root) === undefined;
   });
   // A search goes into a symlink to a directory when that is named.
   const entered = roots.map((root) => run.kind(root) === "directory" ? `${root}/` : root);
-  return narrow ? run.analysis.find({ roots: entered, follows, regular: !follows }) + MORE : NAMES;
+  return narrow ? run.analysis.find({ roots: entered, ...how }) + MORE : NAMES;
 }
 
 /** What grep and its kin print. */
 export function searchOutput(run: Run, args: Arguments, recursive: boolean): string {
   const files = args.operands.slice(args.has("-e -f --regexp --file --files") ? 0 : 1);
   if (args.has("-l --files-with-matches --files-without-match --files")) {
-    return matchingFiles(run, files, args.has("-R -L --dereference-recursive --follow"));
+    const follows = args.has("-R -L --dereference-recursive --follow");
+    return matchingFiles(run, files, { follows, regular: !follows });
   }
   if (args.has("-c --count")) return files.length > 1 || recursive ? NAMES : NUMBER;
   if (args.has("-n --line-number")) return `${NAME}:${TEXT}`;
+  const only = args.has("-o --only-matching");
+  if (only && /^(?!.*(?:\.[*+]|\[\^|[ |]))(?:\w|\[[\da-z]-)/.test(args.operands[0] ?? "")) return NAMES;
   if (files.length > 0 || recursive) return TEXT;
-  return blurred(args.has("-o --only-matching") ? `${run.input} ` : run.input);
+  return only ? blurred(`${run.input} `) : someLines(run.input);
+}
+
+export function someLines(input: string): string {
+  return input.startsWith(`${NAME}:`) ? input : blurred(input);
 }
 
 /** The part of `name:text` lines before the colon is a name or a number. */
@@ -82,13 +90,14 @@ export function firstField(input: string): string {
 }
 
 function filter({ name, args, input }: Run): string {
+  if (name === "nl" || name === "cat" && args[0] === "-n") return `${NAME}:${TEXT}`;
   if (name === "tr") return args.slice(-1).some((set) => /^-|-$|\\\d\d/.test(set)) ? TEXT : blurred(`${input} `);
   const parsed = parseArguments(args, { values: name === "cat" ? "" : "-n -c -d -f -b -w -s" });
   if (parsed.operands.some((operand) => operand !== "-")) return TEXT;
   if (name === "cat" && parsed.options.length === 0) return input;
   if (name === "cut" && parsed.value("-d") === ":" && /^[12]$/.test(parsed.value("-f") ?? "")) return firstField(input);
   if (!among("head tail tac", name) || parsed.has("-c")) return blurred(`${input} `);
-  const lines = input.startsWith(`${NAME}:`) ? input : blurred(input);
+  const lines = someLines(input);
   return /^-(?:n ?)?1$/.test(args.join(" ")) ? single(lines) : lines;
 }
 
@@ -119,6 +128,10 @@ export function readerOutput(run: Run): string | undefined {
   if (name === "pwd") return `${(args.includes("-P") ? run.cwd : run.frame.state.cwd)?.replace(TEXT, NAME) ?? NAME}\n`;
   if (name === "basename" || name === "dirname") return `${pathPart(run)}\n`;
   if (name === "realpath" && args.length === 1) return `${run.real(args[0] ?? "") ?? NAME}\n`;
+  const [, directory, glob] = name === "ls" && args.length === 1
+    ? /^\uFDD1([\w./-]+)\/(\*\.\w+)$/.exec(args[0] ?? "") ?? []
+    : [];
+  if (directory && glob) return matchingFiles(run, [directory], { names: [glob] });
   if (name === "wc") return args.every((arg) => arg.startsWith("-")) ? NUMBER : NAMES;
   if (name === "seq") return args.every((arg) => /^[\d\uFDD2]+$/.test(arg)) ? NUMBER + MORE : TEXT;
   if (among(SILENT, name)) return "";

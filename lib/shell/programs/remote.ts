@@ -196,18 +196,4 @@ export const REMOTE: Table = {
       },
     },
   },
-  systemctl: {
-    verbs: { "status show cat is-active is-enabled is-failed list-units list-unit-files list-timers": "query" },
-  },
-  brew: {
-    verbs: {
-      "list ls info search outdated deps config leaves": "query",
-      "": { when: { "--prefix --cellar --repository": "query" } },
-    },
-  },
-  "apt apt-cache": { runs: "-o -c", verbs: { "list show search policy depends rdepends madison": "query" } },
-  "dpkg dpkg-query": {
-    when: { "-l -L -s -S -W --list --listfiles --status --search --print-architecture": "query" },
-    does: "unknown",
-  },
 };

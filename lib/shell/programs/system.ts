@@ -2,9 +2,10 @@ import type { Arguments } from "../options.ts";
 import type { Action, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import type { Writing } from "../targets.ts";
-import { isKnown, parentOf, TEXT, under } from "../value.ts";
+import { isKnown, NUMBER, parentOf, TEXT, under } from "../value.ts";
 import { ARCHIVERS } from "./archives.ts";
 import { CP, INSTALL, LN, MV, RSYNC, SCP } from "./copy.ts";
+import { INSPECTORS } from "./inspectors.ts";
 import { applyPatch, PATCH } from "./patches.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
@@ -68,6 +69,7 @@ function editor(run: Run, { operands }: Arguments): void {
 export const SYSTEM: Table = {
   ...WRAPPERS,
   ...ARCHIVERS,
+  ...INSPECTORS,
   "rm trash trash-put": { style: "gnu", flags: "--recursive", does: rm },
   "unlink rmdir": writesOperands({ change: "remove", replaces: true }),
   mkdir: { style: "gnu", values: "-m --mode", does: writesOperands({ change: "mkdir" }) },
@@ -113,9 +115,8 @@ export const SYSTEM: Table = {
   "apply_patch applypatch": { does: applyPatch, stops: true },
   "ed red": { values: "-p --prompt", does: ed },
   "vi vim nvim ex view nano emacs": { values: "-c -u -S --cmd --eval", does: editor },
-  "kill pkill killall": { when: { "-0 -l": "read" }, does: "build" },
-  sysctl: (run, args) =>
-    (args.has("-w -p -f --write --load --system") || args.operands.some((word) => word.includes("="))) && run.unknown(),
-  history: { when: { "-w -a": "unknown" } },
-  envsubst: "read",
+  "kill pkill killall": {
+    when: { "-0 -l": "read" },
+    does: (run, { operands }) => operands.every((job) => job.startsWith("%") || job === NUMBER) || run.as("build"),
+  },
 };

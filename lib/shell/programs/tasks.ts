@@ -77,7 +77,7 @@ export const TASK_RUNNERS: Table = {
     enters: "-C --directory",
     runs: "-f -E --file --makefile --eval",
     switches: "-f --file --makefile",
-    when: { "-t --touch": "unknown" },
+    when: { "-t --touch": "unknown", "-n -q --dry-run --just-print --question": "lint" },
     does: (run, args) =>
       namedTasks(
         run,

@@ -5,7 +5,7 @@ import { awkEffects } from "../scripts/awk.ts";
 import { sedWrites } from "../scripts/sed.ts";
 import { blurred, NAME, NUMBER, TEXT } from "../value.ts";
 import { fd, find, XARGS } from "./find.ts";
-import { firstField, searchOutput } from "./readers.ts";
+import { firstField, searchOutput, someLines } from "./readers.ts";
 
 /** Replaces each file by an edited copy, keeping the old one under `suffix`. */
 export function editInPlace(run: Run, files: readonly string[], suffix = "", replaces = true): void {
@@ -128,7 +128,7 @@ export const TEXT_TOOLS: Table = {
       "--random-source --sort",
     outputs: "-o --output",
     runs: "--compress-program",
-    does: (run, args) => run.output = args.operands.length > 0 ? TEXT : blurred(run.input),
+    does: (run, args) => run.output = args.operands.length > 0 ? TEXT : someLines(run.input),
   },
   uniq: { style: "gnu", values: "-f -s -w --skip-fields --skip-chars --check-chars", does: secondIsOutput },
   xargs: XARGS,
@@ -155,7 +155,8 @@ export const TEXT_TOOLS: Table = {
     values: "-d -f -r -v --date --file --reference",
     attached: "-I",
     runs: "-s --set",
-    does: (run, { operands }) => run.output = /^\+(?:%[YmdHMSsNFjy]|[_T])+$/.test(operands.join(" ")) ? NUMBER : NAME,
+    does: (run, { operands }) =>
+      run.output = /^\+%[YmdHMSsNFjy](?:%[YmdHMSsNFTjy]|[-_:TZ])*$/.test(operands.join(" ")) ? NUMBER : NAME,
   },
   shuf: { style: "gnu", values: "-n -i --head-count --input-range --random-source", outputs: "-o --output" },
   base64: { values: "-w -b --wrap", outputs: "-o --output" },
@@ -200,9 +201,10 @@ export const TEXT_TOOLS: Table = {
     runs: "-extract-with -strip-comments -strip-code",
   },
   scc: { outputs: "-o --output", runs: "--format-multi" },
-  "ast-grep": {
+  "ast-grep sg": {
     when: { "-U --update-all -i --interactive": "unknown" },
-    does: (run, args) => /^(?:new|test)$/.test(args.operands[0] ?? "") && run.unknown(),
+    // `sg GROUP COMMAND` is another program of that name.
+    does: (run) => /^(?:-[pl]|--pattern|--lang|run$|scan$)/.test(run.args[0] ?? "") || run.unknown(),
   },
   sd: {
     values: "-f -n --flags --max-replacements",

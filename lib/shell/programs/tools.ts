@@ -17,7 +17,7 @@ export const TOOLS: Table = {
   ...COMPILED,
   ...SCRIPTING,
   ...TASK_RUNNERS,
-  "gcc g++ cc c++ clang clang++ ld cmake ninja meson protoc buf psql mysql redis-cli mongosh ssh gpg ffmpeg pandoc tmux screen code vite webpack esbuild rollup wrangler vercel gcloud az ansible lua elixir scala sbt ghc cabal nix ldd lefthook virtualenv sphinx-build mkdocs jupyter":
+  "gcc g++ cc c++ clang clang++ ld cmake ninja meson protoc buf psql mysql redis-cli mongosh ssh gpg ffmpeg pandoc screen code ctags vite webpack esbuild rollup wrangler vercel gcloud az ansible lua elixir scala sbt ghc cabal nix ldd lefthook virtualenv sphinx-build mkdocs jupyter":
     ANSWERS,
   "pkg-config": "query",
   openssl: {

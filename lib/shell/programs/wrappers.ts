@@ -3,7 +3,7 @@ import { lazy } from "../lazy.ts";
 import { type Arguments, parseArguments } from "../options.ts";
 import type { Action, Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
-import { assign, ODD_OPTIONS } from "../state.ts";
+import { MAYBE_DASH, ODD_OPTIONS } from "../state.ts";
 import { PIPE_PATH } from "../targets.ts";
 import { among, isKnown, parentOf, TEXT } from "../value.ts";
 
@@ -44,7 +44,8 @@ function sourceFile(run: Run, { operands: [path = ""] }: Arguments): void {
   if (activates && !run.analysis.files.isChanged(run.real(path) ?? "/")) return run.as("lint");
   run.unknown();
   const text = path === PIPE_PATH ? run.analysis.lastSubstituted : path === "/dev/stdin" ? run.input : undefined;
-  if (text !== undefined) run.analysis.search(() => run.shell(text));
+  if (text === undefined) run.searchFile(path);
+  else run.analysis.search(() => run.shell(text));
 }
 
 function shell(run: Run): void {
@@ -55,7 +56,8 @@ function shell(run: Run): void {
   if (args.vague || args.has("-i -k --rcfile --init-file")) run.unknown();
   const odd = args.has("-O -f -P -B -a") ||
     args.values("-o").some((name) => !among("pipefail errexit nounset xtrace", name));
-  if (odd) run.frame = { ...run.frame, state: assign(run.frame.state, ODD_OPTIONS, [], { exported: true }) };
+  if (odd) run.export(ODD_OPTIONS, undefined);
+  if (among("sh dash ash", run.name)) run.export(MAYBE_DASH, undefined);
   if (args.has("-c")) run.shell(first ?? "", rest);
   else if (first === undefined || first === "-" || args.has("-s")) {
     run.shell(run.input, [run.name, ...args.operands], TEXT);

@@ -11,15 +11,20 @@ function tokenise(script: string): string[] | undefined {
   const plain = /(?:[ \t\r]|\\\n)+|#[^\n]*|"(?:[^"\\\n]|\\[^])*"|[\w\uFDD1-\uFDD4.]+|\|\||&&|\+\+|--|>>|>=|[^"]/y;
   // A slash inside brackets ends the expression in some awks only, so quotes and operators may not follow it there.
   const regex = /\/(?:\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\/\n])*(?:\/[^\]"|>;\n]*)?\]|\\.|[^/\\\n[])*\//y;
+  // After the condition of `if (…)` comes a statement, so a slash there starts an expression.
+  const conditions: boolean[] = [];
+  let closedCondition = false;
   for (let at = 0; at < script.length;) {
     const last = tokens.at(-1) ?? "";
     const operand = /^(?:[\w\uFDD1-\uFDD4.")\]]|\+\+|--|\/.)/.test(last) &&
       !/^(?:print|printf|return|else|case|do)$/.test(last);
-    const pattern = script[at] === "/" && !operand ? regex : plain;
+    const pattern = script[at] === "/" && (!operand || last === ")" && closedCondition) ? regex : plain;
     pattern.lastIndex = at;
     const token = pattern.exec(script)?.[0];
     if (token === undefined) return undefined;
     at += token.length;
+    if (token === "(") conditions.push(/^(?:if|while|for)$/.test(last));
+    if (token === ")") closedCondition = conditions.pop() ?? false;
     const continues = token === "\n" && /^(?:,|&&|\|\||\?|:)$/.test(last);
     if (!continues && !/^(?:[ \t\r#]|\\\n)/.test(token)) tokens.push(token);
   }

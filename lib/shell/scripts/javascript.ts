@@ -26,7 +26,7 @@ const METHODS =
   "replaceAll match matchAll search test exec startsWith endsWith substring substr charAt charCodeAt codePointAt " +
   "fromCharCode fromCodePoint toLowerCase toUpperCase localeCompare normalize toString toFixed toISOString toLocaleString " +
   "getTime now has get set add delete hasOwn hasOwnProperty isInteger max min abs floor ceil round pow sqrt random " +
-  "byteLength isDirectory isFile update digest write on setEncoding then catch";
+  "resolve dirname basename extname relative byteLength isDirectory isFile update digest write on setEncoding then catch";
 
 const MAX_NESTING = 3;
 
@@ -67,7 +67,8 @@ function tokenise(script: string, nesting = 0): string[] | undefined {
 export function javascriptWrites(script: string): string[] | undefined {
   const tokens = tokenise(script);
   if (!tokens) return undefined;
-  const modules = new Map(Object.keys(MEMBERS).map((name) => [name, name]));
+  // Nothing in `path` reaches the system, and scripts often use that name for a variable.
+  const modules = new Map(Object.keys(MEMBERS).filter((name) => name !== "path").map((name) => [name, name]));
   const bound = bindings(tokens, (at) => tokens[at - 1] === "(" && (tokens[at - 2] ?? "").endsWith("Sync"));
   const writes: (string | undefined)[] = [];
   const pathOf = (arg: readonly string[] | undefined): string | undefined => {
@@ -115,7 +116,10 @@ export function javascriptWrites(script: string): string[] | undefined {
     if (among(FORBIDDEN, before === "." && !/^(?:constructor|prototype|__proto__)$/.test(token) ? "" : token)) {
       return undefined;
     }
-    if (/^["'`]/.test(token) && /constructor|__proto__/.test(token)) return undefined;
+    // Given a `flag`, even `readFileSync` can empty a file.
+    if (/^["'`]?flag["'`]?$/.test(token) || /^["'`]/.test(token) && /constructor|__proto__/.test(token)) {
+      return undefined;
+    }
     // A property whose name is computed may be read, but not built from pieces or called.
     if (
       token === "]" && after === "(" ||

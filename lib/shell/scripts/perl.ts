@@ -12,7 +12,7 @@ export function perlOnlyFilters(script: string): boolean {
   // These run code from inside a string or a pattern, or change which files are opened.
   if (
     !isKnown(script) ||
-    /[@$]\{(?!\w+\})|\(\?\??\{|\(\*\{|[$@]\w*[[{](?![-\w$]*[\]}])|->|@ARGV|\$ARGV\[|\$\^I|<<(?!>)/.test(script)
+    /[@$]\{(?!\w+\})|\(\?\??\{|\(\*\{|[$@]\w*[[{](?![-\w$]*[\]}])|->|@\W*ARGV|ARGV\}?\s*\[|\$\^I|<<(?!>)/.test(script)
   ) return false;
   let at = 0;
   const take = (pattern: RegExp): string | undefined => {

@@ -4,7 +4,7 @@ import { bindings, callArguments, isName, literalOf } from "./tokens.ts";
 const MODULES =
   "sys os json re math collections itertools functools datetime time pathlib glob fnmatch csv string textwrap " +
   "statistics hashlib base64 binascii struct ast pprint platform sysconfig site difflib unicodedata decimal fractions random " +
-  "uuid urllib tomllib tomli toml yaml xml html zlib keyword calendar shlex importlib inspect";
+  "uuid urllib tomllib tomli toml yaml html zlib keyword calendar shlex importlib inspect";
 
 /** Libraries whose version or location is often asked for. None of their own functions is among the attributes. */
 const LIBRARIES =
@@ -127,6 +127,7 @@ export function pythonWrites(script: string): string[] | undefined {
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at] ?? "";
     const args = (): string[][] | undefined => tokens[at + 1] === "(" ? callArguments(tokens, at + 1) : undefined;
+    if (token === "path" && tokens[at - 2] === "sys" && !")\n,;:".includes(tokens[at + 1] ?? "\n")) return undefined;
     if (!isName(token)) {
       if (/^[a-zA-Z]{2}["']/.test(token) && !/^(?:r[bft]|[bft]r)/i.test(token)) return undefined;
     } else if (tokens[at - 1] !== ".") {
