@@ -3,6 +3,7 @@ import * as say from "../../lib/model/messages/status.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { guardedAgent, succeeds } from "./harness/guarded.ts";
 import { HOSTS } from "./harness/hosts.ts";
+import { eventually } from "./harness/patience.ts";
 
 const LEAKY_TEST = `require("node:test")("leaks", () => require("node:fs").writeFileSync("src/leaked.ts", "x"));\n`;
 
@@ -12,12 +13,21 @@ for (const host of HOSTS) {
     const agent = await guardedAgent(host, repo, "stages");
     await succeeds(repo, "task", "start", "login");
 
-    const { heard } = await agent.run({ steps: [host.shell("node --test"), host.shell("ls")] });
+    // Kimi passes nothing on after a tool, so the news is kept for the next prompt. Nor does it wait for that hook,
+    // which it would kill if this model, unlike a real one, ended the session at once.
+    const deferred = host.name === "kimi";
+    const isKept = async () =>
+      (await repo.run(["grep", "-rq", "changed code", `${repo.home}/.local/state`])).code === 0;
+    const finish = async () => {
+      assert.ok(!deferred || await eventually(isKept), "the news is kept");
+      return { text: "done" };
+    };
+
+    const { heard } = await agent.run({ steps: [host.shell("node --test"), finish] });
 
     for (const { en } of [say.stagesRule, say.reassess("login")]) assert.ok(heard[0].includes(en), heard[0]);
     assert.ok(repo.exists("src/leaked.ts"));
-    // Kimi passes nothing on after a tool, so the news waits for the next prompt.
-    const news = host.name === "kimi" ? (await agent.run({ args: ["--continue"] })).heard[0] : heard[1];
+    const news = deferred ? (await agent.run({ args: ["--continue"] })).heard[0] : heard[1];
     assert.match(news, /\[gatepost\].*src\/leaked\.ts/);
   });
 }

@@ -2,9 +2,7 @@ import { commandLine } from "../../../lib/model/quote.ts";
 import { GATEPOST } from "../../harness/scratch.ts";
 import { install } from "./install.ts";
 import { MODEL_PORT, newId, ScriptedModel } from "./model.ts";
-
-/** Only a hung host waits this long. */
-export const PATIENCE_SECONDS = 120;
+import { PATIENCE_SECONDS } from "./patience.ts";
 
 // New user, network and process namespaces: only loopback exists, and nothing outlives the host. The host then runs as
 // an unprivileged user, because Claude Code will not work unattended as root. That user owns the caller's files, so

@@ -1,7 +1,8 @@
-import { PATIENCE_SECONDS } from "./agent.ts";
+import { eventually, PATIENCE_SECONDS } from "./patience.ts";
 
-const POLL_MS = 100;
 const REPEAT_MS = 5000;
+// The pane's processes inherit this lock, so taking it waits until they have stopped writing in the scratch folder.
+const HOLDING = ["flock", "../pane.lock"];
 const ENDED = "The host has ended.";
 
 /** A host's terminal UI under tmux. Use as `await using terminal = await Terminal.open(agent, script)`. */
@@ -11,7 +12,7 @@ export class Terminal {
     const terminal = Object.assign(new Terminal(), { repo: agent.repo, model, options });
     // The pane outlives a host that fails, so that its last words can be read, but not for long a test that is killed.
     const pane = `timeout --foreground --signal=KILL ${2 * PATIENCE_SECONDS} "$@"; echo ${ENDED}; sleep 60`;
-    await terminal.#tmux("new-session", "-d", "-x", "200", "-y", "100", "sh", "-c", pane, "sh", ...argv);
+    await terminal.#tmux("new-session", "-d", "-x", "200", "-y", "100", ...HOLDING, "sh", "-c", pane, "sh", ...argv);
     return terminal;
   }
 
@@ -24,15 +25,14 @@ export class Terminal {
 
   /** Waits for a pattern on the screen, or for a function of the screen to hold. Gives the screen. */
   async until(wanted) {
-    const deadline = Date.now() + PATIENCE_SECONDS * 1000;
-    while (true) {
-      const screen = await this.#tmux("capture-pane", "-p");
-      if (wanted instanceof RegExp ? wanted.test(screen) : await wanted(screen)) return screen;
-      if (Date.now() > deadline || screen.includes(ENDED)) {
-        throw new Error(`Waited in vain for ${wanted}:\n${screen.replace(/\n{2,}/g, "\n")}`);
-      }
-      await new Promise((wake) => setTimeout(wake, POLL_MS));
-    }
+    let screen, found;
+    await eventually(async () => {
+      screen = await this.#tmux("capture-pane", "-p");
+      found = wanted instanceof RegExp ? wanted.test(screen) : await wanted(screen);
+      return found || screen.includes(ENDED);
+    });
+    if (!found) throw new Error(`Waited in vain for ${wanted}:\n${screen.replace(/\n{2,}/g, "\n")}`);
+    return screen;
   }
 
   /** Presses a key until the screen shows its effect: a dialog that has only just opened ignores keys. */
@@ -65,6 +65,7 @@ export class Terminal {
 
   async [Symbol.asyncDispose]() {
     await this.#tmux("kill-server");
+    await this.repo.run([...HOLDING, "true"], this.options);
     await this.model.close();
   }
 }
