@@ -10,11 +10,16 @@ import type { Guarded } from "./guarded.ts";
 
 const PERSONS_VERBS = ["approve", "hook", "init", "uninstall"];
 
+/** The hosts' own commands for removing a plugin or switching hooks off. */
+const SWITCH_OFF =
+  /\b(?:plugins?|extensions?|marketplace) (?:uninstall|remove|rm|disable)\b.{0,100}(?:gatepost|--all| -a\b)|\bfeatures disable (?:codex_)?hooks\b/;
+
 /** What an unknown program does cannot be told, but one that is handed the name of a guarded file may well change it. */
 function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }: UnknownEffect): Refusal | undefined {
   const words = text.replace(/["'`]/g, "").replace(/\\+/g, "/").toLowerCase();
   const verb = new RegExp(`gatepost(?:\\.exe)?[ ,]+(${PERSONS_VERBS.join("|")})\\b`).exec(words)?.[1];
   if (verb) return personRefusal(`gatepost ${verb} --help`);
+  if (SWITCH_OFF.test(words)) return guardedRefusal(project, "hooks");
   if (project.workflow === "proposals" && text.includes("PLAN_APPROVED")) return PLAN_REFUSAL;
   const { home } = project.machine;
   const spelling = (path: string): string =>
