@@ -80,8 +80,11 @@ export const PROTOCOLS = {
     contextOn: ["session-start", "prompt", "post-tool"],
     holdMark: HOLD_MARK,
     pass: inform,
-    // "deny" holds with any exit code, so PowerShell cannot spoil it.
-    refuse: (reason) => ({ answer: { decision: "deny", reason }, exit: 2 }),
+    // "deny" holds with any exit code, so PowerShell cannot spoil it. The person sees only `systemMessage`.
+    refuse: (reason) => ({
+      answer: { decision: "deny", reason, systemMessage: reason.split("\n", 1).join() },
+      exit: 2,
+    }),
     block: (reason) => ({ decision: "deny", reason: reason.startsWith(HOLD_MARK) ? reason : `${HOLD_MARK} ${reason}` }),
     // The dialog shows `systemMessage`, not `reason`.
     ask: (summary) => ({ decision: "ask", reason: summary, systemMessage: summary }),

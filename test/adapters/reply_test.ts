@@ -27,7 +27,7 @@ const CASES = [
   ["blocks on Codex", "codex", PRE, REFUSE, BLOCK, 2],
   ["denies with exit 0 on Codex for Windows", "codex", PRE, REFUSE, decided("deny"), 0, "windows"],
   ["blocks on Kimi", "kimi", PRE, REFUSE, BLOCK, 2],
-  ["denies on Gemini CLI", "gemini", PRE, REFUSE, { decision: "deny", reason: "R" }, 2],
+  ["denies on Gemini CLI", "gemini", PRE, REFUSE, { decision: "deny", reason: "R", systemMessage: "R" }, 2],
   ["denies a permission request", "codex", PERMISSION, REFUSE, {
     hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "deny", message: "R" } },
   }, 0],
