@@ -36,6 +36,8 @@ export interface Scope {
 /** One command being expanded and run, which moves `state` along. */
 export interface Frame extends Scope {
   state: State;
+  /** Whether globs match only the files that are certainly there, and whether that made a difference. */
+  readonly view?: { readonly certainOnly: boolean; differs: boolean };
 }
 
 /** The layers that call each other in a circle: scripts hold words and programs, which hold scripts. */

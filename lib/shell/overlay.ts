@@ -56,6 +56,11 @@ export class Overlay implements Disk {
     return this.within(this.changed, path);
   }
 
+  /** It is there now, whichever of the earlier parts succeeded. */
+  isCertain(path: string): boolean {
+    return !this.added.has(this.key(path)) && !this.isRemoved(path);
+  }
+
   isRemoved(path: string): boolean {
     return this.within(this.removed, path);
   }

@@ -131,6 +131,8 @@ testRows("sees what the command itself puts on the disk", [
   ["mv docs/link.ts tests/ && echo x > tests/link.ts", "remove:docs/link.ts tests/link.ts src/app.ts"],
   ["ln -s ../src/app.ts tests/z.md; truncate -s0 tests/*.md", /src\/app\.ts/],
   ["cp -r docs tests/d; touch tests/d/../x", "tests/d/** tests/x"],
+  ["ls && touch docs/a.md; sort -o docs/*.md", "docs/a.md docs/notes.md"],
+  ["ls && mkdir -p a/b; mv tests a", /^mkdir:a\/b remove:tests\/\*\* a\/tests\/\*\* .*a\/app\.test\.ts/],
   ["rm docs/link.ts", "remove:docs/link.ts"],
   ["sed -i 1d docs/link.ts", "docs/link.ts"],
   ["rm -r docs/srcdir/", "remove:src/**"],
@@ -164,6 +166,7 @@ testRows(
   alias ls='rm -r src'
   hash -p /bin/rm ls
   trap 'cd src' DEBUG
+  echo x >& 'sr?/app.ts'
   exec 3< src/app.ts; echo x > /dev/fd/3
   echo x > /proc/self/cwd/src/app.ts
   source <(echo rm src/app.ts)

@@ -7,7 +7,7 @@ const MAX_MATCHES = 2000;
 const MAX_PATTERN = 1024;
 
 /** The words that a pattern becomes. Where they cannot be listed, two holes stand for them. */
-export function expandGlob(pattern: string, { analysis, state }: Frame): string[] {
+export function expandGlob(pattern: string, { analysis, state, view }: Frame): string[] {
   const { files } = analysis;
   const literal = unescaped(pattern);
   const lost = literal.includes(TEXT) || literal.startsWith("-") ? TEXT : NAME;
@@ -47,6 +47,18 @@ export function expandGlob(pattern: string, { analysis, state }: Frame): string[
   const present = paths.filter((path) =>
     path.endsWith("/") ? files.kind(real(path, true)) === "directory" : files.kind(real(path, false)) !== "missing"
   );
-  // A pattern without a match stays as it is, and files that the command itself touched may be gone.
-  return present.every((path) => files.isChanged(real(path, false))) ? [literal, ...present] : present;
+  const certain = present.filter((path) => files.isCertain(real(path, false)));
+  if (view && certain.length < present.length) view.differs = true;
+  const matches = view?.certainOnly ? certain : present;
+  return matches.length > 0 ? matches : [literal];
+}
+
+/**
+ * A file that the command itself makes or removes may or may not be among a glob's matches, which moves the words
+ * after it. Where there is such a file, `use` runs again without it.
+ */
+export function inBothViews<T>(frame: Frame, use: (frame: Frame) => readonly T[]): readonly T[] {
+  const view = { certainOnly: false, differs: false };
+  const first = use({ ...frame, view });
+  return view.differs ? [...first, ...use({ ...frame, view: { ...view, certainOnly: true } })] : first;
 }

@@ -27,6 +27,10 @@ export function redirect(redirects: readonly Redirection[], frame: Frame, readsI
       const paths = expandWords([node.target], frame, !reads);
       if (!reads) { for (const path of paths) writePath(frame, "sh", single(path)); }
       else if (readsInput) text = new Run("sh", [], frame).read(paths[0] ?? TEXT) ?? TEXT;
+      // Bash expands the word after `>&` a second time.
+      if (node.operator === ">&" && paths.some((path) => /[*?[$`{~'"\\]/.test(path))) {
+        frame.analysis.unknown("target", "sh");
+      }
       const [part] = node.target.parts ?? [];
       if (part?.type === "ProcessSubstitution") text = frame.analysis.lastSubstituted;
     }

@@ -4,6 +4,7 @@ import { assign, EXIT_TRAPS, LOCALS, merge, ODD_OPTIONS, restore, sameState, typ
 import { blurred, isKnown, NAME, single, TEXT } from "../value.ts";
 import { runCommand } from "./command.ts";
 import { evaluate, expandWords } from "./expand.ts";
+import { inBothViews } from "./glob.ts";
 import { parseScript } from "./parse.ts";
 import { mayFailToOpen, redirect } from "./redirect.ts";
 import { parameter } from "./variables.ts";
@@ -168,7 +169,7 @@ function walkFrom(node: PipelineNode, state: State, scope: Scope): States {
   if (!whole && node.type !== "Subshell" && node.type !== "BraceGroup") scope.printed.push("");
   switch (node.type) {
     case "Command":
-      return runCommand(node, frame, callFunction);
+      return inBothViews(frame, (viewing) => runCommand(node, viewing, callFunction));
     case "Pipeline":
       return walkPipeline(node, state, scope);
     case "Redirected": {
@@ -188,7 +189,7 @@ function walkFrom(node: PipelineNode, state: State, scope: Scope): States {
       return walkCase(node, frame);
     case "For":
     case "Select":
-      return walkFor(node, frame);
+      return inBothViews(frame, (viewing) => walkFor(node, viewing));
     case "While":
       return repeat(state, frame, (states) => {
         const tested = walkList(node.clause, states, frame);

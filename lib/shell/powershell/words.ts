@@ -1,3 +1,4 @@
+import { Scanner } from "../scripts/scanner.ts";
 import { NAME, TEXT } from "../value.ts";
 
 export interface Token {
@@ -17,13 +18,14 @@ const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "
 const MAX_DEPTH = 64;
 
 /** Splits PowerShell into words and operators. */
-class Reader {
-  at = 0;
+class Reader extends Scanner {
   /** A quote or a bracket was left open, or nested too deep. */
   broken = false;
   private depth = 0;
 
-  constructor(private readonly text: string, private readonly variable: (name: string) => string) {}
+  constructor(text: string, private readonly variable: (name: string) => string) {
+    super(text);
+  }
 
   tokens(closer?: string): Token[] {
     const tokens: Token[] = [];
@@ -54,13 +56,6 @@ class Reader {
       });
     }
     return tokens;
-  }
-
-  private take(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.at;
-    const match = pattern.exec(this.text)?.[0];
-    this.at += match?.length ?? 0;
-    return match;
   }
 
   private group(scripts: string[]): string {

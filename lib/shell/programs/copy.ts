@@ -20,9 +20,7 @@ export function placements(run: Run, args: Arguments, throughLink = true): [sour
   const real = run.real(last, false);
   const certain = given !== undefined || sources.length > 1;
   const isDirectory = run.kind(last, throughLink) === "directory";
-  const { files, context: { machine: { disk } } } = run.analysis;
-  const stays = real !== undefined && disk.kind(real) === "directory" && !files.isRemoved(real);
-  const unsettled = real === undefined || files.isChanged(real) && !stays;
+  const unsettled = real === undefined || !run.analysis.files.isCertain(real);
   // What a search yields is reported as a tree, which covers the case that it is a directory.
   const itself = args.has("-T --no-target-directory") || !certain && last.startsWith(FOUND) && !last.includes("/");
   const inside = !itself && (certain || isDirectory || last.endsWith("/") || unsettled && run.kind(last) !== "file");
@@ -83,7 +81,8 @@ function backUp(run: Run, args: Arguments, target: string): void {
 
 function cp(run: Run, args: Arguments): void {
   const recursive = args.has("-r -R -a --recursive --archive");
-  const keepsLinks = (recursive || args.has("-P -d --no-dereference")) && !args.has("-L -H --dereference");
+  const keepsLinks = (recursive && !args.has("-l --link") || args.has("-P -d -a --no-dereference --archive")) &&
+    !args.has("-L -H --dereference");
   for (const [source, target] of placements(run, args)) {
     backUp(run, args, target);
     // BSD cp copies the content of a directory that is named with a slash.

@@ -1,4 +1,5 @@
 import { among, isKnown } from "../value.ts";
+import { Scanner } from "./scanner.ts";
 
 const WORDS =
   "print printf say sprintf if unless else elsif while until for foreach my next last exit and or not x eq ne " +
@@ -7,6 +8,16 @@ const WORDS =
 
 const PAIRS: Readonly<Record<string, string>> = { "{": "}", "(": ")", "[": "]", "<": ">" };
 
+function skipQuoted(scanner: Scanner, opener: string): boolean {
+  let depth = 0;
+  for (let char = scanner.next(); char !== undefined; char = scanner.next()) {
+    if (char === "\\") scanner.next();
+    else if (char === (PAIRS[opener] ?? opener) && depth-- === 0) return true;
+    else if (char === opener) depth++;
+  }
+  return false;
+}
+
 /** Whether a Perl one-liner only prints and edits its own input. */
 export function perlOnlyFilters(script: string): boolean {
   // These run code from inside a string or a pattern, or change which files are opened.
@@ -14,36 +25,25 @@ export function perlOnlyFilters(script: string): boolean {
     !isKnown(script) ||
     /[@$]\{(?!\w+\})|\(\?\??\{|\(\*\{|[$@]\w*[[{](?![-\w$]*[\]}])|->|@\W*ARGV|ARGV\}?\s*\[|\$\^I|<<(?!>)/.test(script)
   ) return false;
-  let at = 0;
-  const take = (pattern: RegExp): string | undefined => {
-    pattern.lastIndex = at;
-    const match = pattern.exec(script)?.[0];
-    at += match?.length ?? 0;
-    return match;
-  };
-  const body = (opener: string): boolean => {
-    for (let depth = 0; at < script.length; at++) {
-      if (script[at] === "\\") at++;
-      else if (script[at] === (PAIRS[opener] ?? opener) && depth-- === 0) return ++at > 0;
-      else if (script[at] === opener) depth++;
-    }
-    return false;
-  };
+  const scanner = new Scanner(script);
   let operand = false;
-  while (take(/\s*/y), at < script.length) {
-    const quoting = take(/(?:s|tr|y|m|qq|qw|qr|q)(?=[/|#!,:~{(@%])/y) ??
-      (/["']/.test(script[at] ?? "") || script[at] === "/" && !operand ? "" : undefined);
+  while (scanner.take(/\s*/y), !scanner.done) {
+    const quoting = scanner.take(/(?:s|tr|y|m|qq|qw|qr|q)(?=[/|#!,:~{(@%])/y) ??
+      (/["']/.test(scanner.char) || scanner.char === "/" && !operand ? "" : undefined);
     if (quoting !== undefined) {
-      const opener = script[at++] ?? "";
-      if (!body(opener)) return false;
-      if (among("s tr y", quoting) && !body(opener in PAIRS ? take(/\s*\S/y)?.trim() ?? "" : opener)) return false;
-      if (!/["']/.test(opener) && !quoting.startsWith("q") && take(/[a-z]*/y)?.includes("e")) return false;
+      const opener = scanner.next() ?? "";
+      if (!skipQuoted(scanner, opener)) return false;
+      if (
+        among("s tr y", quoting) &&
+        !skipQuoted(scanner, opener in PAIRS ? scanner.take(/\s*\S/y)?.trim() ?? "" : opener)
+      ) return false;
+      if (!/["']/.test(opener) && !quoting.startsWith("q") && scanner.take(/[a-z]*/y)?.includes("e")) return false;
       operand = true;
-    } else if (take(/[$@%]#?(?:\w+|\{\w+\})(?:\{\w+\})?|\$[.,/&\\]|\d[\d_]*|[)\]]|<(?:STDIN)?>|\+\+|--/y)) {
+    } else if (scanner.take(/[$@%]#?(?:\w+|\{\w+\})(?:\{\w+\})?|\$[.,/&\\]|\d[\d_]*|[)\]]|<(?:STDIN)?>|\+\+|--/y)) {
       operand = true;
     } else {
-      const word = take(/\w+/y);
-      if (word === undefined ? !take(/&&|\/\/?|[-+*=!~<>|.,;:?({}[%^]/y) : !among(WORDS, word)) return false;
+      const word = scanner.take(/\w+/y);
+      if (word === undefined ? !scanner.take(/&&|\/\/?|[-+*=!~<>|.,;:?({}[%^]/y) : !among(WORDS, word)) return false;
       operand = false;
     }
   }

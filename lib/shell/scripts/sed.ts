@@ -1,61 +1,48 @@
 import { isKnown, TEXT } from "../value.ts";
+import { Scanner } from "./scanner.ts";
 
-/** Where a regular expression or replacement that starts at `from` ends, just after its delimiter. */
-function delimited(script: string, from: number, delimiter: string, isRegex: boolean): number | undefined {
-  for (let i = from; i < script.length; i++) {
-    const char = script[i];
-    if (char === delimiter) return i + 1;
-    if (char === "\\") i++;
-    else if (char === "\n" && isRegex) return undefined;
-    else if (char === "[" && isRegex) {
-      const bracket = /\[\^?\]?(?:\[:\w+:\]|[^\]\n])*\]/y;
-      bracket.lastIndex = i;
-      if (!bracket.test(script)) return undefined;
-      i = bracket.lastIndex - 1;
-    }
+/** Moves past a regular expression or a replacement, and its closing delimiter. */
+function skipDelimited(script: Scanner, delimiter: string | undefined, isRegex: boolean): boolean {
+  if (delimiter === undefined || !isKnown(delimiter)) return false;
+  for (let char = script.next(); char !== undefined; char = script.next()) {
+    if (char === delimiter) return true;
+    if (char === "\\") script.next();
+    else if (isRegex && (char === "\n" || char === "[" && !script.take(/\^?\]?(?:\[:\w+:\]|[^\]\n])*\]/y))) break;
   }
-  return undefined;
+  return false;
+}
+
+function skipAddress(script: Scanner): boolean {
+  const opener = script.take(/\/|\\./y);
+  if (opener === undefined) script.take(/[\d\uFDD1\uFDD2$+~]*/y);
+  else if (!skipDelimited(script, opener.at(-1), true)) return false;
+  script.take(opener ? /[IM \t]*/y : /[ \t]*/y);
+  return true;
 }
 
 /** The files that a sed script writes. Nothing when it runs a program or cannot be understood. */
-export function sedWrites(script: string): string[] | undefined {
-  if (script.includes(TEXT)) return undefined;
+export function sedWrites(text: string): string[] | undefined {
+  if (text.includes(TEXT)) return undefined;
+  const script = new Scanner(text);
   const writes: string[] = [];
-  let at = 0;
-  const take = (pattern: RegExp): string | undefined => {
-    pattern.lastIndex = at;
-    const match = pattern.exec(script)?.[0];
-    at += match?.length ?? 0;
-    return match;
-  };
-  const skip = (delimiter: string | undefined, isRegex: boolean): boolean => {
-    const end = delimiter && isKnown(delimiter) ? delimited(script, at, delimiter, isRegex) : undefined;
-    at = end ?? at;
-    return end !== undefined;
-  };
-  const address = (): boolean => {
-    const opener = take(/\/|\\./y);
-    if (opener === undefined) take(/[\d\uFDD1\uFDD2$+~]*/y);
-    else if (!skip(opener.at(-1), true)) return false;
-    take(opener ? /[IM \t]*/y : /[ \t]*/y);
-    return true;
-  };
-  for (take(/[\s;]*/y); at < script.length; take(/[\s;]*/y)) {
-    if (!address() || take(/,[ \t]*/y) && !address()) return undefined;
-    take(/[! \t]*/y);
-    let command = script[at++] ?? "e";
+  for (script.take(/[\s;]*/y); !script.done; script.take(/[\s;]*/y)) {
+    if (!skipAddress(script) || script.take(/,[ \t]*/y) && !skipAddress(script)) return undefined;
+    script.take(/[! \t]*/y);
+    let command = script.next() ?? "e";
     if (command === "s" || command === "y") {
-      const delimiter = script[at++];
-      if (!skip(delimiter, command === "s") || !skip(delimiter, false)) return undefined;
-      take(/[gpiImM\d\uFDD2 \t]*/y);
-      if (script[at] !== "w") command = "p";
-      else command = script[at++] ?? "e";
+      const delimiter = script.next();
+      if (!skipDelimited(script, delimiter, command === "s") || !skipDelimited(script, delimiter, false)) {
+        return undefined;
+      }
+      script.take(/[gpiImM\d\uFDD2 \t]*/y);
+      // The flags `w` and `e` are read as the commands of those names.
+      command = script.take(/w/y) ?? "p";
     }
-    if ("wW".includes(command)) writes.push(take(/[^\n]*/y)?.trimStart() ?? "");
-    else if ("#rR".includes(command)) take(/[^\n]*/y);
-    else if ("aic".includes(command)) { while (take(/[^\n\\]+|\\[^]?/y)); }
-    else if (":btT".includes(command)) take(/[ \t]*[^\s;}]*/y);
-    else if ("qQlL".includes(command)) take(/[ \t]*\d*/y);
+    if ("wW".includes(command)) writes.push(script.take(/[^\n]*/y)?.trimStart() ?? "");
+    else if ("#rR".includes(command)) script.take(/[^\n]*/y);
+    else if ("aic".includes(command)) { while (script.take(/[^\n\\]+|\\[^]?/y)); }
+    else if (":btT".includes(command)) script.take(/[ \t]*[^\s;}]*/y);
+    else if ("qQlL".includes(command)) script.take(/[ \t]*\d*/y);
     else if (!"{}=dDgGhHnNpPxzF".includes(command)) return undefined;
   }
   return writes;
