@@ -10,6 +10,8 @@ export const MORE = "\uFDD3";
 /** Encloses an index into `Analysis.found`: a path that `find` or the like came upon. */
 export const FOUND = "\uFDD4";
 export const NAMES = NAME + MORE;
+/** Lines that start with a name or a number, as `grep -n` and `nl` print them. */
+export const NUMBERED_LINES = `${NAME}:${TEXT}`;
 
 export function isKnown(value: string): boolean {
   return !/[\uFDD0-\uFDD4]/.test(value);
@@ -26,7 +28,7 @@ export function withoutHoles(value: string): string {
 
 /** What is still true of a stream when an unknown part of it is taken. */
 export function blurred(stream: string): string {
-  if (/^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) return stream;
+  if (stream === NUMBERED_LINES || /^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) return stream;
   return stream.includes(TEXT) || /(?:^|[\s"'\0])-|[;&|<>`$]/.test(stream) ? TEXT : NAMES;
 }
 

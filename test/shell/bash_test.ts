@@ -71,6 +71,8 @@ testRows(
   grep -o 'src/[a-z.]*' docs/fix.patch | sort -u | while read f; do git log -1 "$f"; done
   while read -r f; do sed -n 1p "$f"; done < .gitignore
   tail -F log & kill %1
+  grep -rn a src | while IFS=: read -r f n rest; do sed -n "$n"p "$f"; done
+  git diff $(git stash list | head -1 | cut -d: -f1)
   d=$(python3 -c 'import os; print(os.getcwd())'); find "$d" -name '*.py'
 `,
   ),
@@ -166,6 +168,8 @@ testRows(
   alias ls='rm -r src'
   hash -p /bin/rm ls
   trap 'cd src' DEBUG
+  grep -n a src/app.ts | while read n rest; do sed 1d "$rest" a; done
+  grep -n a src/app.ts | xargs sed 1d
   echo x >& 'sr?/app.ts'
   exec 3< src/app.ts; echo x > /dev/fd/3
   echo x > /proc/self/cwd/src/app.ts

@@ -149,6 +149,7 @@ testRows(
   ls | xargs uniq
   xargs -a list rm
   tar -xf a.tar --to-command=sh
+  tar -xf a.tar -C docs --transform s,a,b,
   tar -tf a.tar -I docs/gen.sh
   rsync -e docs/gen.sh a h:b
   printf '!rm a\n' | ed -s docs/notes.md

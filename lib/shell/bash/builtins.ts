@@ -1,7 +1,7 @@
 import type { Frame } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../options.ts";
 import { assign, EXIT_TRAPS, LOCALS, MADE_DIRECTORIES, ODD_OPTIONS, type State, valuesOf } from "../state.ts";
-import { among, blurred, isKnown, NUMBER, parentOf, single, TEXT } from "../value.ts";
+import { among, blurred, isKnown, NAME, NUMBER, NUMBERED_LINES, parentOf, single, TEXT } from "../value.ts";
 import { changeDirectory } from "./directories.ts";
 import { checkSubscript, parameter } from "./variables.ts";
 
@@ -59,7 +59,7 @@ export function declare(argv: readonly string[], given: ReadonlyMap<string, read
 }
 
 function lineOf({ input, state }: Frame, args: Arguments): string {
-  if (args.has("-u")) return TEXT;
+  if (args.has("-u") || input.includes(TEXT)) return TEXT;
   const whole = args.operands.length < 2 && !args.has("-a -n -N");
   if (whole && /^[\w./-]+\n$/.test(input) && !args.has("-d") && !state.variables.has("IFS")) return input.trimEnd();
   return single(blurred(whole ? input : `${input} `)).trimEnd();
@@ -69,7 +69,13 @@ function read(words: readonly string[], frame: Frame): States {
   const args = parseArguments(words, { values: "-a -d -i -n -N -p -t -u" });
   const line = lineOf(frame, args);
   for (const name of args.values("-a")) setNamed(frame, name, [line, line]);
-  for (const name of args.operands.length > 0 ? args.operands : ["REPLY"]) setNamed(frame, name, [line]);
+  // Split at colons, the `file:line:text` that a search prints gives names to all but the last variable.
+  const names = frame.input === NUMBERED_LINES && valuesOf(frame.state, "IFS")[0] === ":"
+    ? args.operands.length - 1
+    : 0;
+  for (const [i, name] of (args.operands.length > 0 ? args.operands : ["REPLY"]).entries()) {
+    setNamed(frame, name, [i < Math.min(names, 2) ? NAME : line]);
+  }
   return [frame.state];
 }
 

@@ -136,7 +136,9 @@ function walkFor(node: For | Select, frame: Frame): States {
   const outer = analysis.repeats;
   if (outer * items.length > MAX_UNROLLED || !items.every(isKnown)) {
     const kinds = [...new Set(items.map(single))];
-    const some = outer * kinds.length > MAX_UNROLLED ? [kinds.some((i) => blurred(i) === TEXT) ? TEXT : NAME] : kinds;
+    const some = outer * kinds.length > MAX_UNROLLED
+      ? [kinds.some((i) => blurred(i).includes(TEXT)) ? TEXT : NAME]
+      : kinds;
     return repeat(frame.state, frame, (states) => some.flatMap((item) => round(states, item)));
   }
   analysis.repeats *= items.length;

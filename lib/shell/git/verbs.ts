@@ -61,7 +61,8 @@ function revParse(run: Run): void {
 
 function log(run: Run, args: Arguments): void {
   const format = args.value("--format --pretty") ?? "";
-  const names = args.has("--name-only --name-status --oneline") || /^(?:t?format:)?%[hHpPT](?: |$)/.test(format);
+  const names = args.has("--name-only --name-status --oneline") || run.verbs.includes("list") ||
+    /^(?:t?format:)?%[hHpPT](?: |$)/.test(format);
   run.output = names ? args.has("-1") && !args.has("--name-only") ? NAME : NAMES : TEXT;
 }
 

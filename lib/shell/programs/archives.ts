@@ -12,7 +12,7 @@ export function unpack(run: Run, directory: string): void {
 function tar(run: Run, args: Arguments): void {
   const directories = args.values("-C --directory");
   if (args.has("-x --extract --get")) {
-    if (args.has("-P --absolute-names") || directories.length > 1) run.unknown("target");
+    if (args.has("-P --absolute-names --transform --xform") || directories.length > 1) run.unknown("target");
     else if (!args.has("-O --to-stdout")) unpack(run, directories[0] ?? ".");
   } else if (args.has("-c -r -u -A --create --append --update --catenate --concatenate --delete")) {
     for (const path of args.values("-f --file")) if (path !== "-") run.write(path);

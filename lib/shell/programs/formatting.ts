@@ -4,7 +4,7 @@ import type { Run } from "../run.ts";
 import { isKnown, lastName } from "../value.ts";
 
 /** Rewrites the files, directories and patterns given, or else the working directory. */
-export function formatPaths(run: Run, paths: readonly string[]): void {
+function formatPaths(run: Run, paths: readonly string[]): void {
   const how = { change: "format", reach: "tree" } as const;
   // A word that is no path may be the value of an option that we do not know, which would leave no path at all.
   let named = false;

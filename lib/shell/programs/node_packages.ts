@@ -45,7 +45,7 @@ function script(run: Run, { operands: [name] }: Arguments): void {
 }
 
 /** Starts a package's program, as `npx` does. */
-export function packageProgram(run: Run, args: Arguments): void {
+function packageProgram(run: Run, args: Arguments): void {
   const call = args.value("-c --call");
   if (call !== undefined || args.has("--shell-mode")) return run.shell(call ?? args.operands.join(" "));
   const [spec = "", ...words] = args.operands;
@@ -80,7 +80,7 @@ function version(run: Run, args: Arguments): void {
   if (!args.has("--no-git-tag-version") && !run.args.includes("--git-tag-version=false")) run.commits();
 }
 
-export const EXEC: Row = { stops: true, values: "-p -c --package --call", does: packageProgram };
+const EXEC: Row = { stops: true, values: "-p -c --package --call", does: packageProgram };
 export const PUBLISH: Row = { values: "--tag --access --otp", when: { "--dry-run": "build" }, does: "release" };
 
 const QUERIES =

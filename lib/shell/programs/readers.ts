@@ -2,7 +2,20 @@ import { pathWithin } from "../../model/paths.ts";
 import type { Found } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../options.ts";
 import type { Run } from "../run.ts";
-import { among, blurred, isKnown, lastName, MORE, NAME, NAMES, NUMBER, parentOf, single, TEXT } from "../value.ts";
+import {
+  among,
+  blurred,
+  isKnown,
+  lastName,
+  MORE,
+  NAME,
+  NAMES,
+  NUMBER,
+  NUMBERED_LINES,
+  parentOf,
+  single,
+  TEXT,
+} from "../value.ts";
 
 // Programs that no argument can make write a file or run another program, grouped by what they print.
 const SILENT = ": true false test [ sleep wait sync clear umask ulimit unalias disown";
@@ -73,31 +86,27 @@ export function searchOutput(run: Run, args: Arguments, recursive: boolean): str
     return matchingFiles(run, files, { follows, regular: !follows });
   }
   if (args.has("-c --count")) return files.length > 1 || recursive ? NAMES : NUMBER;
-  if (args.has("-n --line-number")) return `${NAME}:${TEXT}`;
+  if (args.has("-n --line-number")) return NUMBERED_LINES;
   const only = args.has("-o --only-matching");
   if (only && /^(?!.*(?:\.[*+]|\[\^|[ |]))(?:\w|\[[\da-z]-)/.test(args.operands[0] ?? "")) return NAMES;
   if (files.length > 0 || recursive) return TEXT;
-  return only ? blurred(`${run.input} `) : someLines(run.input);
-}
-
-export function someLines(input: string): string {
-  return input.startsWith(`${NAME}:`) ? input : blurred(input);
+  return only ? blurred(`${run.input} `) : blurred(run.input);
 }
 
 /** The part of `name:text` lines before the colon is a name or a number. */
 export function firstField(input: string): string {
-  return input.startsWith(`${NAME}:`) ? NAMES : blurred(`${input} `);
+  return input === NUMBERED_LINES ? NAMES : blurred(`${input} `);
 }
 
 function filter({ name, args, input }: Run): string {
-  if (name === "nl" || name === "cat" && args[0] === "-n") return `${NAME}:${TEXT}`;
+  if (name === "nl" || name === "cat" && args[0] === "-n") return NUMBERED_LINES;
   if (name === "tr") return args.slice(-1).some((set) => /^-|-$|\\\d\d/.test(set)) ? TEXT : blurred(`${input} `);
   const parsed = parseArguments(args, { values: name === "cat" ? "" : "-n -c -d -f -b -w -s" });
   if (parsed.operands.some((operand) => operand !== "-")) return TEXT;
   if (name === "cat" && parsed.options.length === 0) return input;
   if (name === "cut" && parsed.value("-d") === ":" && /^[12]$/.test(parsed.value("-f") ?? "")) return firstField(input);
   if (!among("head tail tac", name) || parsed.has("-c")) return blurred(`${input} `);
-  const lines = someLines(input);
+  const lines = blurred(input);
   return /^-(?:n ?)?1$/.test(args.join(" ")) ? single(lines) : lines;
 }
 

@@ -5,7 +5,7 @@ import { awkEffects } from "../scripts/awk.ts";
 import { sedWrites } from "../scripts/sed.ts";
 import { blurred, NAME, NUMBER, TEXT } from "../value.ts";
 import { fd, find, XARGS } from "./find.ts";
-import { firstField, searchOutput, someLines } from "./readers.ts";
+import { firstField, searchOutput } from "./readers.ts";
 
 /** Replaces each file by an edited copy, keeping the old one under `suffix`. */
 export function editInPlace(run: Run, files: readonly string[], suffix = "", replaces = true): void {
@@ -128,7 +128,7 @@ export const TEXT_TOOLS: Table = {
       "--random-source --sort",
     outputs: "-o --output",
     runs: "--compress-program",
-    does: (run, args) => run.output = args.operands.length > 0 ? TEXT : someLines(run.input),
+    does: (run, args) => run.output = args.operands.length > 0 ? TEXT : blurred(run.input),
   },
   uniq: { style: "gnu", values: "-f -s -w --skip-fields --skip-chars --check-chars", does: secondIsOutput },
   xargs: XARGS,

@@ -1,6 +1,6 @@
 import { isKnown, TEXT } from "../value.ts";
 
-export interface AwkEffects {
+interface AwkEffects {
   readonly writes: string[];
   /** Shell commands that it starts. */
   readonly commands: string[];
