@@ -1,16 +1,16 @@
 import { discover } from "../documents/stages/discovery.ts";
-import { stagedBy } from "../git/commit.ts";
 import { headCommit } from "../git/queries.ts";
 import { advisoryReview } from "../model/messages/gates.ts";
 import * as say from "../model/messages/status.ts";
 import type { Project } from "../model/project.ts";
-import type { Text } from "../model/text.ts";
+import { joinText, type Text } from "../model/text.ts";
 import { isAdvisory } from "../workflows/evidence.ts";
 import { importStages, nextStage, openStages, recoverableTasks } from "./board.ts";
-import { evidenceNeeds } from "./content.ts";
+import { evidenceNeeds, uncommitted } from "./content.ts";
 import { overviewOf } from "./overview.ts";
 import { nextStep, stepAfter } from "./progress.ts";
 import { currentTask } from "./tasks.ts";
+import { unboundAdvice } from "./unbound.ts";
 
 const MOST_TASKS = 5;
 
@@ -22,10 +22,10 @@ async function withoutTask(project: Project): Promise<Text[]> {
   }
   const tasks = await recoverableTasks(project);
   return [
-    say.unbound,
     say.projectStages(shared),
     ...tasks.slice(0, MOST_TASKS).map(({ id, parent, next }) => say.recoverable(id, parent, next)),
     ...tasks.length > MOST_TASKS ? [say.moreTasks(tasks.length - MOST_TASKS)] : [],
+    say.unbound,
   ];
 }
 
@@ -50,14 +50,17 @@ export async function opening(project: Project, session: string): Promise<Text[]
 
 export async function reminder(project: Project, session: string): Promise<Text> {
   const task = await currentTask(project, session);
-  return task ? say.reassess(task.id) : say.unbound;
+  if (task) return say.reassess(task.id);
+  const first = await unboundAdvice(project);
+  return first ? joinText([first, say.unbound], "\n  ") : say.unbound;
 }
 
 /** Where the work stands as the agent stops. With no task, or under `checks` with nothing to commit, there is none. */
 export async function closing(project: Project, session: string): Promise<Text[]> {
   const { task, kinds } = await evidenceNeeds(project, session, "git_commit");
-  const idle = project.workflow === "stages" ? !task || task.type === "read_only" : kinds.length === 0 ||
-    !(await stagedBy(project, { kind: "stage", cwd: project.root, pathspecs: ["."], mode: "add" }))?.length;
+  const idle = project.workflow === "stages"
+    ? !task || task.type === "read_only"
+    : kinds.length === 0 || (await uncommitted(project, ["."])).length === 0;
   if (idle) return [];
   const { evidence, gates } = await overviewOf(project, session);
   const missing = kinds.filter((kind) => !evidence?.readable || evidence.kinds[kind].state !== "valid");

@@ -18,7 +18,21 @@ import { loadEvidence } from "./evidence.ts";
 import { planGate } from "./gates.ts";
 import { taskOf } from "./stages.ts";
 
-export interface Needs {
+/** `git commit`, with no option, at the project's root. */
+export function plainCommit({ root }: Project): CommitEffect {
+  return {
+    kind: "commit",
+    cwd: root,
+    wrapped: false,
+    redirected: false,
+    skipsHooks: false,
+    takes: "index",
+    pathspecs: [],
+    amend: false,
+  };
+}
+
+interface Needs {
   readonly task: Task | undefined;
   readonly kinds: readonly EvidenceKind[];
 }
@@ -58,6 +72,14 @@ export async function stagedFiles(project: Project, effect: StageEffect): Promis
   );
   if (!named?.every((path) => path !== undefined)) return undefined;
   return named.map((path) => machine.disk.kind(`${root}/${path}`) === "directory" ? `${path}/` : path);
+}
+
+/** The files below these root-relative folders that differ from HEAD, staged or not. */
+export async function uncommitted(project: Project, folders: readonly string[]): Promise<readonly string[]> {
+  const everything: StageEffect = { kind: "stage", cwd: project.root, pathspecs: ["."], mode: "add" };
+  const content = await commitContent(project, plainCommit(project), [everything]);
+  const files = content.readable ? content.files : [];
+  return files.filter((file) => folders.some((folder) => folder === "." || file.startsWith(`${folder}/`)));
 }
 
 /** Staging only specs is a spec write, so that a plan can be reviewed before there is any code. */

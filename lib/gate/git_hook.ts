@@ -1,10 +1,9 @@
 import { operationInProgress } from "../git/queries.ts";
-import type { CommitEffect } from "../model/effect.ts";
 import type { Project } from "../model/project.ts";
 import type { Refusal } from "../model/verdict.ts";
 import { readAttachments } from "../state/attachments.ts";
 import { isOperationApproved } from "../state/operation.ts";
-import { commitRefusal } from "./content.ts";
+import { commitRefusal, plainCommit } from "./content.ts";
 import { gateRefusal } from "./gates.ts";
 import { expectCommit } from "./notice.ts";
 
@@ -23,16 +22,7 @@ async function forAnySession(
 /** Git gives its hook an index that already holds exactly what will be committed, whatever the options were. */
 export async function preCommitRefusal(project: Project): Promise<Refusal | undefined> {
   if (project.workflow === "proposals") return undefined;
-  const commit: CommitEffect = {
-    kind: "commit",
-    cwd: project.root,
-    wrapped: false,
-    redirected: false,
-    skipsHooks: false,
-    takes: "index",
-    pathspecs: [],
-    amend: false,
-  };
+  const commit = plainCommit(project);
   const finishing = isOperationApproved(project) && await operationInProgress(project.root);
   const refusal = finishing
     ? undefined

@@ -43,7 +43,11 @@ export async function judge(project: Project, session: string | undefined, call:
     if (!await isGated(project, call, effect)) continue;
     const form = formRefusal(project, effect);
     if (form) return form;
-    if (effect.kind !== "tool" && !effects.every(keepsContent)) return compoundRefusal(project, call, effect);
+    if (effect.kind !== "tool" && !effects.every(keepsContent)) {
+      // One program that both edits and commits, such as `npm version`, cannot be split up.
+      const whole = effect.kind === "commit" && effect.wrapped && call.commands.length === 1;
+      return whole ? commitTargetRefusal() : compoundRefusal(project, call, effect);
+    }
     const before = effects.slice(0, index).filter((earlier) => earlier.kind === "stage");
     const refusal = effect.kind === "commit"
       ? await (await import("./content.ts")).commitRefusal(project, session, effect, before)

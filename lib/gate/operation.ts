@@ -15,6 +15,8 @@ async function isResolution(project: Project, effect: Effect, conflicted: readon
       return conflicted.includes(pathWithin(project.machine.platform, project.root, effect.path) ?? "");
     case "stage":
       return (await stagedFiles(project, effect))?.every((file) => conflicted.includes(file)) ?? false;
+    case "run":
+      return effect.role === "test" || effect.role === "lint";
     case "git":
       return effect.role === "history" && effect.args.length === 1 && STEPS.includes(effect.args.join());
     case "commit":

@@ -2,6 +2,7 @@ import * as say from "../model/messages/status.ts";
 import type { Project } from "../model/project.ts";
 import type { Text } from "../model/text.ts";
 import type { Refusal } from "../model/verdict.ts";
+import { uncommitted } from "./content.ts";
 import { gateRefusal, proposalFacts } from "./gates.ts";
 
 export interface NextStep {
@@ -36,8 +37,11 @@ export async function stepAfter(
   commit: Refusal | undefined,
 ): Promise<NextStep> {
   if (code) return { text: code.fix, needsPerson: code.needsPerson ?? false };
+  if (project.workflow === "proposals") return await proposalStep(project);
+  const clean = (await uncommitted(project, ["."])).length === 0;
+  if (clean && project.workflow === "checks") return { text: say.nothingToCommit, needsPerson: false };
   if (commit) return { text: say.codeThen(commit.fix), needsPerson: commit.needsPerson ?? false };
-  return project.workflow === "proposals" ? await proposalStep(project) : { text: say.commitNow, needsPerson: false };
+  return { text: clean ? say.endTask : say.commitNow, needsPerson: false };
 }
 
 export async function nextStep(project: Project, session: string | undefined): Promise<NextStep> {

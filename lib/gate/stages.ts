@@ -3,10 +3,11 @@ import type { Project } from "../model/project.ts";
 import { STAGES_NEEDED } from "../model/stage.ts";
 import type { Task } from "../model/task.ts";
 import { Fault } from "../model/fault.ts";
+import { joinText } from "../model/text.ts";
 import { type Refusal, refuse } from "../model/verdict.ts";
-import { relativesRefusal, scopeRefusal, stageRefusal, taskRefusal } from "../workflows/stages.ts";
+import { relativesRefusal, scopeRefusal, stageRefusal, taskRefusal, unlistedRefusal } from "../workflows/stages.ts";
 import { activeWaiver, scopeApproved } from "./approval/standing.ts";
-import { loadBoard } from "./board.ts";
+import { loadBoard, openStages } from "./board.ts";
 import { currentTask, listTasks, openRelatives } from "./tasks.ts";
 
 /** The session's task. A person's terminal has no session, and means the only active task when there is no default. */
@@ -28,7 +29,14 @@ async function boardRefusal(
   task: Task,
 ): Promise<Refusal | undefined> {
   try {
-    return stageRefusal(gate, task, await loadBoard(project, task.id, STAGES_NEEDED[gate]));
+    const isBlank = (path: string): boolean =>
+      project.machine.disk.readText(`${project.root}/${path}`)?.includes("{{") ?? true;
+    const refusal = stageRefusal(gate, task, await loadBoard(project, task.id, STAGES_NEEDED[gate]), isBlank);
+    if (refusal || gate !== "release") return refusal;
+    const stages = openStages(project);
+    const listed = await stages.inputs(task.id, "10-release") ?? [];
+    const features = listed.filter(({ stage }) => stage === "09-docs").map(({ taskId }) => taskId);
+    return unlistedRefusal(task, await stages.state(task.id, "10-release"), features);
   } catch (error) {
     if (!(error instanceof Fault) || error.code !== "governance_stage_docs_invalid") throw error;
     return refuse(error.code, { message: error.text, fix: error.fix ?? error.text }, "spec_write", ["stage_docs"]);
@@ -58,6 +66,6 @@ export async function planRefusal(
   const refusal = await taskPlanRefusal(project, gate, await taskOf(project, session));
   if (!refusal || await activeWaiver(project)) return undefined;
   if (refusal.code !== "governance_context_required") return refusal;
-  const { migrationAdvice } = await import("./legacy.ts");
-  return { ...refusal, ...migrationAdvice(project) };
+  const first = await (await import("./unbound.ts")).unboundAdvice(project);
+  return first ? { ...refusal, fix: joinText([first, refusal.fix], "\n  ") } : refusal;
 }

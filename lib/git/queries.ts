@@ -48,7 +48,7 @@ export async function operationInProgress(cwd: string): Promise<string | undefin
 
 /** The unmerged files below `cwd`, relative to it. */
 export async function conflictedFiles(cwd: string): Promise<string[]> {
-  const entries = await gitList(cwd, ["ls-files", "-z", "--unmerged"]);
+  const entries = await gitList(cwd, ["ls-files", "-z", "--unmerged", "--resolve-undo"]);
   return [...new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)))];
 }
 

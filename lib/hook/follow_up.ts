@@ -19,6 +19,7 @@ export interface FollowUp {
   readonly approved?: boolean;
   readonly watched: boolean;
   readonly history: boolean;
+  readonly committed: boolean;
   readonly testsFailed: boolean;
   readonly documents: readonly string[];
 }
@@ -40,6 +41,7 @@ export async function planFollowUp(
     history: call.effects.some((effect) =>
       effect.kind === "commit" || (effect.kind === "git" && effect.role === "history")
     ),
+    committed: !failed && call.effects.some(({ kind }) => kind === "commit"),
     testsFailed: failed && call.direct &&
       call.effects.some((effect) => effect.kind === "run" && effect.role === "test"),
     documents,
@@ -67,6 +69,14 @@ async function operation(project: Project): Promise<void> {
   if (!await (await import("../git/queries.ts")).operationInProgress(project.root)) endOperation(project);
 }
 
+/** A commit may leave its documents for a later one, but CI looks for them, so the agent is told. */
+async function leftBehind(project: Project, { session }: FollowUp): Promise<Reply> {
+  const task = await (await import("../gate/tasks.ts")).currentTask(project, session);
+  const folders = ["docs/project", ...task ? [`docs/features/${task.id}`] : []];
+  const files = await (await import("../gate/content.ts")).uncommitted(project, folders);
+  return tell(project, "model", files.length > 0 ? [say.leftBehind(files, folders)] : []);
+}
+
 export async function followUp(project: Project, plan: FollowUp, observe: Observer): Promise<Reply> {
   if (plan.history) await operation(project);
   return [
@@ -74,6 +84,7 @@ export async function followUp(project: Project, plan: FollowUp, observe: Observ
     await evidence(project, plan, observe),
     plan.watched ? await writesUnseen(project, plan.key) : SILENCE,
     await commitsUnseen(project),
+    plan.committed && project.workflow === "stages" ? await leftBehind(project, plan) : SILENCE,
     plan.documents.length > 0
       ? await (await import("./lapses.ts")).lapseReply(project, plan.session, plan.documents)
       : SILENCE,

@@ -32,18 +32,29 @@ export function scopeRefusal(
   return refuse("governance_approval_required", say.noScope(gate, id), "spec_write", ["scope_approved"]);
 }
 
-/** `board` holds just the stages that this gate needs. */
-export function stageRefusal(gate: Gate, task: Task, board: readonly StageState[]): Refusal | undefined {
+/** `board` holds just the stages that this gate needs. `isBlank` tells a document that is still to be filled in. */
+export function stageRefusal(
+  gate: Gate,
+  task: Task,
+  board: readonly StageState[],
+  isBlank: (path: string) => boolean,
+): Refusal | undefined {
   const open = board.filter(({ status }) => !isSatisfied(status));
   if (open.length === 0) return undefined;
   const unwritten = open.filter(({ status }) => status === "pending" || status === "in_progress");
   const message = say.stagesOpen(gate, task.id, stageWords(open), open.find(({ lapse }) => lapse));
   const onlyRelease = open[0]?.id === "10-release";
   const fix = unwritten.length > 0
-    ? say.fillIn(unwritten.map(({ path }) => path), stageWords(unwritten))
+    ? say.fillIn(unwritten.map(({ path }) => path).filter(isBlank), stageWords(unwritten))
     : say.askToApprove(`${onlyRelease ? "release" : stageWords(open)} --task ${task.id}`);
   const advice = { message, fix, needsPerson: unwritten.length === 0 };
   return refuse("governance_stage_required", advice, "test_write", open.map(({ id }) => id));
+}
+
+/** An accepted release document speaks only for the features that it lists; the last release's will not do. */
+export function unlistedRefusal({ id }: Task, release: StageState, features: readonly string[]): Refusal | undefined {
+  if (release.status !== "accepted" || features.includes(id)) return undefined;
+  return refuse("governance_stage_required", say.unlisted(id, release.path), "test_write", [release.id]);
 }
 
 export function relativesRefusal(open: readonly string[]): Refusal | undefined {

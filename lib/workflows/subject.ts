@@ -1,4 +1,4 @@
-import type { Effect } from "../model/effect.ts";
+import type { Effect, GitEffect } from "../model/effect.ts";
 import * as say from "../model/messages/commands.ts";
 import { pathWithin } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
@@ -9,6 +9,16 @@ import type { Refusal } from "../model/verdict.ts";
 export function shownPath({ machine, root }: Project, path: string): string {
   const inside = pathWithin(machine.platform, root, path);
   return printable(inside === "" ? "." : inside ?? path);
+}
+
+/** Option names, and the remotes and refs that a person must see to approve it. Never a message, value or URL. */
+function gitWords({ role, verb, args }: GitEffect): string[] {
+  const namesRefs = role !== "other" || verb === "switch" || verb === "checkout";
+  return args.flatMap((word, index) => {
+    if (word.startsWith("-")) return /^(?:--[a-z][a-z-]*|-[a-zA-Z])/.exec(word) ?? [];
+    const isValue = /^(?:-[a-z]*[mo]|--message|--push-option)$/.test(args[index - 1] ?? "");
+    return namesRefs && !isValue && /^[\p{L}\d_./+:~^-]{1,80}$/u.test(word) && !word.includes("//") ? [word] : [];
+  });
 }
 
 function name(project: Project, effect: Effect): string {
@@ -22,8 +32,7 @@ function name(project: Project, effect: Effect): string {
     case "commit":
       return effect.skipsHooks ? "git commit --no-verify" : "git commit";
     case "git":
-      return ["git", effect.verb, ...effect.args.flatMap((word) => /^(?:--[a-z][a-z-]*|-[a-zA-Z]|\+)/.exec(word) ?? [])]
-        .join(" ");
+      return ["git", effect.verb, ...gitWords(effect)].join(" ");
     case "gatepost":
       return `gatepost ${effect.args[0] ?? ""}`;
     case "unknown":

@@ -36,6 +36,12 @@ Deno.test("stages: one feature goes from its first refusal to a release on the r
   await agent.run("git add -A");
   assert.deepEqual((await agent.run(COMMIT)).told, {});
 
+  assert.match((await agent.run("gatepost status")).output, /Next: .*gatepost task done/);
+  assert.match(
+    await new Agent(repo, "a new session").refused(FIX, "governance_context_required"),
+    /Fix: .*task resume my-task/,
+  );
+
   const unplanned = await agent.refused("npm publish", STAGE);
   await agent.refused("git tag v1.0.0", "governance_unclassified_tool");
   fillStages(repo, "my-task", { stages: [10] });
@@ -75,8 +81,10 @@ Deno.test("stages: a waiver stands in for task, stages and review, but not check
   const agent = new Agent(repo);
   await approve(repo, "waiver", "--reason", "sign | typo");
   await agent.run(FIX);
-  await agent.run("git add -A");
+  await agent.run("git add src");
   await obey(agent, await agent.refused(COMMIT, EVIDENCE), "check");
+  assert.match((await agent.run(COMMIT)).told.hookSpecificOutput.additionalContext, /Not in that commit.*waivers\.md/);
+  await agent.run("git add -- docs/project");
   await agent.run(COMMIT);
   assert.match(await repo.git("show", "HEAD:docs/project/waivers.md"), /sign \\\| typo/);
   await agent.refused(FIX, "governance_context_required");
@@ -97,6 +105,7 @@ Deno.test("stages: an approved merge passes once, and covers its conflicts and n
   await agent.run("git merge side", 1);
   await agent.refused("echo 3 > src/other.js", "governance_context_required");
   await agent.run("echo 3 > src/add.js && git add src/add.js");
+  await agent.run("echo '// resolved' > src/add.js && node --test; git add src/add.js");
   await agent.run("GIT_EDITOR=true git merge --continue");
   await agent.refused("echo 4 > src/add.js", "governance_context_required");
   await agent.refused("git merge side", HISTORY);
@@ -160,10 +169,10 @@ Deno.test("a test that writes code while the gate is closed is reported to agent
 
 Deno.test("a commit that a script makes is reported once", async () => {
   using repo = await project("checks");
-  repo.write({ "ship.sh": "git commit -q --allow-empty -m hidden" });
+  repo.write({ "ship.js": 'require("node:child_process").execSync("git commit -q --allow-empty -m hidden");' });
   const agent = new Agent(repo);
   await repo.hook({ hook_event_name: "SessionStart" });
-  const { told } = await agent.run("sh ship.sh");
+  const { told } = await agent.run("node ship.js");
   assert.match(told.systemMessage, new RegExp((await repo.git("rev-parse", "HEAD")).slice(0, 7)));
-  assert.deepEqual((await agent.run("sh -n ship.sh")).told, {});
+  assert.deepEqual((await agent.run("node src/add.js")).told, {});
 });

@@ -75,7 +75,7 @@ Deno.test("status follows a proposal", async () => {
 Deno.test("log filters its entries, which hold no command's text", async () => {
   using repo = await Scratch.repo();
   await repo.bash("./deploy --token hunter2");
-  await repo.bash("git push https://hunter2@example.com/r --force", { session_id: "s2" });
+  await repo.bash("git push https://hunter2@example.com/r -o hunter2 main --force", { session_id: "s2" });
   const codes = async (...filters) =>
     JSON.parse((await repo.gatepost("log", "--json", ...filters)).stdout).entries.map(({ code }) => code);
   assert.deepEqual(await codes("--since", "1h"), ["governance_context_required", "governance_unclassified_tool"]);
@@ -84,7 +84,7 @@ Deno.test("log filters its entries, which hold no command's text", async () => {
   assert.deepEqual(await codes("--type", "check"), []);
   assert.match(
     (await repo.gatepost("log", "--limit", "1")).stdout,
-    /^\S+ {2}refusal +governance_unclassified_tool {2}git push --force\n$/,
+    /^\S+ {2}refusal +governance_unclassified_tool {2}git push -o main --force\n$/,
   );
   assert.equal((await repo.run(["grep", "-r", "hunter2", "../state"])).code, 1);
 });

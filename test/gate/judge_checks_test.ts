@@ -37,6 +37,8 @@ Deno.test("decide() under checks gates commits and releases, and nothing else", 
   await assertVerdicts(repo, [
     ["cd src && git add . && git commit -m x 2>/dev/null && git log -1"],
     ["echo 3 > src/app.ts && git commit -am x", COMPOUND],
+    ["npm version patch", "governance_git_target_mismatch"],
+    ["npm version patch --no-git-tag-version"],
     ["git commit -anm x", "governance_hooks_skipped"],
     ["GIT_INDEX_FILE=other git commit -m x", "governance_git_target_mismatch"],
     ["npm publish", EVIDENCE],

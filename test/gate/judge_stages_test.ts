@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { bindTask } from "../../lib/gate/task_binding.ts";
 import { ask, assertVerdicts, patch, write } from "../harness/gate.ts";
 import { Scratch } from "../harness/scratch.ts";
-import { approveDirectly, plannedTask } from "../harness/stages.ts";
+import { approveDirectly, fillStages, plannedTask } from "../harness/stages.ts";
 
 const NO_TASK = "governance_context_required";
 const STAGE = "governance_stage_required";
@@ -149,4 +149,26 @@ Deno.test("decide() passes everything outside a project", async () => {
     "mcp__db__query",
     {},
   ]]]);
+});
+
+Deno.test("decide() does not take the last release's stage 10 for a task that it does not list", async () => {
+  using repo = await repoWithOther();
+  await plannedTask(repo, "first", "01-10");
+  await assertVerdicts(repo, [["npm publish", "governance_evidence_required"]]);
+  await plannedTask(repo, "second", "01-09");
+  const { missing, fix } = await ask(repo, "npm publish");
+  assert.deepEqual(missing, ["10-release"]);
+  assert.match(fix.en, /a row for second/);
+});
+
+Deno.test("decide() asks for only the blank documents to be filled in", async () => {
+  using repo = await repoWithOther();
+  await bindTask(await repo.project(), "demo", {}, []);
+  fillStages(repo, "demo", { stages: [1, 2, 3, 4, 5, 6] });
+  assert.equal(
+    (await ask(repo, write("src/a.ts"))).fix.en,
+    "Fill in docs/project/07-standards.md, then run: gatepost stage submit 01-07",
+  );
+  fillStages(repo, "demo", { stages: [7] });
+  assert.equal((await ask(repo, write("src/a.ts"))).fix.en, "Run: gatepost stage submit 01-07");
 });

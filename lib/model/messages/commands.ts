@@ -73,10 +73,15 @@ export const compound = (subject: string, commands: readonly string[]): Advice =
 
 export const commitElsewhere: Advice = {
   message: {
-    en: "This commit may land outside this worktree, or goes through a wrapper or an option that hides its target.",
-    zh: "此提交可能落在当前工作树之外，或经由包装命令、选项隐藏了目标。",
+    en:
+      "This commit may land outside this worktree, or goes through another program or an option that hides what it takes.",
+    zh: "此提交可能落在当前工作树之外，或经由其他程序、选项隐藏了提交内容。",
   },
-  fix: { en: "Run a plain git commit from inside the worktree.", zh: "请在工作树内直接运行 git commit。" },
+  fix: {
+    en: "Run a plain git commit from inside the worktree. Tell a tool that commits by itself not to, " +
+      "as in: npm version patch --no-git-tag-version",
+    zh: "请在工作树内直接运行 git commit。会自行提交的工具请让它不要提交，例如：npm version patch --no-git-tag-version",
+  },
 };
 
 export const releaseElsewhere = (subject: string): Advice => ({

@@ -22,9 +22,9 @@ export const askToApprove = (what: string): Text => ({
 });
 
 export const noTask = (gate: Gate): Advice => ({
-  message: closed(gate, "no task is active", "没有进行中的任务"),
+  message: closed(gate, "this session has no active task", "本会话没有进行中的任务"),
   fix: {
-    en: "Start one, named after the work: gatepost task start my-task\n" +
+    en: "Start a task, named after the work: gatepost task start my-task\n" +
       '  For a typo or an incident, the person can waive the stages: gatepost approve waiver --reason "fix a typo"',
     zh: "请按工作内容命名并开始任务：gatepost task start my-task\n" +
       '  若只是改错字或处理事故，用户可以豁免各阶段：gatepost approve waiver --reason "修正错字"',
@@ -71,8 +71,16 @@ export const stagesOpen = (gate: Gate, id: string, stages: string, lapsed: Stage
 };
 
 export const fillIn = (paths: readonly string[], stages: string): Text => ({
-  en: `Fill in ${listed(paths, 10)}, then run: gatepost stage submit ${stages}`,
-  zh: `请填写 ${listed(paths, 10)}，然后运行：gatepost stage submit ${stages}`,
+  en: `${paths.length > 0 ? `Fill in ${listed(paths, 10)}, then run` : "Run"}: gatepost stage submit ${stages}`,
+  zh: `${paths.length > 0 ? `请填写 ${listed(paths, 10)}，然后` : "请"}运行：gatepost stage submit ${stages}`,
+});
+
+export const unlisted = (id: string, path: string): Advice => ({
+  message: closed("release", `the accepted stage 10 does not list task ${id}`, `已验收的阶段 10 未列出任务 ${id}`),
+  fix: {
+    en: `Bring ${path} up to date, with a row for ${id}, then run: gatepost stage submit 10`,
+    zh: `请更新 ${path}，为 ${id} 添加一行，然后运行：gatepost stage submit 10`,
+  },
 });
 
 export const openRelatives = (names: readonly string[]): Advice => {
@@ -165,3 +173,8 @@ export const migrateFirst: Text = {
   en: "Bring the documents in .flowguard/ over first: gatepost migrate",
   zh: "请先迁移 .flowguard/ 中的文档：gatepost migrate",
 };
+
+export const resumeFirst = (ids: readonly string[]): Text => ({
+  en: ids.map((id) => `If this is the work of task ${id}: gatepost task resume ${id}`).join("\n  "),
+  zh: ids.map((id) => `若这是任务 ${id} 的工作：gatepost task resume ${id}`).join("\n  "),
+});

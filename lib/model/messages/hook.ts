@@ -60,3 +60,10 @@ export const tooSlow = (seconds: number): Advice => ({
   },
   fix: { en: "See whether Git answers, then try again: git status", zh: "请确认 Git 能正常响应后重试：git status" },
 });
+
+export const leftBehind = (files: readonly string[], folders: readonly string[]): Text => ({
+  en: `Not in that commit, though CI needs them: ${listed(files)}. Commit them too, after: git add -- ${
+    folders.join(" ")
+  }`,
+  zh: `以下文档未随此次提交，但 CI 需要它们：${listed(files)}。请暂存后一并提交：git add -- ${folders.join(" ")}`,
+});

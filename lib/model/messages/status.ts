@@ -55,8 +55,15 @@ export const codeThen = (step: Text): Text => ({
 });
 
 export const commitNow: Text = {
-  en: "Stage the work with git add, then commit it with a plain: git commit",
-  zh: "请先用 git add 暂存，再单独执行：git commit",
+  en: "Stage the work and its documents with git add, then commit it with a plain: git commit",
+  zh: "请先用 git add 暂存改动及其文档，再单独执行：git commit",
+};
+
+export const nothingToCommit: Text = { en: "Nothing is waiting to be committed.", zh: "没有待提交的改动。" };
+
+export const endTask: Text = {
+  en: "All is committed. Unless a release is to follow, end the task: gatepost task done",
+  zh: "改动均已提交。若接下来不发布，请结束任务：gatepost task done",
 };
 
 export const carryOn: Text = { en: "Carry on; no proposal is needed now.", zh: "请继续，目前不需要提案。" };
