@@ -56,7 +56,9 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
     for (const { name } of entries?.filter(({ kind }) => kind === "symlink") ?? []) {
       const link = under(real, name);
       if (found.follows && files.kind(files.real("/", link)) === "directory") pending.push(link);
-      if (!names || names.some((glob) => matcher(glob)(lastName(name)))) writePath(frame, program, link, how);
+      if (!names || names.some((glob) => matcher(glob)(lastName(name)))) {
+        writePath(frame, program, link, { ...how, reach: "tree" });
+      }
     }
   }
 }

@@ -57,3 +57,14 @@ export function isAbsolute(path: string): boolean {
 export function under(directory: string, path: string): string {
   return isAbsolute(path) ? path : `${directory === "/" ? "" : directory}/${path}`;
 }
+
+/** An absolute path as `cd` and Git read it: `..` drops the name before it, even when that name is a symlink. */
+export function lexical(path: string): string {
+  const [root = "", ...names] = path.split("/");
+  const kept: string[] = [];
+  for (const name of names) {
+    if (name === "..") kept.pop();
+    else if (name !== "" && name !== ".") kept.push(name);
+  }
+  return `${path.startsWith("//") ? "/" : root}/${kept.join("/")}`;
+}

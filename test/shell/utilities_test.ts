@@ -101,6 +101,7 @@ testRows("finds the targets of base utilities", [
   ["grep -rl a docs/srcdir | xargs sed -i 1d", "src/**"],
   ["git ls-files tests | grep ts | xargs rm", "remove:tests/**"],
   ["ls docs/*.md | xargs -I{} cp {} {}.bak", "docs/*.md.bak"],
+  ["find docs -name 'src*' -exec mv a {} \\;", /src\/\*\*/],
   ["grep -rl a . | xargs sed -i 1d", "?target"],
   ["tar xf docs/bundle.tar -C tests", "tests/**"],
   ["tar xf docs/bundle.tar", "?target"],

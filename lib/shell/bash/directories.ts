@@ -2,19 +2,8 @@ import { pathWithin, portablePath } from "../../model/paths.ts";
 import type { Frame } from "../analysis.ts";
 import { parseArguments } from "../options.ts";
 import { assign, DIRECTORY_STACK, MADE_DIRECTORIES, ODD_OPTIONS, restore, type State, valuesOf } from "../state.ts";
-import { isAbsolute, isKnown, TEXT, under } from "../value.ts";
+import { isAbsolute, isKnown, lexical, TEXT, under } from "../value.ts";
 import { parameter } from "./variables.ts";
-
-/** `cd` drops `..` with the name before it, even when that name is a symlink. */
-function lexical(path: string): string {
-  const [root = "", ...names] = path.split("/");
-  const kept: string[] = [];
-  for (const name of names) {
-    if (name === "..") kept.pop();
-    else if (name !== "" && name !== ".") kept.push(name);
-  }
-  return `${path.startsWith("//") ? "/" : root}/${kept.join("/")}`;
-}
 
 function certainlyDirectory(path: string, { analysis, state }: Frame): boolean {
   const { files, temporaries, context: { machine } } = analysis;

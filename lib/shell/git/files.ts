@@ -4,8 +4,12 @@ import { diffPaths } from "../programs/patches.ts";
 import type { Action, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import type { Writing } from "../targets.ts";
-import { isKnown, lastName, TEXT, under } from "../value.ts";
+import { isKnown, lastName, lexical, TEXT, under } from "../value.ts";
 import { GitRun, pathspecsOf, report, stage, worktreeTop } from "./call.ts";
+
+function gitPath(run: Run, path: string): string {
+  return path.includes("..") && isKnown(path) && run.cwd !== undefined ? lexical(under(run.cwd, path)) : path;
+}
 
 /** Writes the working files that pathspecs select. Git never writes through a symlink. */
 function writeSpecs(run: Run, specs: readonly string[] | undefined, how: Writing): void {
@@ -20,7 +24,7 @@ function writeSpecs(run: Run, specs: readonly string[] | undefined, how: Writing
     const base = wild < 0 ? path : path.slice(0, path.lastIndexOf("/", wild) + 1) || ".";
     const isFile = wild < 0 && run.kind(base, false) === "missing" && /\w\.\w+$/.test(base);
     if (path.startsWith(":")) run.unknown("target");
-    else run.write(base, { ...how, reach: isFile ? "file" : "tree", names, replaces: true });
+    else run.write(gitPath(run, base), { ...how, reach: isFile ? "file" : "tree", names, replaces: true });
   }
 }
 
@@ -125,8 +129,10 @@ export const FILE_VERBS: Table = {
     when: DRY_RUN,
     does: (run, args) => {
       if (run instanceof GitRun && run.elsewhere) run.unknown("target");
+      const pathspecs = pathspecsOf(args);
+      args.operands = args.operands.map((path) => gitPath(run, path));
       move(run, args);
-      stage(run, pathspecsOf(args), "other");
+      stage(run, pathspecs, "other");
     },
   },
   restore: {

@@ -23,6 +23,8 @@ export function placements(run: Run, args: Arguments, throughLink = true): [sour
   const unsettled = real === undefined || !run.analysis.files.isCertain(real);
   // What a search yields is reported as a tree, which covers the case that it is a directory.
   const itself = args.has("-T --no-target-directory") || !certain && last.startsWith(FOUND) && !last.includes("/");
+  // It may also be a symlink to one.
+  if (last.startsWith(FOUND) && last.endsWith(FOUND)) run.write(last);
   const inside = !itself && (certain || isDirectory || last.endsWith("/") || unsettled && run.kind(last) !== "file");
   const instead = itself || !certain && (!isDirectory || unsettled);
   return sources.flatMap((source) => {
