@@ -153,11 +153,17 @@ function worth([, ...groups]: readonly (string | undefined)[]): number {
 
 /** Adds up the summaries in a test run's output. `program` is what was run, where that is known. */
 export function countTests(output: string, program = ""): TestCount {
-  const lines = plainLines(output).map((line) => line.trim().slice(0, MAX_LINE));
+  // The outputs with most lines repeat a few short ones.
+  const repeats = new Map<string, number>();
+  for (const whole of plainLines(output)) {
+    const line = whole.trim().slice(0, MAX_LINE);
+    repeats.set(line, (repeats.get(line) ?? 0) + 1);
+  }
+  const lines = [...repeats.keys()];
   const sum = (pattern: RegExp): number =>
     lines.reduce((total, line) => {
       const match = pattern.exec(line);
-      return match ? total + worth(match) : total;
+      return match ? total + worth(match) * (repeats.get(line) ?? 0) : total;
     }, 0);
   const own = Object.values(RUNNERS).filter(({ programs }) => programs.includes(program));
   const counts = (own.length > 0 ? own : Object.values(RUNNERS)).map((runner) => runner.count(sum));

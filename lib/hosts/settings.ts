@@ -17,19 +17,28 @@ export interface Entry {
   readonly fields: Settings;
 }
 
-/** A space for a BOM keeps every offset. */
-function withoutBom(text: string): string {
-  return text.replace(/^\uFEFF/, " ");
-}
+/** An edit parses its file some thirty times. */
+const MAX_CHARACTERS = 2_000_000;
 
 function unparsable(path: string, line: number, cause: string): Fault {
   return new Fault("settings_unparsable", say.unparsable(path, line, cause), say.mendSettings(path));
 }
 
+/** What a parser makes of a file. Its failures, such as running out of stack, are `Fault`s that name the file. */
+function parsed<T>(path: string, text: string, parse: (source: string) => T): T {
+  if (text.length > MAX_CHARACTERS) throw new Fault("settings_unparsable", say.settingsTooLarge(path, MAX_CHARACTERS));
+  try {
+    // A space for a BOM keeps every offset.
+    return parse(text.replace(/^\uFEFF/, " "));
+  } catch (error) {
+    throw unparsable(path, error instanceof TomlError ? error.line : 1, causeOf(error));
+  }
+}
+
 /** The syntax tree of JSON that may have comments; nothing when it has no value. A `Fault` names a mistake's line. */
 export function jsonTree(path: string, text: string): Node | undefined {
   const errors: ParseError[] = [];
-  const tree = parseTree(withoutBom(text), errors, { allowEmptyContent: true });
+  const tree = parsed(path, text, (source) => parseTree(source, errors, { allowEmptyContent: true }));
   const [error] = errors;
   if (error) throw unparsable(path, text.slice(0, error.offset).split("\n").length, printParseErrorCode(error.error));
   if (tree && tree.type !== "object") {
@@ -40,12 +49,8 @@ export function jsonTree(path: string, text: string): Node | undefined {
 
 /** TOML or JSON, by the file's name. A `Fault` names the line of a mistake. */
 export function parseSettings(path: string, text: string): Settings {
-  if (!path.endsWith(".toml")) return jsonTree(path, text) ? parseJson(withoutBom(text)) : {};
-  try {
-    return parseToml(withoutBom(text));
-  } catch (error) {
-    throw error instanceof TomlError ? unparsable(path, error.line, causeOf(error)) : error;
-  }
+  if (path.endsWith(".toml")) return parsed(path, text, parseToml);
+  return jsonTree(path, text) ? parsed(path, text, parseJson) : {};
 }
 
 /** A missing file has no settings. */

@@ -16,7 +16,10 @@ function isPattern(source: string): boolean {
 }
 
 const WORDS = z.string().check(z.trim(), z.minLength(1));
-const LIST = z.nullish(z.array(WORDS));
+/** Each entry is tried on each effect, within a deadline past which a call passes. */
+const MAX_ENTRIES = 1000;
+const MAX_ENTRY_LENGTH = 1000;
+const LIST = z.nullish(z.array(WORDS.check(z.maxLength(MAX_ENTRY_LENGTH))).check(z.maxLength(MAX_ENTRIES)));
 const CHECK = z.nullish(z.union([
   WORDS,
   z.strictObject({

@@ -49,6 +49,8 @@ function wanted(issue: Issue): string {
       return [...new Set(issue.errors.flatMap((branch) => branch.map(wanted)))].join(" | ");
     case "too_small":
       return issue.origin === "number" ? `${issue.inclusive ? ">=" : ">"} ${issue.minimum}` : '!= ""';
+    case "too_big":
+      return `<= ${issue.maximum} ${issue.origin === "array" ? "entries" : "characters"}`;
     default:
       return issue.message;
   }

@@ -1,6 +1,7 @@
 import { type Config, CONFIG_FILE, DEFAULT_CONFIG } from "../model/config.ts";
-import { Fault } from "../model/fault.ts";
+import { causeOf, Fault } from "../model/fault.ts";
 import type { Machine } from "../model/machine.ts";
+import { cannotRead } from "../model/messages/state.ts";
 import { realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import type { Language } from "../model/text.ts";
@@ -66,8 +67,8 @@ export async function openProject(machine: Machine, root: string): Promise<Proje
   try {
     config = await memoised({ machine, stateDir }, "config", root, () => loadConfig(root));
   } catch (error) {
-    if (!(error instanceof Fault)) throw error;
-    broken = error;
+    // Whatever makes a parser give up, the gates stay closed.
+    broken = error instanceof Fault ? error : new Fault("config_invalid", cannotRead(CONFIG_FILE, causeOf(error)));
   }
   const isLogos = holds(machine, root, LOGOS_CONFIG);
   return {

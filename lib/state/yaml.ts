@@ -11,20 +11,50 @@ import {
 } from "js-yaml";
 import { Fault } from "../model/fault.ts";
 import * as say from "../model/messages/config.ts";
+import { joinText, type Text } from "../model/text.ts";
+
+const MAX_CHARACTERS = 1_000_000;
+
+/** Aliases let a few lines stand for a value that has no end, or that no memory could spell out. */
+function expandsTooFar(document: unknown): boolean {
+  const pending = [document];
+  let size = 0;
+  while (pending.length > 0 && size <= MAX_CHARACTERS) {
+    const value = pending.pop();
+    if (typeof value === "string") size += value.length;
+    if (typeof value !== "object" || value === null) continue;
+    for (const part of Object.values(value)) {
+      size++;
+      pending.push(part);
+    }
+  }
+  return size > MAX_CHARACTERS;
+}
+
+/** What to type instead, where the parser's own words do not show it. */
+function adviceFor(file: string, { reason, mark }: YAMLException, text: string): Text {
+  const line = text.split("\n")[mark?.line ?? 0] ?? "";
+  const hint = reason === "deficient indentation"
+    ? /^\s*[\]}]/.test(line) ? say.indentBracket : say.indentOrClose
+    : /alias/.test(reason)
+    ? say.quoteStar
+    : [];
+  return joinText([hint, say.askToMend(file)].flat(), " ");
+}
 
 /** The one document in `text`; nothing when it holds only comments. A syntax error names `file` and the line. */
 export function parseYaml(file: string, text: string): unknown {
+  const tooLarge = (): Fault => new Fault("config_invalid", say.yamlTooLarge(file, MAX_CHARACTERS), say.askToShorten);
+  if (text.length > MAX_CHARACTERS) throw tooLarge();
   try {
     const documents = loadAll(text).filter((document) => document !== null);
     if (documents.length > 1) throw new YAMLException("more than one document");
+    if (expandsTooFar(documents[0])) throw tooLarge();
     return documents[0];
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw new Fault(
-      "config_invalid",
-      say.invalidYaml(file, (error.mark?.line ?? 0) + 1, error.reason),
-      say.askToMend(file),
-    );
+    const line = (error.mark?.line ?? 0) + 1;
+    throw new Fault("config_invalid", say.invalidYaml(file, line, error.reason), adviceFor(file, error, text));
   }
 }
 

@@ -44,3 +44,14 @@ for (
   Deno.test(`parseConfig() names the line and cause in ${JSON.stringify(text)}`, () =>
     assert.throws(() => parseConfig(text), { code: "config_invalid", message }));
 }
+
+for (
+  const [text, hint] of [
+    ["paths:\n  free: [\n    a,\n]\n", /closing bracket must be indented/],
+    ["paths:\n  free: [a,\nworkflow: checks\n", /still open/],
+    ["paths:\n  free:\n    - *.md\n", /needs quotes/],
+  ]
+) {
+  Deno.test(`parseConfig() says what to type instead of ${JSON.stringify(text)}`, () =>
+    assert.throws(() => parseConfig(text), ({ fix }) => hint.test(fix.en)));
+}

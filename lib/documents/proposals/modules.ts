@@ -48,6 +48,7 @@ export function parseProjectFile(text: string): ProjectFile {
     if (lifecycle !== "initial" && lifecycle !== "launched") {
       throw wrong(["modules", index, "lifecycle"], "initial | launched");
     }
+    if (typeof (entry.id ?? "") === "object") throw wrong(["modules", index, "id"], "<text>");
     const id = String(entry.id ?? "core");
     const gate = fieldsOf(fieldsOf(file.deployment_gates)[id]);
     const skipPhases = listOf(entry.skip_phases);
@@ -63,5 +64,6 @@ export function parseProjectFile(text: string): ProjectFile {
       smokeTested: deploys && gate.smoke_required !== false,
     };
   });
-  return { modules, scenarios: listOf(file.scenarios).flatMap((entry) => fieldsOf(entry).id ?? []).map(String) };
+  const scenarios = listOf(file.scenarios).map((entry) => fieldsOf(entry).id ?? null);
+  return { modules, scenarios: scenarios.filter((id) => typeof id !== "object").map(String) };
 }

@@ -40,6 +40,8 @@ const BY_LABEL = new Map<string | undefined, Field>();
 for (const field of FIELDS) BY_LABEL.set(LABELS[field].en, field).set(LABELS[field].zh, field);
 const OPTIONAL: readonly Field[] = ["type", "dependsOn", "requires", "source"];
 const NONE = "-";
+const MAX_CHARACTERS = 1_000_000;
+const MAX_LINES = 20_000;
 
 export interface Row extends Line {
   readonly cells: readonly string[];
@@ -88,9 +90,17 @@ function invalidDocument(path: string, line: number, cause: Text, fix: Text): Fa
   return new Fault("governance_stage_docs_invalid", say.located(path, line, cause), fix);
 }
 
+/** Gives a stage document's text, unless reading it could take a gate past its deadline, where a call passes. */
+export function withinLimits(path: string, text: string): string {
+  const tooLong = text.length > MAX_CHARACTERS ||
+    (text.length > MAX_LINES && text.split(/\r\n?|\n/, MAX_LINES + 2).length > MAX_LINES + 1);
+  if (tooLong) throw invalidDocument(path, 1, say.tooLong(MAX_LINES, MAX_CHARACTERS), say.moveOut);
+  return text;
+}
+
 /** Reads the stage document at a root-relative path. A broken table is a `Fault` that names file and line. */
 export function parseDocument(path: string, text: string): StageDocument {
-  const table = findTable(text);
+  const table = findTable(withinLimits(path, text));
   if (!table) throw invalidDocument(path, 1, say.noTable, say.restoreTable);
   const { language, rows } = table;
   // The fingerprint cannot see an evidence block, so one must not be able to hide or split a row.

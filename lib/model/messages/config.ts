@@ -7,6 +7,31 @@ export const invalidYaml = (file: string, line: number, cause: string): Text => 
   zh: `${at(file, line)}：不是有效的 YAML：${printable(cause)}`,
 });
 
+export const indentBracket: Text = {
+  en: "The closing bracket must be indented further than its key, or end the line before.",
+  zh: "右括号的缩进必须比它的键更深，或者放在上一行的末尾。",
+};
+
+export const indentOrClose: Text = {
+  en: "A quote or bracket above is still open: close it, or indent this line further than its key.",
+  zh: "上方有引号或括号尚未闭合：请闭合它，或让这一行的缩进比它的键更深。",
+};
+
+export const quoteStar: Text = {
+  en: "A value that starts with * needs quotes.",
+  zh: "以 * 开头的值需要加引号。",
+};
+
+export const yamlTooLarge = (file: string, characters: number): Text => ({
+  en: `${printable(file)} has over ${characters} characters, counting what its aliases stand for.`,
+  zh: `${printable(file)} 超过 ${characters} 个字符（别名按展开后计算）。`,
+});
+
+export const askToShorten: Text = {
+  en: "A person must shorten it; then run: gatepost status",
+  zh: "请由用户缩短该文件，然后运行：gatepost status",
+};
+
 export const unknownKey = (file: string, line: number, key: string, nearest: string | undefined): Text => ({
   en: `${at(file, line)}: unknown key "${printable(key)}".${nearest ? ` Did you mean "${nearest}"?` : ""}`,
   zh: `${at(file, line)}：未知的键“${printable(key)}”。${nearest ? `是否想写“${nearest}”？` : ""}`,

@@ -1,5 +1,10 @@
 import { listed, printable, type Text } from "../text.ts";
 
+export const settingsTooLarge = (path: string, characters: number): Text => ({
+  en: `${printable(path)} has over ${characters} characters, so it was left untouched.`,
+  zh: `${printable(path)} 超过 ${characters} 个字符，因此未做改动。`,
+});
+
 export const unparsable = (path: string, line: number, cause: string): Text => ({
   en: `${printable(path)}:${line}: cannot be parsed (${cause}), so it was left untouched.`,
   zh: `${printable(path)}:${line}：无法解析（${cause}），因此未做改动。`,

@@ -49,3 +49,13 @@ export const moveEvidence: Text = {
   en: "Move the block to the end of the document.",
   zh: "请把该证据块移到文档末尾。",
 };
+
+export const tooLong = (lines: number, characters: number): Text => ({
+  en: `A stage document may have at most ${lines} lines and ${characters} characters.`,
+  zh: `阶段文档最多只能有 ${lines} 行、${characters} 个字符。`,
+});
+
+export const moveOut: Text = {
+  en: "Move the bulk to another file, and link to it.",
+  zh: "请把大段内容移到其他文件，并在此链接。",
+};
