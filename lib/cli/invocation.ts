@@ -3,7 +3,7 @@ import { Fault } from "../model/fault.ts";
 import type { Machine } from "../model/machine.ts";
 import * as say from "../model/messages/config.ts";
 import type { Project } from "../model/project.ts";
-import type { Text } from "../model/text.ts";
+import { printableJson, type Text } from "../model/text.ts";
 import { emit } from "../state/stdio.ts";
 import type { Arguments } from "./arguments.ts";
 import type { Colour, Invocation } from "./command.ts";
@@ -29,7 +29,7 @@ export function makeInvocation(machine: Machine, project: Project | undefined, p
       return project;
     },
     say: print,
-    report: (data, lines) => json ? emit(Deno.stdout, `${JSON.stringify(data, null, 2)}\n`) : lines.forEach(print),
+    report: (data, lines) => json ? emit(Deno.stdout, `${printableJson(data)}\n`) : lines.forEach(print),
     paint: (colour, text) => coloured ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text,
   };
 }

@@ -4,6 +4,7 @@ import * as say from "../model/messages/cli.ts";
 import { nearest } from "../model/nearest.ts";
 import type { Project } from "../model/project.ts";
 import { VERSION } from "../model/version.ts";
+import { printableJson } from "../model/text.ts";
 import { findProject } from "../state/project.ts";
 import { emit } from "../state/stdio.ts";
 import { parseArguments } from "./arguments.ts";
@@ -39,7 +40,7 @@ export async function runCli(machine: Machine, argv: readonly string[]): Promise
     const language = project?.language ?? "en";
     const message = fault.text[language];
     const fix = (fault.fix ?? (fault.code === "usage" ? say.seeHelp(argv[0] ?? "") : undefined))?.[language];
-    if (argv.includes("--json")) show(JSON.stringify({ severity: "error", code: fault.code, message, fix }, null, 2));
+    if (argv.includes("--json")) show(printableJson({ severity: "error", code: fault.code, message, fix }));
     else emit(Deno.stderr, `ERROR: ${message}\n${fix ? `Fix: ${fix}\n` : ""}`);
     return fault.exit;
   }

@@ -1,4 +1,4 @@
-import { commandLine } from "../model/quote.ts";
+import { scriptLine } from "../model/quote.ts";
 import { printable } from "../model/text.ts";
 import { lineEnding } from "./lines.ts";
 
@@ -51,10 +51,10 @@ function guarded(hook: GitHook, call: string): string[] {
 
 /** Calls Gatepost for the project in `folder` of the worktree, which another branch may lack. */
 export function gateBlock(hook: GitHook, command: readonly string[], folder: string): string {
-  const call = commandLine([...command, "hook", "--git", hook]);
+  const call = scriptLine([...command, "hook", "--git", hook]);
   return block(
     folder,
-    guarded(hook, folder ? `(${commandLine(["cd", `./${folder}`])} 2>/dev/null || exit 0; ${call})` : call),
+    guarded(hook, folder ? `(${scriptLine(["cd", `./${folder}`])} 2>/dev/null || exit 0; ${call})` : call),
   );
 }
 

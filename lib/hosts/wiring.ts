@@ -1,5 +1,5 @@
 import type { Machine } from "../model/machine.ts";
-import { commandLine } from "../model/quote.ts";
+import { scriptLine } from "../model/quote.ts";
 import type { HostName } from "./adapter.ts";
 
 export interface WiredEvent {
@@ -107,7 +107,7 @@ function quoteFor(shell: Shell, words: readonly string[]): string {
   const plain = (word: string): boolean => /^[\w:/\\.-]+$/.test(word);
   switch (shell) {
     case "posix":
-      return commandLine(words);
+      return scriptLine(words);
     case "powershell":
       // A quoted program is only a string without `&`, and typographic quotes end a string too.
       return `& ${

@@ -21,6 +21,11 @@ export function printable(text: string): string {
   );
 }
 
+/** Indented JSON, in which the characters that `JSON.stringify` would leave to act on a terminal are escapes too. */
+export function printableJson(data: unknown): string {
+  return JSON.stringify(data, null, 2).split("\n").map(printable).join("\n");
+}
+
 /** The first few of a user's names, printable, with a count of the rest. */
 export function listed(names: readonly string[], most = 5): string {
   const shown = names.slice(0, most).map(printable).join(", ");

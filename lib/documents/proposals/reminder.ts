@@ -21,7 +21,7 @@ export interface Reminder {
 
 /** What an agent should do at `step`. */
 export function stepAdvice(step: Step, slug: string): Text {
-  return say.ADVICE[step](printable(proposalPath(slug)), printable(commandLine([slug])));
+  return say.ADVICE[step](printable(proposalPath(slug)), commandLine([slug]));
 }
 
 function changeManagement(disk: Disk, root: string): Reminder {

@@ -2,7 +2,6 @@ import { Fault } from "../../model/fault.ts";
 import * as say from "../../model/messages/approvals.ts";
 import { seeHelp } from "../../model/messages/cli.ts";
 import { commandLine } from "../../model/quote.ts";
-import { printable } from "../../model/text.ts";
 
 export const REQUEST_OPTIONS = ["skip", "inherit", "reason", "task"] as const;
 
@@ -21,7 +20,7 @@ export function requestArgs(request: Request): string[] {
 }
 
 export function approveCommand(request: Request): string {
-  return printable(commandLine(["gatepost", "approve", ...requestArgs(request)]));
+  return commandLine(["gatepost", "approve", ...requestArgs(request)]);
 }
 
 /** Reads the words that a hook saw after `approve`. */
