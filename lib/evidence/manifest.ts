@@ -1,4 +1,5 @@
 import { stagePath } from "../documents/stages/location.ts";
+import { withinLimits } from "../documents/stages/metadata.ts";
 import { contentFingerprint } from "../documents/stages/fingerprint.ts";
 import { nameIn } from "../git/file_table.ts";
 import type { Survey } from "../git/survey.ts";
@@ -9,7 +10,7 @@ import { cannotRead } from "../model/messages/state.ts";
 import type { Project } from "../model/project.ts";
 import { STAGE_IDS, STAGES_NEEDED } from "../model/stage.ts";
 import type { Task } from "../model/task.ts";
-import { readText } from "../state/files.ts";
+import { readText, UNTRACKABLE } from "../state/files.ts";
 
 /**
  * The content that evidence is bound to; its hash is the fingerprint. It is a sorted list of entries, each a name, a
@@ -26,7 +27,7 @@ async function specEntries(root: string, name: string): Promise<string[]> {
     if (!isDirectory) return isFile ? [`${name}\tspec ${await sha256(Deno.readFileSync(path))}`] : [];
     const entries: string[][] = [];
     for (const child of Deno.readDirSync(path)) {
-      if (child.name !== ".git") entries.push(await specEntries(root, `${name}/${child.name}`));
+      if (child.name !== UNTRACKABLE) entries.push(await specEntries(root, `${name}/${child.name}`));
     }
     return entries.flat();
   } catch (error) {
@@ -40,7 +41,7 @@ async function planEntries({ root }: Project, { id, specSystem, specRef, parent 
   for (const stage of STAGE_IDS.slice(0, STAGES_NEEDED.code_write)) {
     const path = stagePath(id, stage);
     const text = readText(`${root}/${path}`);
-    if (text !== undefined) entries.push(`${path}\tstage ${await contentFingerprint(text)}`);
+    if (text !== undefined) entries.push(`${path}\tstage ${await contentFingerprint(withinLimits(path, text))}`);
   }
   return specRef === undefined || /^https?:\/\//i.test(specRef)
     ? entries

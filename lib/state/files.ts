@@ -1,4 +1,3 @@
-import { basename, dirname } from "pathe";
 import { causeOf, Fault } from "../model/fault.ts";
 import { seen, unrepeatable } from "../model/inputs.ts";
 import * as say from "../model/messages/state.ts";
@@ -6,6 +5,12 @@ import { writeAll } from "./stdio.ts";
 
 const MAX_MEBIBYTES = 16;
 const RENAME_WAITS_MS = [10, 20, 40, 80, 160, 320, 640];
+// Windows takes no slash in the verbatim paths that it can give for real ones.
+const SEPARATOR = Deno.build.os === "windows" ? "\\" : "/";
+const TEMPORARY = /^\..+\.tmp\.[0-9a-f-]{36}$/;
+const ABANDONED_MS = 10 * 60 * 1000;
+/** Git never lists a file of this name, so one that a killed writer leaves is not committed and expires no evidence. */
+export const UNTRACKABLE = ".git";
 
 export function isAbsent(error: unknown): boolean {
   return error instanceof Deno.errors.NotFound ||
@@ -78,12 +83,34 @@ function syncDirectory(directory: string): void {
   }
 }
 
+/** With its final separator. pathe would take the backslash in a POSIX name for one too. */
+function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), path.lastIndexOf(SEPARATOR)) + 1);
+}
+
+/** Removes the temporary folders of writers that were killed. */
+function sweep(directory: string): void {
+  try {
+    for (const { name } of Deno.readDirSync(directory)) {
+      const path = directory + name;
+      if (TEMPORARY.test(name) && Date.now() - Number(Deno.lstatSync(path).mtime) > ABANDONED_MS) {
+        removeFile(path + SEPARATOR + UNTRACKABLE);
+        removeFile(path);
+      }
+    }
+  } catch {
+    // Another writer has just finished or swept; what is left waits for the next one.
+  }
+}
+
 /** Writes `text` to a synced temporary file beside `path` and lets `publish` put it in place. */
 function throughTemporary(path: string, text: string, mode: number | undefined, publish: (from: string) => void): void {
-  const temporary = `${dirname(path)}/.${basename(path)}.tmp.${crypto.randomUUID()}`;
-  Deno.mkdirSync(dirname(path), { recursive: true });
-  const file = Deno.openSync(temporary, { write: true, createNew: true, mode: mode === undefined ? 0o666 : 0o600 });
+  const directory = folderOf(path);
+  const folder = `${directory}.${path.slice(directory.length)}.tmp.${crypto.randomUUID()}`;
+  const temporary = folder + SEPARATOR + UNTRACKABLE;
+  Deno.mkdirSync(folder, { recursive: true });
   try {
+    const file = Deno.openSync(temporary, { write: true, createNew: true, mode: mode === undefined ? 0o666 : 0o600 });
     try {
       writeAll(file, text);
       file.syncSync();
@@ -94,8 +121,10 @@ function throughTemporary(path: string, text: string, mode: number | undefined, 
     publish(temporary);
   } finally {
     removeFile(temporary);
+    removeFile(folder);
   }
-  syncDirectory(dirname(path));
+  syncDirectory(directory);
+  sweep(directory);
 }
 
 /**
@@ -127,10 +156,15 @@ export function createFile(path: string, text: string, mode?: number): boolean {
       throughTemporary(path, text, mode, (from) => Deno.linkSync(from, path));
       return true;
     } catch (error) {
-      if (error instanceof Deno.errors.AlreadyExists && Deno.statSync(dirname(path)).isDirectory) return false;
+      if (error instanceof Deno.errors.AlreadyExists && Deno.statSync(folderOf(path)).isDirectory) return false;
       throw error;
     }
   });
+}
+
+/** Opens a private file of the state for adding to it. Opened for writing alone, a FIFO in its place would block. */
+export function openForAppend(path: string): Deno.FsFile {
+  return Deno.openSync(path, { read: true, append: true, create: true, mode: 0o600 });
 }
 
 /** Removes a file, if it is there. */

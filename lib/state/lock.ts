@@ -3,7 +3,7 @@ import { Fault } from "../model/fault.ts";
 import { unrepeatable } from "../model/inputs.ts";
 import * as say from "../model/messages/state.ts";
 import type { Project } from "../model/project.ts";
-import { writing } from "./files.ts";
+import { openForAppend, writing } from "./files.ts";
 import { makeStateDir, WORK } from "./location.ts";
 
 const WAIT_SECONDS = 30;
@@ -18,7 +18,7 @@ export async function withLock<T>(project: Pick<Project, "stateDir">, work: () =
   unrepeatable();
   if (held.has(project.stateDir)) return await work();
   const path = `${makeStateDir(project, WORK)}/.lock`;
-  const file = writing(path, () => Deno.openSync(path, { write: true, create: true, mode: 0o600 }));
+  const file = writing(path, () => openForAppend(path));
   try {
     // `lockSync` would block the timer, and with it every deadline.
     if (await within(WAIT_SECONDS * 1000, file.lock(true)) === LATE) {

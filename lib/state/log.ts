@@ -1,4 +1,5 @@
 import type { Project } from "../model/project.ts";
+import { openForAppend } from "./files.ts";
 import { makeStateDir, WORK } from "./location.ts";
 import { DISK } from "./machine.ts";
 import { writeAll } from "./stdio.ts";
@@ -23,7 +24,7 @@ export interface LogEntry {
 export function appendLog(project: Pick<Project, "stateDir">, entry: Omit<LogEntry, "at">): void {
   try {
     const path = `${makeStateDir(project, WORK)}/log.jsonl`;
-    const file = Deno.openSync(path, { append: true, create: true, mode: 0o600 });
+    const file = openForAppend(path);
     try {
       writeAll(
         file,
@@ -45,7 +46,8 @@ export function readLog({ stateDir }: Pick<Project, "stateDir">): LogEntry[] {
   );
   return lines.flatMap((line): LogEntry[] => {
     try {
-      return [JSON.parse(line)];
+      const entry: LogEntry = JSON.parse(line);
+      return [entry.at, entry.type, entry.code, entry.detail].every((part) => typeof part === "string") ? [entry] : [];
     } catch {
       return [];
     }

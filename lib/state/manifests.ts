@@ -12,7 +12,7 @@ type Place = Pick<Project, "stateDir">;
 export function keepManifest(project: Place, folder: string, name: string, manifest: string): void {
   const directory = makeStateDir(project, folder);
   replaceFile(`${directory}/${name}`, manifest, 0o600);
-  const ages = DISK.list(directory).flatMap((other) => {
+  const ages = DISK.list(directory).filter((other) => !other.startsWith(".")).flatMap((other) => {
     try {
       return [{ other, written: Deno.statSync(`${directory}/${other}`).mtime?.getTime() ?? 0 }];
     } catch {
@@ -26,7 +26,8 @@ export function keepManifest(project: Place, folder: string, name: string, manif
 /** Has no size limit, unlike other reads: a manifest grows with the project. */
 export function keptManifest({ stateDir }: Place, folder: string, name: string): string | undefined {
   try {
-    return Deno.readTextFileSync(`${stateDir}/${folder}/${name}`);
+    const path = `${stateDir}/${folder}/${name}`;
+    return Deno.statSync(path).isFile ? Deno.readTextFileSync(path) : undefined;
   } catch {
     return undefined;
   }

@@ -37,7 +37,7 @@ export async function memoised<T>(
   let build: string | undefined;
   try {
     build = buildOf(project.machine);
-    const memo: Memo<T> = JSON.parse(Deno.readTextFileSync(path));
+    const memo: Memo<T> = JSON.parse(readText(path) ?? "");
     if (memo.key === `${build} ${key}` && memo.inputs.every(stillHolds)) return memo.value;
   } catch {
     // A memo that is missing, damaged or rests on an unreadable file is simply not used.

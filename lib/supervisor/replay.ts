@@ -1,3 +1,4 @@
+import { openForAppend } from "../state/files.ts";
 import { makeStateDir } from "../state/location.ts";
 import { writeAll } from "../state/stdio.ts";
 import type { Scene } from "./scene.ts";
@@ -37,11 +38,7 @@ export function appendReplay({ project, session, now, startedAt }: Scene, entry:
     (_, value: unknown) => typeof value === "string" ? value.slice(0, 200) : value,
   );
   try {
-    const file = Deno.openSync(`${makeStateDir(project, REPLAYS)}/${name}`, {
-      append: true,
-      create: true,
-      mode: 0o600,
-    });
+    const file = openForAppend(`${makeStateDir(project, REPLAYS)}/${name}`);
     try {
       if (file.statSync().size < MAX_BYTES) writeAll(file, `${line}\n`);
     } finally {

@@ -48,3 +48,17 @@ for (const [os, tries] of [["windows", 3], ["linux", 1]]) {
     assert.equal(calls, tries);
   });
 }
+
+Deno.test("replaceFile() sweeps what a killed writer left long ago, and nothing that one may still be writing", () => {
+  const [old, fresh] = [0, 1].map(() => `.a.tmp.${crypto.randomUUID()}`);
+  using scratch = new Scratch({ [`${old}/.git`]: "half", [`${fresh}/.git`]: "half", ".a.tmp.mine/.git": "" });
+  for (const name of [old, ".a.tmp.mine"]) Deno.utimeSync(scratch.path(name), 0, 0);
+  replaceFile(scratch.path("a"), "new");
+  assert.deepEqual(scratch.machine.disk.list(scratch.root), [fresh, ".a.tmp.mine", "a"]);
+});
+
+Deno.test({ name: "createFile() takes a backslash for part of a name", ignore: Deno.build.os === "windows" }, () => {
+  using scratch = new Scratch();
+  createFile(`${scratch.root}/a\\b/c`, "text");
+  assert.deepEqual(scratch.machine.disk.list(scratch.root), ["a\\b"]);
+});

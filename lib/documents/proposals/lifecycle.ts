@@ -1,9 +1,10 @@
 import { Fault } from "../../model/fault.ts";
+import type { Disk } from "../../model/machine.ts";
 import * as say from "../../model/messages/proposals.ts";
 import { foldPath } from "../../model/paths.ts";
 import type { Project } from "../../model/project.ts";
 import { commandLine } from "../../model/quote.ts";
-import { createFile, readText, removeFile, renameWithRetries, writing } from "../../state/files.ts";
+import { createFile, readText, removeFile, renameWithRetries, UNTRACKABLE, writing } from "../../state/files.ts";
 import { chooseModule } from "./choice.ts";
 import { guardText, readGuard } from "./guard.ts";
 import { ARCHIVE, CHANGES, GUARD_FILE, isFolderSlug, PROJECT_FILE, proposalPath } from "./location.ts";
@@ -45,18 +46,30 @@ function moduleFor({ root }: Project, slug: string, given: string | undefined): 
   return chooseModule(modules, given, ["gatepost", "change", "new", slug, "--module"]).id;
 }
 
+/** Whether there is more at `path` than a `change new` that was cut short would have left. */
+function holdsWork(disk: Disk, path: string, blanks: ReadonlyMap<string, string>): boolean {
+  const kind = disk.kind(path);
+  if (kind !== "directory") {
+    return kind !== "missing" && !(blanks.has(path) && disk.readText(path) === blanks.get(path));
+  }
+  return disk.list(path).some((name) => name !== UNTRACKABLE && holdsWork(disk, `${path}/${name}`, blanks));
+}
+
 /** Creates a proposal, makes it the active one, and gives its module. Call it under the project's lock. */
 export function openProposal(project: Project, slug: string, givenModule: string | undefined, now: Date): string {
   const { root, language } = project;
   checkNewSlug(slug);
   checkNoneActive(project);
-  if (exists(project, proposalPath(slug))) {
-    throw new Fault("proposal_exists", say.alreadyExists(proposalPath(slug)), say.otherSlug(slug), 1);
-  }
   const module = moduleFor(project, slug, givenModule);
   const folder = `${root}/${proposalPath(slug)}`;
-  createFile(`${folder}/proposal.md`, proposalTemplate(language, slug, module, localTime(now).slice(0, 10)));
-  createFile(`${folder}/tasks.md`, tasksTemplate(language));
+  const blanks = new Map([
+    [`${folder}/proposal.md`, proposalTemplate(language, slug, module, localTime(now).slice(0, 10))],
+    [`${folder}/tasks.md`, tasksTemplate(language)],
+  ]);
+  if (holdsWork(project.machine.disk, folder, blanks)) {
+    throw new Fault("proposal_exists", say.alreadyExists(proposalPath(slug)), say.otherSlug(slug), 1);
+  }
+  for (const [path, text] of blanks) createFile(path, text);
   for (const category of ["prd", "api", "database", "scenario"]) {
     writing(folder, () => Deno.mkdirSync(`${folder}/deltas/${category}`, { recursive: true }));
   }
@@ -71,7 +84,15 @@ export function archiveProposal(project: Project, slug: string, now: Date): stri
   const { root, machine: { disk, platform } } = project;
   const isProposal = (name: string): boolean =>
     isFolderSlug(name) && ["directory", "symlink"].includes(disk.kind(`${root}/${proposalPath(name)}`));
+  const guard = readGuard(disk, root);
+  const isActive = foldPath(platform, guard?.slug ?? "") === foldPath(platform, slug);
   if (!isProposal(slug)) {
+    // An archiving that was cut short has moved the folder, and left the guard that keeps code open.
+    const moved = disk.list(`${root}/${ARCHIVE}`).findLast((name) => name.replace(/^\d+-\d+-/, "") === slug);
+    if (isActive && moved) {
+      removeFile(`${root}/${GUARD_FILE}`);
+      return `${ARCHIVE}/${moved}`;
+    }
     const open = disk.list(`${root}/${CHANGES}`).filter(isProposal);
     throw new Fault("proposal_missing", say.noSuchProposal(slug), say.openProposals(open), 1);
   }
@@ -81,9 +102,6 @@ export function archiveProposal(project: Project, slug: string, now: Date): stri
     Deno.mkdirSync(`${root}/${ARCHIVE}`, { recursive: true });
     renameWithRetries(platform, () => Deno.renameSync(`${root}/${proposalPath(slug)}`, `${root}/${target}`));
   });
-  const guard = readGuard(disk, root);
-  if (guard && (!guard.parsable || foldPath(platform, guard.slug ?? "") === foldPath(platform, slug))) {
-    removeFile(`${root}/${GUARD_FILE}`);
-  }
+  if (isActive || guard?.parsable === false) removeFile(`${root}/${GUARD_FILE}`);
   return target;
 }

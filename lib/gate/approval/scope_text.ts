@@ -4,6 +4,7 @@ import { sha256 } from "../../model/digest.ts";
 import { pathWithin, realPath } from "../../model/paths.ts";
 import type { Project } from "../../model/project.ts";
 import type { Task } from "../../model/task.ts";
+import { UNTRACKABLE } from "../../state/files.ts";
 
 /** The files at or below a root-relative path, each under its name. A symlink is its target's name. */
 export function filesText(project: Project, path: string): string {
@@ -11,7 +12,10 @@ export function filesText(project: Project, path: string): string {
   const absolute = `${project.root}/${path}`;
   const kind = disk.kind(absolute);
   if (kind === "missing" || stageAt(path)) return "";
-  if (kind === "directory") return disk.list(absolute).map((name) => filesText(project, `${path}/${name}`)).join("");
+  if (kind === "directory") {
+    return disk.list(absolute).filter((name) => name !== UNTRACKABLE)
+      .map((name) => filesText(project, `${path}/${name}`)).join("");
+  }
   const text = kind === "symlink" ? disk.readLink(absolute) : disk.readText(absolute);
   return `\n==> ${path} <==\n${text?.replace(/\r\n?/g, "\n") ?? ""}`;
 }

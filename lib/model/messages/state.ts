@@ -11,8 +11,8 @@ export const cannotWrite = (path: string, cause: string): Text => ({
 });
 
 export const makeRoom: Text = {
-  en: "Nothing was changed. Free some space or make the folder writable, then try again.",
-  zh: "未做任何改动。请释放空间或让该目录可写，然后重试。",
+  en: "That file is as it was. Free some space or make the folder writable, then try again.",
+  zh: "该文件保持原样。请释放空间或让该目录可写，然后重试。",
 };
 
 export const notText = (path: string): Text => ({
