@@ -1,4 +1,5 @@
 import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
+import { gitHookFindings } from "../hosts/git_hooks.ts";
 import { inspectHost, type Inspection } from "../hosts/inspect.ts";
 import { isInstalled } from "../hosts/installed.ts";
 import { probe } from "../hosts/probe.ts";
@@ -60,7 +61,8 @@ async function run(invocation: Invocation): Promise<number> {
   const project = await findProject(machine, machine.cwd) ?? invocation.project();
   const own = projectFindings(project);
   const usable = !own.some(({ code }) => code === "state_unwritable");
-  const recorded = usable ? (await readStore(project, WIRING_RECORD)).hosts : {};
+  const { hosts: recorded, gitHooks } = usable ? await readStore(project, WIRING_RECORD) : WIRING_RECORD.empty;
+  if (gitHooks && project.worktree) own.push(...await gitHookFindings(project));
   const hosts = await Promise.all(HOST_NAMES.map((host) => examine(project, host, host in recorded)));
   // A hook that was wired by hand shows only through its calls.
   if (!hosts.some(({ through }) => through) && Object.keys(lastCalls(project)).length === 0) {

@@ -4,7 +4,7 @@ import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
 import { planGitHooks } from "../hosts/git_hooks.ts";
 import { inspectHost } from "../hosts/inspect.ts";
 import { isInstalled } from "../hosts/installed.ts";
-import { planWiring } from "../hosts/plan.ts";
+import { planWiring, type WiringPlan } from "../hosts/plan.ts";
 import { WIRING } from "../hosts/wiring.ts";
 import { WORKFLOWS } from "../model/config.ts";
 import { Fault } from "../model/fault.ts";
@@ -15,7 +15,7 @@ import { commandLine } from "../model/quote.ts";
 import { withLock } from "../state/lock.ts";
 import { findRoot, LEGACY_STATE, openProject, worktreeOf } from "../state/project.ts";
 import { readStore } from "../state/store.ts";
-import { saveWiring, WIRING_RECORD } from "../state/wiring_record.ts";
+import { saveWiring, WIRING_RECORD, withWiringLock } from "../state/wiring_record.ts";
 import type { Command, Invocation } from "./command.ts";
 import { checkFindings } from "./health.ts";
 import { starterFiles } from "./starter.ts";
@@ -76,25 +76,36 @@ async function tellOutcome(invocation: Invocation, project: Project, hosts: read
   }
 }
 
-async function run(invocation: Invocation): Promise<number> {
-  const named = namedHosts(invocation);
+/** Plans the changes from the files as they are now, and makes or prints them. */
+async function wire(
+  invocation: Invocation,
+  named: HostName[] | undefined,
+): Promise<WiringPlan & { hosts: HostName[] }> {
   const planned = await plannedProject(invocation);
   const hosts = named ?? await usualHosts(planned);
   const wiring = await planWiring(planned, "install", hosts);
-  const git = invocation.flag("git-hooks") ? await planGitHooks(planned, "install") : { changes: [], notes: [] };
+  const gitHooks = invocation.flag("git-hooks");
+  const git = gitHooks ? await planGitHooks(planned, "install") : { changes: [], notes: [] };
   const change = (): void =>
     carryOut(invocation, planned, [...starterFiles(planned), ...wiring.changes, ...git.changes]);
-  if (invocation.flag("dry-run")) {
-    change();
-    return reportFaults(planned, wiring.faults);
+  if (invocation.flag("dry-run")) change();
+  else {
+    // Taking the lock also creates the work folder, which Codex's sandbox can open only if it exists.
+    await withLock(planned, async () => {
+      await saveWiring(planned, { ...wiring.record, ...gitHooks && { gitHooks } });
+      change();
+    });
   }
+  return { ...wiring, hosts, notes: [...wiring.notes, ...git.notes] };
+}
 
-  // Taking the lock also creates the work folder, which Codex's sandbox can open only if it exists.
-  await withLock(planned, async () => {
-    await saveWiring(planned, wiring.record);
-    change();
-  });
-  for (const note of [...wiring.notes, ...git.notes]) invocation.say(note[planned.language]);
+async function run(invocation: Invocation): Promise<number> {
+  const named = namedHosts(invocation);
+  const planned = await plannedProject(invocation);
+  if (invocation.flag("dry-run")) return reportFaults(planned, (await wire(invocation, named)).faults);
+
+  const { hosts, ...wiring } = await withWiringLock(planned, () => wire(invocation, named));
+  for (const note of wiring.notes) invocation.say(note[planned.language]);
   const project = await openProject(planned.machine, planned.root);
   const faults = [...wiring.faults];
   try {

@@ -1,12 +1,28 @@
-import { HOST_NAMES } from "../hosts/adapter.ts";
+import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
 import { planGitHooks } from "../hosts/git_hooks.ts";
 import { planWiring } from "../hosts/plan.ts";
 import * as say from "../model/messages/setup.ts";
+import type { Project } from "../model/project.ts";
 import { forgetCalls } from "../state/heartbeat.ts";
 import { findRoot, openProject } from "../state/project.ts";
-import { saveWiring } from "../state/wiring_record.ts";
+import { saveWiring, withWiringLock } from "../state/wiring_record.ts";
 import type { Command, Invocation } from "./command.ts";
 import { carryOut, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
+
+async function unwire(invocation: Invocation, project: Project, named: HostName[] | undefined): Promise<number> {
+  const wiring = await planWiring(project, "remove", named ?? HOST_NAMES);
+  const git = !named && project.worktree ? await planGitHooks(project, "remove") : { changes: [], notes: [] };
+  const changes = [...wiring.changes, ...git.changes];
+
+  carryOut(invocation, project, changes);
+  if (!invocation.flag("dry-run")) {
+    await saveWiring(project, { ...wiring.record, ...!named && { gitHooks: false } });
+    for (const host of wiring.done) forgetCalls(project, host);
+    const kept = changes.length > 0 && !named ? [say.keptAfterUninstall(project.stateDir)] : [];
+    for (const note of [...wiring.notes, ...git.notes, ...kept]) invocation.say(note[project.language]);
+  }
+  return reportFaults(project, wiring.faults);
+}
 
 async function run(invocation: Invocation): Promise<number> {
   const { machine } = invocation;
@@ -14,18 +30,8 @@ async function run(invocation: Invocation): Promise<number> {
   const folder = namedFolder(invocation);
   // A broken or deleted gatepost.yaml must not stand in the way of leaving.
   const project = await openProject(machine, findRoot(machine, folder, "any") ?? folder);
-  const wiring = await planWiring(project, "remove", named ?? HOST_NAMES);
-  const git = !named && project.worktree ? await planGitHooks(project, "remove") : { changes: [], notes: [] };
-  const changes = [...wiring.changes, ...git.changes];
-
-  carryOut(invocation, project, changes);
-  if (!invocation.flag("dry-run")) {
-    await saveWiring(project, wiring.record);
-    for (const host of wiring.done) forgetCalls(project, host);
-    const kept = changes.length > 0 && !named ? [say.keptAfterUninstall(project.stateDir)] : [];
-    for (const note of [...wiring.notes, ...git.notes, ...kept]) invocation.say(note[project.language]);
-  }
-  return reportFaults(project, wiring.faults);
+  const work = (): Promise<number> => unwire(invocation, project, named);
+  return await (invocation.flag("dry-run") ? work() : withWiringLock(project, work));
 }
 
 export const command: Command = {

@@ -8,7 +8,7 @@ const KEY = "writable_roots";
 const MARK = " # added by gatepost init";
 
 /** The `work` folder of any project's state: a project that has moved leaves its old one in the list. */
-const WORK_FOLDER = /\/[0-9a-f]{20}\/work$/;
+const WORK_FOLDER = /\/[0-9a-f]{16}\/work$/;
 
 export function writableRoots(settings: Settings): string[] | undefined {
   const roots = valueAt(settings, TABLE, KEY);

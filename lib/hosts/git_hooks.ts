@@ -1,6 +1,8 @@
 import { dirname } from "pathe";
 import { commonDirectory, hooksDirectory } from "../git/queries.ts";
 import type { FileChange } from "../model/file_change.ts";
+import { type Advice, type Finding, finding } from "../model/finding.ts";
+import * as doctor from "../model/messages/doctor.ts";
 import * as say from "../model/messages/git_hooks.ts";
 import { pathWithin } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
@@ -144,4 +146,20 @@ export async function planGitHooks(
   });
   const { changes } = draft;
   return { changes: [...changes, ...changes.flatMap((change) => emptied(machine, change))], notes };
+}
+
+/** What keeps the hooks that `init --git-hooks` installed from running: whatever it would now have to do again. */
+export async function gitHookFindings(project: Project): Promise<Finding[]> {
+  const { changes, notes } = await planGitHooks(project, "install");
+  const calls = (text = ""): number => text.split("# >>> gatepost").length;
+  const found = (paths: string[], advice: (paths: string[]) => Advice): Advice[] =>
+    paths.length > 0 ? [advice(paths)] : [];
+  const gone = changes.filter(({ before, after }) => calls(after) > calls(before)).map(({ path }) => path);
+  const other = changes.filter(({ before, after }) => calls(after) === calls(before) && calls(after) > 1);
+  return [
+    ...[...found(gone, doctor.gitHooksGone), ...notes.map(doctor.gitHookNotCalled)]
+      .map((advice) => finding("git_hooks_displaced", advice)),
+    ...found(other.map(({ path }) => path), doctor.gitHooksRunAnother)
+      .map((advice) => finding("other_executable", advice, "warning")),
+  ];
 }

@@ -16,6 +16,9 @@ import { parseSettings, readSettings, wiredEntries } from "./settings.ts";
 import { codexConfigs, hostHomes, wiredFiles } from "./settings_files.ts";
 import { hookCommand, wiredEvents, WIRING } from "./wiring.ts";
 
+/** Keeps `uninstall` from deleting a TOML file that `init` did not create, whichever project is the last to leave it. */
+const WAS_EMPTY = "# This file was empty before gatepost init.\n";
+
 export type Direction = "install" | "remove";
 
 export interface WiringPlan {
@@ -55,7 +58,8 @@ export async function planWiring(
   const install = direction === "install";
   const homes = hostHomes(project.machine);
   const files = wiredFiles(homes, project.root);
-  const recorded: Record<string, Blanks> = { ...(await readStore(project, WIRING_RECORD)).hosts };
+  const earlier = await readStore(project, WIRING_RECORD);
+  const recorded: Record<string, Blanks> = { ...earlier.hosts };
   const changes: FileChange[] = [];
   const notes: Text[] = [];
   const faults: Fault[] = [];
@@ -75,7 +79,10 @@ export async function planWiring(
     }
   };
   const editToml = (path: string, change: (text: string) => string, mode?: number): void =>
-    edit(path, (text) => change(text) || undefined, mode);
+    edit(path, (text) => {
+      const after = change(install && text === "" && project.machine.disk.kind(path) !== "missing" ? WAS_EMPTY : text);
+      return after === text || install ? after : after === "" ? undefined : after.replace(WAS_EMPTY, "");
+    }, mode);
 
   for (const host of hosts) {
     const path = files[host];
@@ -109,10 +116,11 @@ export async function planWiring(
 
   const exclusion = await planExclusion(project, edited, install);
   return {
-    changes: [...changes, ...exclusion.changes],
+    // Even if the run is cut short, Git is never left to see a file with this machine's paths.
+    changes: install ? [...exclusion.changes, ...changes] : [...changes, ...exclusion.changes],
     notes: [...notes, ...exclusion.notes],
     faults,
     done: hosts.filter((host) => edited.includes(files[host])),
-    record: { root: project.root, hosts: recorded },
+    record: { ...earlier, root: project.root, hosts: recorded },
   };
 }

@@ -1,8 +1,10 @@
 import { dirname } from "pathe";
 import * as z from "zod/mini";
 import { CONFIG_FILE } from "../model/config.ts";
+import { Fault } from "../model/fault.ts";
 import type { Project } from "../model/project.ts";
 import { calledFor } from "./heartbeat.ts";
+import { withLock } from "./lock.ts";
 import { readStore, type Store, updateStore } from "./store.ts";
 
 /** What `init` wired, for `uninstall` and `doctor`. */
@@ -10,18 +12,40 @@ export interface WiringRecord {
   readonly root: string;
   /** For each wired host, the parts of its settings that were there but empty. */
   readonly hosts: Readonly<Record<string, Readonly<Record<string, string>>>>;
+  readonly gitHooks?: boolean;
 }
 
 export const WIRING_RECORD: Store<WiringRecord> = {
   file: "wiring.json",
   empty: { root: "", hosts: {} },
-  schema: () => z.object({ root: z.string(), hosts: z.record(z.string(), z.record(z.string(), z.string())) }),
+  schema: () =>
+    z.object({
+      root: z.string(),
+      hosts: z.record(z.string(), z.record(z.string(), z.string())),
+      gitHooks: z.optional(z.boolean()),
+    }),
 };
 
 /** Writes only a record that differs, so that a project which was never wired gets no state. */
 export async function saveWiring(project: Project, record: WiringRecord): Promise<void> {
-  const { hosts } = await readStore(project, WIRING_RECORD);
-  if (JSON.stringify(hosts) !== JSON.stringify(record.hosts)) await updateStore(project, WIRING_RECORD, () => record);
+  const gist = ({ hosts, gitHooks = false }: WiringRecord): string => JSON.stringify([hosts, gitHooks]);
+  if (gist(await readStore(project, WIRING_RECORD)) === gist(record)) return;
+  await updateStore(project, WIRING_RECORD, () => record);
+}
+
+/** Runs `work` while no other `init` or `uninstall` does. The lock is the user's, as projects share some settings. */
+export async function withWiringLock<T>({ stateDir }: Project, work: () => Promise<T>): Promise<T> {
+  let started = false;
+  try {
+    return await withLock({ stateDir: dirname(stateDir) }, () => {
+      started = true;
+      return work();
+    });
+  } catch (error) {
+    // State that cannot be written must not stand in the way of leaving.
+    if (started || !(error instanceof Fault && error.code === "write_failed")) throw error;
+    return await work();
+  }
 }
 
 /** The other guarded projects that were wired to a host or have been called by it, as a fresh clone can be. */

@@ -4,6 +4,7 @@ import { closeWorkFolder, openWorkFolder, writableRoots } from "../../lib/hosts/
 import { blanksOf, setJsonHooks } from "../../lib/hosts/json_hooks.ts";
 import { setKimiHooks } from "../../lib/hosts/kimi_hooks.ts";
 import { hookEntries, parseSettings, wiredEntries } from "../../lib/hosts/settings.ts";
+import { label } from "../../lib/model/digest.ts";
 
 const command = "/bin/gatepost hook --host claude --opt-in";
 const group = (command) => ({ hooks: [{ type: "command", command, timeout: 30 }] });
@@ -116,7 +117,7 @@ Deno.test("setKimiHooks() finds our entries after Kimi has rewritten the file, a
   );
 });
 
-const WORK = `/state/${"a".repeat(20)}/work`;
+const WORK = `/state/${label("project")}/work`;
 const CODEX_FILES = [
   ["an empty file", "", ["/user"]],
   ["other tables", '# mine\nmodel = "x"\n[features]\nweb = true\n', ["/user"]],
@@ -137,7 +138,7 @@ for (const [name, text, others] of CODEX_FILES) {
 }
 
 Deno.test("openWorkFolder() follows a project that has moved and a user's list that has grown", () => {
-  const moved = WORK.replace(/a{20}/, "b".repeat(20));
+  const moved = WORK.replace(label("project"), label("moved"));
   const again = openWorkFolder(TOML_FILE, openWorkFolder(TOML_FILE, "", WORK, []), moved, ["/new"]);
   assert.deepEqual(writableRoots(parseSettings(TOML_FILE, again)), [moved, "/new"]);
 });

@@ -127,3 +127,22 @@ Deno.test("doctor warns of a working command that is not this Gatepost's", async
   const { code, findings, hosts } = await doctor(repo);
   assert.deepEqual([code, findings[0].code, hosts[0].refuses], [0, "other_executable", true]);
 });
+
+Deno.test("doctor finds Git hooks that were displaced, until init puts them back or uninstall takes them", async () => {
+  using repo = await healthy("claude");
+  const found = async () =>
+    JSON.parse((await repo.gatepost("doctor", "--json")).stdout).findings
+      .filter(({ host }) => !host).map(({ code }) => code);
+  const displacements = [
+    () => repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\nlint\n" }),
+    () => repo.git("config", "core.hooksPath", ".githooks"),
+  ];
+  for (const displace of displacements) {
+    await repo.gatepost("init", "--host", "claude", "--git-hooks");
+    assert.deepEqual(await found(), []);
+    await displace();
+    assert.deepEqual(await found(), ["git_hooks_displaced"]);
+  }
+  await repo.gatepost("uninstall");
+  assert.deepEqual(await found(), ["nothing_wired"]);
+});

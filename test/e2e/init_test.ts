@@ -167,3 +167,12 @@ Deno.test("an agent whose code is free can edit the wired files, but not what in
   }
   assert.equal((await repo.bash("rm -r .claude")).code, 2);
 });
+
+Deno.test("uninstall keeps the settings files that were there but empty", async () => {
+  using repo = await Scratch.repo();
+  const empty = [KIMI, CLAUDE, ".codex/config.toml", ".codex/hooks.json"];
+  repo.write(Object.fromEntries(empty.map((name) => [name, ""])));
+  await succeeds(repo, "init", ...ALL);
+  await succeeds(repo, "uninstall");
+  assert.deepEqual(empty.map((name) => repo.read(name)), empty.map(() => ""));
+});

@@ -168,3 +168,26 @@ export const stateUnwritable = (cause: Text): Advice => ({
     zh: "请让该目录可写，或同时为终端和宿主设置 GATEPOST_STATE_DIR。",
   },
 });
+
+const REINSTALL_GIT_HOOKS: Text = { en: "Run: gatepost init --git-hooks", zh: "请运行：gatepost init --git-hooks" };
+
+export const gitHooksGone = (files: readonly string[]): Advice => ({
+  message: {
+    en: `Git no longer calls the hooks that init installed. They are missing from ${listed(files)}.`,
+    zh: `Git 不再调用 init 安装的钩子。以下文件中缺少它们：${listed(files)}。`,
+  },
+  fix: REINSTALL_GIT_HOOKS,
+});
+
+export const gitHookNotCalled = (fix: Text): Advice => ({
+  message: { en: "A Git hook does not call Gatepost.", zh: "有一个 Git 钩子没有调用 Gatepost。" },
+  fix,
+});
+
+export const gitHooksRunAnother = (files: readonly string[]): Advice => ({
+  message: {
+    en: `Git's hooks do not run this copy of Gatepost: ${listed(files)}`,
+    zh: `Git 钩子运行的不是当前这份 Gatepost：${listed(files)}`,
+  },
+  fix: REINSTALL_GIT_HOOKS,
+});
