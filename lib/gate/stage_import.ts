@@ -5,6 +5,7 @@ import { blobTexts, type CommittedFile, committedFiles } from "../git/committed.
 import { resolveRevision } from "../git/queries.ts";
 import { sha256 } from "../model/digest.ts";
 import { Fault } from "../model/fault.ts";
+import { unrepeatable } from "../model/inputs.ts";
 import type { Project } from "../model/project.ts";
 import { readText } from "../state/files.ts";
 import { withLock } from "../state/lock.ts";
@@ -62,6 +63,8 @@ async function importHead(project: Project): Promise<void> {
  * A failure to import only leaves gates closed. In a sandbox, where the ledger is read-only, the hook has done it.
  */
 export async function importCommitted(project: Project): Promise<void> {
+  // Also where Git is not asked, since the folder may yet become a repository.
+  unrepeatable();
   try {
     await importHead(project);
   } catch (error) {
