@@ -17,7 +17,7 @@ export interface Writing extends Partial<Pick<WriteEffect, "change" | "reach" | 
 function report({ analysis }: Frame, path: string, { change = "edit", reach, source, names }: Writing): void {
   const { files } = analysis;
   const kind = files.kind(path);
-  const tree = reach === "tree" && (kind === "directory" || kind === "missing" || files.isChanged(path));
+  const tree = reach === "tree" && (kind === "directory" || kind === "missing" || !files.isCertain(path));
   analysis.step();
   analysis.emit({
     kind: "write",
