@@ -5,6 +5,9 @@ import { DISK } from "./machine.ts";
 import { readText, replaceFile } from "./files.ts";
 import { makeStateDir } from "./location.ts";
 
+/** Past this, keeping the files costs more than parsing them again. */
+const MAX_CHARACTERS = 2_000_000;
+
 interface Memo<T> {
   readonly key: string;
   readonly inputs: readonly Input[];
@@ -43,8 +46,9 @@ export async function memoised<T>(
     // A memo that is missing, damaged or rests on an unreadable file is simply not used.
   }
   const { value, inputs } = await traced(compute);
+  const size = inputs?.reduce((sum, [, , seen]) => sum + (typeof seen === "string" ? seen.length : 0), 0) ?? 0;
   // A project that has no state yet is not given any for the sake of a memo.
-  if (inputs && build && DISK.kind(project.stateDir) === "directory") {
+  if (inputs && size <= MAX_CHARACTERS && build && DISK.kind(project.stateDir) === "directory") {
     try {
       makeStateDir(project, "memo");
       replaceFile(path, JSON.stringify({ key: `${build} ${key}`, inputs, value } satisfies Memo<T>), 0o600);

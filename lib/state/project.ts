@@ -12,8 +12,12 @@ import { memoised } from "./memo.ts";
 export const LOGOS_CONFIG = "logos/logos.config.json";
 export const LEGACY_STATE = ".flowguard/project.json";
 
+/** No project lies deeper than Linux's longest path, and looking at every step of a far longer one takes minutes. */
+const MAX_ROOT_LENGTH = 4096;
+
 function* upwards(directory: string): Generator<string> {
-  for (let end = directory.length; end > 0; end = directory.lastIndexOf("/", end - 1)) yield directory.slice(0, end);
+  const start = directory.length > MAX_ROOT_LENGTH ? directory.lastIndexOf("/", MAX_ROOT_LENGTH) : directory.length;
+  for (let end = start; end > 0; end = directory.lastIndexOf("/", end - 1)) yield directory.slice(0, end);
 }
 
 function holds({ disk }: Machine, directory: string, name: string): boolean {

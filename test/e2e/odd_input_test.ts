@@ -104,3 +104,8 @@ posix("the command suggested for a file's name is inert, and runs as printed", a
   await repo.run(["bash", "-c", command]);
   assert.equal((await repo.bash("git commit -m x")).code, 0);
 });
+
+Deno.test("a path of 100,000 steps is judged by the project that it lies in", async () => {
+  using repo = await Scratch.repo();
+  assert.equal((await repo.writeTool(`src/${"a/".repeat(100_000)}x.ts`)).refusal, "governance_context_required");
+});

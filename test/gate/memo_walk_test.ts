@@ -15,7 +15,7 @@ import { PROJECT_YAML } from "../harness/proposals.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { approveDirectly, plannedTask } from "../harness/stages.ts";
 
-const STEPS = Number(Deno.env.get("GATEPOST_WALK_STEPS") ?? 80);
+const STEPS = Number(Deno.env.get("GATEPOST_WALK_STEPS") ?? 120);
 const EXECUTABLE = "../home/.local/bin/gatepost";
 const pick = (list, n) => list[n % list.length];
 const task = (n) => pick(["one", "one", "two"], n);
@@ -111,12 +111,14 @@ for (const [workflow, own] of Object.entries(OPERATIONS)) {
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
       }
-      // The memo is asked first, before the other call can mend any state, and again once it has been kept.
-      const session = pick(["s1", "s1", "s1", "s2"], n >> 4);
-      const answers = [await verdicts(repo.machine, session), await verdicts(repo.machine, session)];
-      const truth = await verdicts(withoutMemo(repo), session);
-      assert.deepEqual([step, which, ...answers], [step, which, truth, truth]);
-      codes.add(truth[0]?.code);
+      // The memo holds one session's answer, so each step begins with the session that ended the one before.
+      for (const session of step % 2 ? ["s1", "s2"] : ["s2", "s1"]) {
+        // It is asked before the plain call can mend any state, and again once it has been kept.
+        const answers = [await verdicts(repo.machine, session), await verdicts(repo.machine, session)];
+        const truth = await verdicts(withoutMemo(repo), session);
+        assert.deepEqual([step, which, ...answers], [step, which, truth, truth]);
+        codes.add(truth[0]?.code);
+      }
     }
     assert.ok(codes.has(undefined) && codes.size > 2, [...codes].join());
     assert.ok(DISK.list(`${(await repo.project()).stateDir}/memo`).length > 1);
