@@ -3,6 +3,9 @@ export interface PatchPath {
   readonly removes: boolean;
 }
 
+const MAX_LINES = 1_000_000;
+const MAX_PATHS = 10_000;
+
 const HEADER = /^\*\*\* (Add File|Delete File|Update File|Move to): (.+)$/s;
 const WRAPPER = /^<<(?:EOF|'EOF'|"EOF")$/;
 
@@ -19,8 +22,9 @@ function trimStart(line: string): string {
   return line.replace(/^\p{White_Space}+/u, "");
 }
 
-/** The files that an `apply_patch` text touches, as written. Nothing when it is no patch, or names no file. */
+/** The files that an `apply_patch` text touches, as written. Nothing when it is no patch, or has none or too many. */
 export function patchPaths(patch: string): PatchPath[] | undefined {
+  if (patch.split("\n", MAX_LINES + 1).length > MAX_LINES) return undefined;
   const lines = patch.split("\n").map(trimEnd).filter(Boolean);
   if (WRAPPER.test(trimStart(lines[0] ?? ""))) lines.shift();
   if (trimStart(lines[0] ?? "") !== "*** Begin Patch") return undefined;
@@ -36,5 +40,5 @@ export function patchPaths(patch: string): PatchPath[] | undefined {
     paths.push({ path, removes: verb === "Delete File" });
     if (verb !== "Move to") updated = verb === "Update File" ? path : undefined;
   }
-  return paths.length > 0 ? paths : undefined;
+  return paths.length > 0 && paths.length <= MAX_PATHS ? paths : undefined;
 }

@@ -15,12 +15,13 @@ export function callIn(machine: Machine, project: Project | undefined, cwd: stri
 /** What a person's one-time approval is bound to. Hosts vary a command's description and timeout between tries. */
 export function callDigest(cwd: string, tool: ToolUse): Promise<string> {
   const command = commandOf(tool);
-  return sha256(
-    JSON.stringify([
-      cwd,
-      command === undefined ? [tool.name, tool.input] : [command, tool.input?.cwd, tool.input?.dir_path],
-    ]),
-  );
+  const what = command === undefined ? [tool.name, tool.input] : [command, tool.input?.cwd, tool.input?.dir_path];
+  try {
+    return sha256(JSON.stringify([cwd, what]));
+  } catch {
+    // Input nested too deep to spell out matches no approval, and must not turn its refusal into a failure.
+    return sha256(crypto.randomUUID());
+  }
 }
 
 /** Joins a call's two events. The directory is left out, because the second one reports it after the call's own `cd`. */

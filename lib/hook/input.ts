@@ -39,6 +39,9 @@ export function readInput(): Input {
     size += count;
     if (size <= MAX_MEBIBYTES * 2 ** 20) text += piece;
     else tail = tail.slice(-HEAD_BYTES) + piece;
+    // A caller may keep stdin open once it has sent a whole event.
+    const payload = size <= 2 ** 20 && piece.trimEnd().endsWith("}") ? parse(text) : undefined;
+    if (payload) return { payload, oversize: false };
   }
   const oversize = size > MAX_MEBIBYTES * 2 ** 20;
   return { payload: oversize ? outline(`${text.slice(0, HEAD_BYTES)}\n${tail}`) : parse(text), oversize };

@@ -1,6 +1,7 @@
 import { label } from "../model/digest.ts";
 import type { EventOf } from "../model/event.ts";
 import type { Project } from "../model/project.ts";
+import { writeAll } from "../state/stdio.ts";
 
 type ToolEvent = EventOf<"pre-tool" | "post-tool">;
 
@@ -11,7 +12,13 @@ function markOf({ session, tool }: ToolEvent): string {
 /** Notes that a command only reads, so that its second event need not analyse it again. A torn note matches nothing. */
 export function noteRead({ stateDir }: Project, event: ToolEvent): void {
   try {
-    Deno.writeTextFileSync(`${stateDir}/last-read`, markOf(event), { mode: 0o600 });
+    // Opened for writing alone, a FIFO would block.
+    const file = Deno.openSync(`${stateDir}/last-read`, { read: true, write: true, create: true, mode: 0o600 });
+    try {
+      writeAll(file, markOf(event));
+    } finally {
+      file.close();
+    }
   } catch {
     // The second event then does the work itself.
   }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { withLock } from "../../lib/state/lock.ts";
 import { logosProject } from "../harness/proposals.ts";
-import { Scratch } from "../harness/scratch.ts";
+import { GATEPOST, Scratch } from "../harness/scratch.ts";
 import { plannedTask } from "../harness/stages.ts";
 
 const SILENT = { code: 0, stdout: "", stderr: "", refusal: undefined };
@@ -105,4 +105,19 @@ Deno.test("hook leaves a result that it could not store in time to the next even
   assert.match(late.stderr, /the next event will finish/);
   await repo.hook({ tool_name: "Read", tool_input: {} });
   assert.equal(await tests(), "failed");
+});
+
+Deno.test("hook refuses an unknown tool however deeply its input is nested", async () => {
+  using repo = await Scratch.repo();
+  const input = `{"tool_name":"mcp__db__query","tool_input":${'{"a":'.repeat(50_000)}1${"}".repeat(50_000)}}`;
+  assert.equal((await repo.gatepost("hook", { input })).code, 2);
+});
+
+Deno.test("hook answers a whole event without waiting for stdin to close", async () => {
+  using repo = await Scratch.repo();
+  const child = repo.spawn([...GATEPOST, "hook"]);
+  const stdin = child.stdin.getWriter();
+  await stdin.write(new TextEncoder().encode('{"tool_name":"Write","tool_input":{"file_path":"src/app.ts"}}'));
+  assert.equal((await child.output()).code, 2);
+  await stdin.close().catch(() => {});
 });

@@ -32,6 +32,7 @@ for (
       '+"docs/b"',
     ]],
     ["refuses text before the start", `hello\n${patch("*** Add File: a")}`, undefined],
+    ["refuses a patch of over 10,000 files", patch("*** Delete File: a\n".repeat(10_001)), undefined],
     ["refuses a patch with no file", patch(), undefined],
   ]
 ) {

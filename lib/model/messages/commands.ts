@@ -110,8 +110,8 @@ export const unproven = (program: string, why: UnknownEffect["why"]): Text => ({
     zh: `Gatepost 无法判断 ${program} 写入哪个文件，因此按写代码处理；请使用字面路径。`,
   },
   syntax: {
-    en: "The command or patch does not parse, so it counts as a code write.",
-    zh: "命令或补丁无法解析，因此按写代码处理。",
+    en: "The command or patch does not parse or is too large, so it counts as a code write.",
+    zh: "命令或补丁无法解析或过大，因此按写代码处理。",
   },
   limit: {
     en: "The command is too long or too deeply nested to analyse, so it counts as a code write.",

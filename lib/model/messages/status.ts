@@ -22,8 +22,8 @@ export const waiver = (reason: string): Text => ({
 });
 
 export const proposal = (slug: string, step: string): Text => ({
-  en: `Proposal ${slug}, at step ${step}`,
-  zh: `提案 ${slug}，当前步骤 ${step}`,
+  en: `Proposal ${printable(slug)}, at step ${step}`,
+  zh: `提案 ${printable(slug)}，当前步骤 ${step}`,
 });
 
 export const stages: Text = { en: "Stages", zh: "阶段" };
