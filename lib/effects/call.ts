@@ -10,7 +10,7 @@ import { rewritten } from "./rewrite.ts";
 import { toolNamed } from "./tools.ts";
 
 /** Short of the hook's own deadline, so that a command still being analysed counts as unknown instead of passing. */
-const ANALYSIS_MS = 3000;
+const ANALYSIS_MS = 1200;
 
 export interface CallContext {
   readonly machine: Machine;
