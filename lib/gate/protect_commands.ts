@@ -4,6 +4,7 @@ import type { Project } from "../model/project.ts";
 import { commandLine } from "../model/quote.ts";
 import { printable } from "../model/text.ts";
 import type { Refusal } from "../model/verdict.ts";
+import { isKnown } from "../shell/value.ts";
 import { ownVerb } from "../workflows/actions.ts";
 import { guardedRefusal, personRefusal, PLAN_REFUSAL } from "../workflows/protection.ts";
 import type { Guarded } from "./guarded.ts";
@@ -32,6 +33,8 @@ function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }:
 
 function ownCallRefusal(effect: GatepostEffect): Refusal | undefined {
   const verb = ownVerb(effect) ?? "";
+  // A verb that only running would tell could be any of them.
+  if (!isKnown(verb)) return personRefusal("gatepost --help");
   if (!PERSONS_VERBS.includes(verb) || (verb === "init" && effect.args.includes("--dry-run"))) return undefined;
   return personRefusal(printable(commandLine(["gatepost", ...effect.args])));
 }

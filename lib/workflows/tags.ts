@@ -1,4 +1,5 @@
 import type { GitEffect } from "../model/effect.ts";
+import { isKnown, withoutHoles } from "../shell/value.ts";
 
 const PUSH_VALUE_OPTIONS = ["-o", "--push-option", "--repo", "--receive-pack", "--exec"];
 
@@ -13,11 +14,13 @@ function isTag(ref: string, tags: readonly string[]): boolean {
 
 /** Whether a push may send a tag. `tags` are the names that exist by the time it runs. */
 export function pushesTags(push: GitEffect, tags: readonly string[]): boolean {
-  // Git takes any unambiguous start of a long option. A word that could not be told might name anything.
-  return push.args.some((word) => /^--(?:ta|fol|m)/.test(word)) ||
-    refspecs(push).some((spec) =>
-      /[$`]/.test(spec) || spec.replace(/^\+/, "").split(":").some((ref) => isTag(ref, tags))
-    );
+  // Git takes any unambiguous start of a long option.
+  if (push.args.some((word) => /^--(?:ta|fol|m)/.test(word))) return true;
+  return refspecs(push).flatMap((spec) => spec.replace(/^\+/, "").split(":")).some((ref) => {
+    // Of a word that only running would tell, the start may be known: `v$VERSION`. Alone it is most often a branch.
+    const [start = ""] = isKnown(ref) ? [] : withoutHoles(ref).split("*");
+    return isTag(ref, tags) || (start !== "" && tags.some((tag) => tag.startsWith(start)));
+  });
 }
 
 /** Whether a Git command does no more than create a tag or push tags: nothing is forced, deleted or moved. */

@@ -133,6 +133,7 @@ Deno.test("decide() keeps a person's commands from the agent", async () => {
     ["script -qc 'gatepost approve release' /dev/null", PERSON],
     ["~/.local/bin/gatepost uninstall", PERSON],
     ["gatepost init", PERSON],
+    ["gatepost $(cat verb)", PERSON],
     ["echo {} | gatepost hook", PERSON],
     ["claude plugin uninstall gatepost@gatepost", GUARDED],
     ["gemini extensions disable gatepost", GUARDED],
