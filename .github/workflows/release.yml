@@ -35,8 +35,15 @@ jobs:
           deno-version: ${{ env.DENO_VERSION }}
       - run: deno install --frozen
       - run: deno fmt --check && deno lint . .ci && deno check main.ts lib .ci
-      - run: deno task test
-      - run: deno task test:e2e
+      - if: runner.os != 'Windows'
+        run: deno task test && deno task test:e2e
+      - name: Run the tests that need no POSIX shell or terminal
+        if: runner.os == 'Windows'
+        env:
+          GATEPOST_UNDER_TEST: dist/gatepost.exe
+        run: |
+          deno task compile
+          deno test -A --no-check test/{model,cli,effects,workflows,hook,documents} test/e2e/{hook,change}_test.ts
 
   publish:
     if: github.ref_type == 'tag'
