@@ -1,6 +1,8 @@
 import { ARCHIVE, CHANGES, PROJECT_FILE } from "../documents/proposals/location.ts";
 import { isLaunched } from "../documents/proposals/state.ts";
+import { intactSeal } from "../documents/stages/fingerprint.ts";
 import { FEATURES_FOLDER, PROJECT_FOLDER, stageAt, WAIVERS_PATH } from "../documents/stages/location.ts";
+import { soundDocument } from "../documents/stages/metadata.ts";
 import { readStages } from "../documents/stages/statuses.ts";
 import { blobTexts, committedFiles } from "../git/committed.ts";
 import { resolveRevision } from "../git/queries.ts";
@@ -9,7 +11,7 @@ import { CONFIG_FILE, DEFAULT_CONFIG } from "../model/config.ts";
 import { Fault } from "../model/fault.ts";
 import * as say from "../model/messages/verify.ts";
 import type { Project } from "../model/project.ts";
-import { isSatisfied, STAGES_NEEDED } from "../model/stage.ts";
+import { isSatisfied, STAGES_NEEDED, type StageState } from "../model/stage.ts";
 import type { Text } from "../model/text.ts";
 import { parseConfig } from "../state/config.ts";
 import { LOGOS_CONFIG } from "../state/project.ts";
@@ -71,33 +73,59 @@ async function bringsWaiver({ policy, fork, head }: Range): Promise<boolean> {
 }
 
 async function proposalFinding(
-  { policy, head }: Range,
+  { policy, fork, head }: Range,
   changed: readonly string[],
   code: string[],
 ): Promise<PlanFinding> {
   const folders = changed.flatMap((path) => new RegExp(`^(?:${ARCHIVE}|${CHANGES})/[^/]+/`).exec(path)?.[0] ?? []);
   const wanted = new Set(folders.map((folder) => `${folder}proposal.md`));
-  const proposal = (await committedFiles(policy.root, head, [CHANGES])).find(({ path }) => wanted.has(path));
+  const touched = (await committedFiles(policy.root, head, [CHANGES])).filter(({ path }) => wanted.has(path));
+  // An archived proposal is known by its text too, since moving it makes it no newer.
+  const archived = new Set(
+    (await committedFiles(policy.root, fork, [ARCHIVE])).flatMap(({ path, blob }) => [path, blob]),
+  );
+  const proposal = touched.find(({ path, blob }) => !archived.has(path) && !archived.has(blob));
   return proposal
     ? { ok: true, message: say.coveredBy(proposal.path) }
-    : { ok: false, message: say.noProposal(code), fix: say.addProposal };
+    : { ok: false, message: say.noProposal(code, touched.map(({ path }) => path)), fix: say.addProposal };
 }
 
-async function taskFinding({ policy, head }: Range, changed: readonly string[], code: string[]): Promise<PlanFinding> {
+/**
+ * Whether the fork point held an approval of each of a task's own documents as they now read. The shared ones are
+ * left out: other tasks change those, and renewing this one after them is no new work.
+ */
+async function finishedBefore(
+  { policy, fork }: Range,
+  id: string,
+  board: readonly StageState[],
+  texts: ReadonlyMap<string, string>,
+): Promise<boolean> {
+  const earlier = await textsAt(policy, fork, [`${FEATURES_FOLDER}/${id}`]);
+  for (const { path } of board.filter(({ path }) => stageAt(path)?.taskId)) {
+    const [before, after] = [earlier, texts].map((files) => soundDocument(path, files.get(path)));
+    if (!before || before.fields.content !== after?.fields.content || !await intactSeal(before)) return false;
+  }
+  return true;
+}
+
+async function taskFinding(range: Range, changed: readonly string[], code: string[]): Promise<PlanFinding> {
+  const { policy, head } = range;
   const open: string[] = [];
+  const finished: string[] = [];
   for (const id of new Set(changed.flatMap((path) => stageAt(path)?.taskId ?? []))) {
     const texts = await textsAt(policy, head, [`${FEATURES_FOLDER}/${id}`, PROJECT_FOLDER]);
     try {
-      const lacking = (await readStages((path) => texts.get(path), id, STAGES_NEEDED.git_commit))
-        .filter(({ status }) => !isSatisfied(status));
-      if (lacking.length === 0) return { ok: true, message: say.coveredBy(`${FEATURES_FOLDER}/${id}`) };
-      open.push(`${id}: ${lacking.map((stage) => stage.id.slice(0, 2)).join(" ")}`);
+      const board = await readStages((path) => texts.get(path), id, STAGES_NEEDED.git_commit);
+      const lacking = board.filter(({ status }) => !isSatisfied(status));
+      if (lacking.length > 0) open.push(`${id}: ${lacking.map((stage) => stage.id.slice(0, 2)).join(" ")}`);
+      else if (await finishedBefore(range, id, board, texts)) finished.push(id);
+      else return { ok: true, message: say.coveredBy(`${FEATURES_FOLDER}/${id}`) };
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       open.push(`${id}: ${error.text[policy.language]}`);
     }
   }
-  return { ok: false, message: say.noTask(code, open), fix: say.addTask };
+  return { ok: false, message: say.noTask(code, open, finished), fix: finished.length > 0 ? say.newTask : say.addTask };
 }
 
 /** Whether the code that the range changes comes with what its workflow asks for. */

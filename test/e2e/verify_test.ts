@@ -88,6 +88,56 @@ Deno.test("verify does not count a task or waiver that the base already had", as
   assert.deepEqual((await verified(repo)).slice(0, 2), [1, false]);
 });
 
+const append = (repo, path) => repo.write({ [path]: `${repo.read(path)}More.\n` });
+const revise = (path, stage) => async (repo) => {
+  append(repo, path);
+  await approveDirectly(repo, stage);
+};
+const withProposal = (folder) => (repo) => repo.write({ [`logos/changes/${folder}/proposal.md`]: "Why.\n" });
+const touch = (folder) => (repo) => repo.write({ [`logos/changes/${folder}/tasks.md`]: "- [x] it\n" });
+const move = (from, to) => (repo) => shell(repo, `cd logos/changes; mkdir -p archive; mv ${from} ${to}`);
+const STAGES = config("stages");
+const ARCHITECTURE = "docs/project/02-architecture.md";
+
+/** Whether it covers new code, what it is, the rules, and what the base and then the branch do. */
+const HISTORIES = [
+  [false, "a finished task with new evidence", STAGES, withTask("01-09"), (repo) => repo.gatepost("check")],
+  [false, "a finished task renewed after a shared document", STAGES, withTask("01-09"), revise(ARCHITECTURE, "02")],
+  [
+    true,
+    "a finished task with a new review",
+    STAGES,
+    withTask("01-09"),
+    revise("docs/features/demo/08-review.md", "08"),
+  ],
+  [true, "a plan that was merged earlier", STAGES, withTask("01-07"), (repo) => approveDirectly(repo, "08-09")],
+  [false, "a touched archive", PROPOSALS, withProposal("archive/x"), touch("archive/x")],
+  [
+    false,
+    "a reworded archive",
+    PROPOSALS,
+    withProposal("archive/x"),
+    (repo) => append(repo, "logos/changes/archive/x/proposal.md"),
+  ],
+  [false, "a renamed archive", PROPOSALS, withProposal("archive/x"), move("archive/x", "archive/y")],
+  [true, "a proposal that is active at both ends", PROPOSALS, withProposal("x"), touch("x")],
+  [true, "a proposal that the branch archives", PROPOSALS, withProposal("x"), move("x", "archive/x")],
+];
+for (const [covers, what, rules, before, after] of HISTORIES) {
+  const name = `verify ${covers ? "passes" : "fails"} new code under ${what}`;
+  Deno.test({ name, ignore: Deno.build.os === "windows" }, async () => {
+    using repo = await onBranch(rules);
+    await before(repo);
+    await repo.commit();
+    await repo.git("branch", "-f", "main");
+    repo.write(GOOD);
+    await after(repo);
+    await repo.commit();
+    assert.match(await repo.git("diff", "--name-only", "main"), /^(?:docs\/features|logos)\//m);
+    assert.deepEqual(await verified(repo), [covers ? 0 : 1, covers, "pass"]);
+  });
+}
+
 Deno.test({ name: "verify goes by the commit and not the worktree", ignore: Deno.build.os === "windows" }, async () => {
   using repo = await onBranch({
     ...config("checks", "grep -q good src/app && cat node_modules/result"),

@@ -1,4 +1,4 @@
-import { listed, printable, type Text } from "../text.ts";
+import { joinText, listed, printable, type Text, verbatim } from "../text.ts";
 
 export const summary: Text = {
   en: "Gate a branch in CI, from committed files alone\n" +
@@ -45,22 +45,36 @@ export const coveredBy = (path: string): Text => ({
   zh: `代码改动由 ${printable(path)} 覆盖`,
 });
 
-export const noProposal = (code: readonly string[]): Text => ({
-  en: `code changed with no proposal: ${listed(code)}`,
-  zh: `代码有改动但没有提案：${listed(code)}`,
-});
+function aside(en: string, zh: string, names: readonly string[]): Text {
+  return names.length > 0 ? { en: ` (${en}: ${listed(names)})`, zh: `（${zh}：${listed(names)}）` } : verbatim("");
+}
+
+export const noProposal = (code: readonly string[], archived: readonly string[]): Text =>
+  joinText([
+    { en: `code changed with no proposal: ${listed(code)}`, zh: `代码有改动但没有提案：${listed(code)}` },
+    aside("archived before this branch", "在本分支之前已归档", archived),
+  ], "");
 
 export const addProposal: Text = {
   en: "commit the proposal's folder under logos/changes; to start one: gatepost change new SLUG",
   zh: "提交 logos/changes 下的提案目录；新建提案：gatepost change new SLUG",
 };
 
-export const noTask = (code: readonly string[], open: readonly string[]): Text => ({
-  en: `code changed with no waiver and no task that has 01-09 satisfied: ${listed(code)}` +
-    (open.length > 0 ? ` (not satisfied: ${listed(open)})` : ""),
-  zh: `代码有改动，但既没有豁免，也没有满足 01-09 的任务：${listed(code)}` +
-    (open.length > 0 ? `（未满足：${listed(open)}）` : ""),
-});
+export const noTask = (code: readonly string[], open: readonly string[], finished: readonly string[]): Text =>
+  joinText([
+    {
+      en: `code changed with no waiver and no task that reaches 01-09 satisfied on this branch: ${listed(code)}`,
+      zh: `代码有改动，但既没有豁免，也没有在本分支上满足 01-09 的任务：${listed(code)}`,
+    },
+    aside("not satisfied", "未满足", open),
+    aside("finished before this branch", "在本分支之前已完成", finished),
+  ], "");
+
+export const newTask: Text = {
+  en:
+    "add this change to that task's 08-review.md and have it approved again, or give it its own: gatepost task start ID",
+  zh: "把本次改动写入该任务的 08-review.md 并重新批准，或为它另建任务：gatepost task start ID",
+};
 
 export const addTask: Text = {
   en: "commit the task's approved documents under docs/, or have a person run: gatepost approve waiver --reason TEXT",
