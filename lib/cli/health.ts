@@ -1,3 +1,5 @@
+import { readGuard } from "../documents/proposals/guard.ts";
+import { GUARD_FILE, proposalPath } from "../documents/proposals/location.ts";
 import { isSandboxed } from "../hosts/installed.ts";
 import type { Workflow } from "../model/config.ts";
 import type { CheckKind } from "../model/evidence.ts";
@@ -5,6 +7,7 @@ import { Fault } from "../model/fault.ts";
 import { type Finding, finding } from "../model/finding.ts";
 import * as say from "../model/messages/doctor.ts";
 import type { Project } from "../model/project.ts";
+import { commandLine } from "../model/quote.ts";
 import { removeFile, replaceFile } from "../state/files.ts";
 import { makeStateDir, WORK } from "../state/location.ts";
 
@@ -35,6 +38,14 @@ function stateFindings(project: Project): Finding[] {
   }
 }
 
+/** The guard file counts by existing, so a damaged or stale one shows only as a gate that never closes. */
+function guardFindings({ workflow, machine: { disk }, root }: Project): Finding[] {
+  const guard = workflow === "proposals" ? readGuard(disk, root) : undefined;
+  if (!guard || (guard.slug !== undefined && disk.kind(`${root}/${proposalPath(guard.slug)}`) !== "missing")) return [];
+  const advice = say.guardInvalid(GUARD_FILE, guard.parsable, commandLine(["rm", `${root}/${GUARD_FILE}`]));
+  return [finding("guard_invalid", advice, "warning")];
+}
+
 /** What is wrong with the project itself, whichever host calls. */
 export function projectFindings(project: Project): Finding[] {
   const { broken, configured } = project;
@@ -43,5 +54,5 @@ export function projectFindings(project: Project): Finding[] {
     : configured
     ? checkFindings(project)
     : [finding("config_missing", say.configMissing)];
-  return [...config, ...stateFindings(project)];
+  return [...config, ...guardFindings(project), ...stateFindings(project)];
 }

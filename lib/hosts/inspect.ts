@@ -4,6 +4,7 @@ import * as say from "../model/messages/doctor.ts";
 import type { Project } from "../model/project.ts";
 import { itemsOf, valueAt } from "../model/record.ts";
 import { readText } from "../state/files.ts";
+import { lastCalls } from "../state/heartbeat.ts";
 import type { HostName } from "./adapter.ts";
 import { flawOf } from "./flaws.ts";
 import { pluginFolders } from "./places.ts";
@@ -40,12 +41,7 @@ function switchFindings(host: HostName, files: readonly Loaded[]): Finding[] {
   });
   const lists = files.filter(({ settings }) => itemsOf(valueAt(settings, ...DISABLED_LIST)).some(isWiredCommand))
     .map(({ path }) => say.switchedOff(path, DISABLED_LIST.join(".")));
-  const plugins = files.flatMap((file) =>
-    pluginFlags(file, /^gatepost(?:@|$)/).filter(({ enabled }) => !enabled).map(({ name }) =>
-      say.switchedOff(file.path, name)
-    )
-  );
-  return [...switches, ...lists, ...plugins].map((advice) => finding("switched_off", advice));
+  return [...switches, ...lists].map((advice) => finding("switched_off", advice));
 }
 
 /** The plugins that a file turns on or off. */
@@ -54,6 +50,25 @@ function pluginFlags({ settings }: Loaded, name: RegExp): { name: string; enable
   return pluginsIn([settings.enabledPlugins, settings.plugins], (key) => name.test(key))
     .filter(([, entry]) => !Array.isArray(entry))
     .map(([name, entry]) => ({ name, enabled: entry !== false && valueAt(entry, "enabled") !== false }));
+}
+
+/** What is amiss with our plugin in `folder`. Beside the entries of `init`, one that is turned off is as it should be. */
+function pluginFindings(
+  project: Project,
+  host: HostName,
+  files: readonly Loaded[],
+  folder: string,
+  wired: boolean,
+): Finding[] {
+  const off = files.flatMap((file) =>
+    pluginFlags(file, /^gatepost(?:@|$)/).filter(({ enabled }) => !enabled).map(({ name }) =>
+      finding("switched_off", say.switchedOff(file.path, name))
+    )
+  );
+  if (off.length > 0) return wired ? [] : off;
+  if (wired) return [finding("wired_twice", say.wiredTwice(host, WIRING[host].title, folder), "warning")];
+  const unheard = host === "codex" && !lastCalls(project)[host];
+  return unheard ? [finding("plugin_trust_unchecked", say.codexPluginUnheard, "warning")] : [];
 }
 
 function leftoverFindings(files: readonly Loaded[]): Finding[] {
@@ -97,11 +112,12 @@ export async function inspectHost(project: Project, host: HostName): Promise<Ins
   const read = (path: string): Settings => files.find((one) => one.path === path)?.settings ?? {};
   const wired = files.find(({ path }) => path === file);
   const entries = wiredEntries(read(file));
-  const hasPlugin = pluginFolders(homes, host).some((folder) => machine.disk.kind(folder) !== "missing");
-  const through = entries.length > 0 ? "settings" : hasPlugin ? "plugin" : undefined;
+  const plugin = pluginFolders(homes, host).find((folder) => machine.disk.kind(folder) !== "missing");
+  const through = entries.length > 0 ? "settings" : plugin ? "plugin" : undefined;
 
   const findings = [...through || !wired ? unreadable : [], ...leftoverFindings(files)];
   if (through) findings.push(...switchFindings(host, files));
+  if (plugin) findings.push(...pluginFindings(project, host, files, plugin, through === "settings"));
   if (wired && through === "settings") {
     const flaw = flawOf(wired, wired.text, wired.settings);
     if (flaw) findings.push(finding("settings_dropped", say.dropped(WIRING[host].title, file, flaw)));

@@ -146,3 +146,40 @@ Deno.test("doctor finds Git hooks that were displaced, until init puts them back
   await repo.gatepost("uninstall");
   assert.deepEqual(await found(), ["nothing_wired"]);
 });
+
+const warnings = async (repo) => {
+  const { code, findings } = await doctor(repo);
+  assert.equal(code, 0);
+  return findings.map(({ code }) => code).filter((code) => code !== "host_unwired");
+};
+
+Deno.test("doctor warns of a guard file that keeps code open with no proposal", async () => {
+  using repo = await Scratch.repo();
+  await repo.gatepost("init", "--host", "claude", "--workflow", "proposals");
+  await repo.gatepost("change", "new", "cart");
+  assert.deepEqual(await warnings(repo), []);
+  for (const text of ["{", "{}", '{"activeChange": "gone"}']) {
+    repo.write({ "logos/.openlogos-guard": text });
+    assert.deepEqual([await warnings(repo), (await repo.writeTool("src/app.ts")).code], [["guard_invalid"], 0]);
+  }
+});
+
+Deno.test("doctor warns of Codex's plugin until it has called", async () => {
+  using repo = await Scratch.repo({ "gatepost.yaml": CONFIG });
+  repo.write({ "../home/.codex/plugins/cache/gatepost/file": "" });
+  assert.deepEqual(await warnings(repo), ["plugin_trust_unchecked"]);
+  await repo.hook({ tool_name: "Bash", tool_input: { command: "ls" } }, "--host", "codex", "--opt-in");
+  assert.deepEqual(await warnings(repo), []);
+});
+
+Deno.test("init and doctor warn of a plugin beside the wiring, unless it is turned off", async () => {
+  using repo = await Scratch.repo({ "gatepost.yaml": CONFIG });
+  const off = { "../home/.claude/settings.json": '{"enabledPlugins": {"gatepost@gatepost": false}}' };
+  repo.write({ "../home/.claude/plugins/cache/gatepost/file": "" });
+  assert.match((await repo.gatepost("init", "--host", "claude")).stdout, /every hook runs twice/);
+  assert.deepEqual(await warnings(repo), ["wired_twice"]);
+  repo.write(off);
+  assert.deepEqual(await warnings(repo), []);
+  await repo.gatepost("uninstall");
+  assert.deepEqual((await doctor(repo)).errors.map(({ code }) => code), ["switched_off"]);
+});

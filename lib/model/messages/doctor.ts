@@ -131,6 +131,45 @@ export const codexRootMissing = (folder: string): Advice => ({
   fix: rewire("codex"),
 });
 
+export const codexPluginUnheard: Advice = {
+  message: {
+    en: "Codex skips a plugin's hooks until they are trusted. That trust is not checked here, and it has never called.",
+    zh: "插件的钩子在获得信任之前会被 Codex 跳过。此处无法检查该信任，且它从未调用过。",
+  },
+  fix: {
+    en: "Start `codex` here, approve the hooks that it lists and give it a prompt. Then run: gatepost doctor",
+    zh: "请在此启动 `codex`，批准它列出的钩子并发送一条提示，然后运行：gatepost doctor",
+  },
+};
+
+export const wiredTwice = (host: string, title: string, plugin: string): Advice => ({
+  message: {
+    en: `${title} has both the entries that init wrote and the plugin in ${
+      printable(plugin)
+    }, so every hook runs twice.`,
+    zh: `${title} 同时有 init 写入的条目和 ${printable(plugin)} 中的插件，每个钩子都会运行两次。`,
+  },
+  fix: {
+    en: `Remove the plugin and its folder, or keep it and run: gatepost uninstall --host ${host}`,
+    zh: `请移除该插件及其目录；或保留插件并运行：gatepost uninstall --host ${host}`,
+  },
+});
+
+export const guardInvalid = (file: string, parsable: boolean, remove: string): Advice => ({
+  message: {
+    en: `${file} ${
+      parsable ? "names no proposal that exists" : "is not a JSON object"
+    }, yet it counts as an active proposal: without require_plan, code stays open.`,
+    zh: `${file} ${
+      parsable ? "没有指向存在的提案" : "不是 JSON 对象"
+    }，却仍被视为有活跃提案：未设置 require_plan 时代码会一直开放。`,
+  },
+  fix: {
+    en: `Correct its "activeChange", or remove it: ${remove}`,
+    zh: `请修正其中的“activeChange”，或删除它：${remove}`,
+  },
+});
+
 export const geminiUntrusted: Advice = {
   message: {
     en: "Gemini CLI does not trust this folder yet, so it skips the project's hooks.",
