@@ -1,3 +1,4 @@
+import { hasChineseStages } from "../documents/stages/language.ts";
 import { importStages } from "../gate/board.ts";
 import { exampleRefusal } from "../hook/example.ts";
 import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
@@ -48,7 +49,8 @@ async function plannedProject(invocation: Invocation): Promise<Project> {
       say.runFirst(commandLine(["git", "init", project.root])),
     );
   }
-  return { ...project, workflow };
+  const isChinese = !project.configured && workflow === "stages" && hasChineseStages(machine.disk, project.root);
+  return { ...project, workflow, language: isChinese ? "zh" : project.language };
 }
 
 async function usualHosts(project: Project): Promise<HostName[]> {

@@ -28,7 +28,8 @@ function configText({ machine, root, workflow, language }: Project): string {
       ? [comment("release"), "commands:", "  release:", ...release.map((run) => `    - ${scalar(run)}`)]
       : [],
     [
-      "# language: en # en | zh",
+      // Under `proposals` the project's locale goes on deciding.
+      `${workflow === "stages" && language === "zh" ? "" : "# "}language: ${language} # en | zh`,
       ...workflow === "proposals" ? [`# require_plan: true ${comment("requirePlan")}`] : [],
       `# supervisor: true ${comment("supervisor")}`,
     ],

@@ -176,3 +176,18 @@ Deno.test("uninstall keeps the settings files that were there but empty", async 
   await succeeds(repo, "uninstall");
   assert.deepEqual(empty.map((name) => repo.read(name)), empty.map(() => ""));
 });
+
+const table = (label) => `# 需求\n\n| ${label} | pending |\n`;
+const LANGUAGES = [
+  ["Chinese documents", { "docs/features/a/01-requirements.md": table("阶段状态") }, "zh"],
+  ["Chinese documents of the older layout", { ".flowguard/features/a/artifacts/03-solution.md": "# 方案\n" }, "zh"],
+  ["English labels over Chinese prose", { "docs/project/02-architecture.md": table("Stage status") }, "en"],
+  ["other Chinese files", { "docs/project/notes.md": "# 笔记\n" }, "en"],
+];
+for (const [what, files, language] of LANGUAGES) {
+  Deno.test(`init over ${what} leaves the language ${language}`, async () => {
+    using repo = await Scratch.repo(files);
+    await succeeds(repo, "init", "--host", "claude");
+    assert.equal((await repo.project()).language, language);
+  });
+}

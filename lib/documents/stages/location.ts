@@ -2,6 +2,7 @@ import { STAGE_IDS, type StageId } from "../../model/stage.ts";
 
 export const FEATURES_FOLDER = "docs/features";
 export const PROJECT_FOLDER = "docs/project";
+export const LEGACY_FOLDER = ".flowguard";
 export const WAIVERS_PATH = `${PROJECT_FOLDER}/waivers.md`;
 
 const MAX_ID_LENGTH = 100;

@@ -3,12 +3,11 @@ import { causeOf, Fault } from "../../model/fault.ts";
 import type { Disk } from "../../model/machine.ts";
 import * as say from "../../model/messages/tasks.ts";
 import { STAGE_IDS, type StageId, type StageStatus } from "../../model/stage.ts";
-import { isProjectStage, isTaskId, stagePath } from "./location.ts";
+import { isProjectStage, isTaskId, LEGACY_FOLDER, stagePath } from "./location.ts";
 import { lineEnding, proseOf } from "./markdown.ts";
 import { type Fields, findTable, metadataSection, withFields } from "./metadata.ts";
 import type { Read } from "./statuses.ts";
 
-const LEGACY = ".flowguard";
 const STATE = z.object({ stages: z.optional(z.record(z.string(), z.object({ status: z.optional(z.string()) }))) });
 /** The old approvals were typed by agents, so each one is put to a person again. */
 const ONCE_DONE = ["accepted", "skipped", "overridden", "pending_acceptance"];
@@ -40,7 +39,7 @@ function withMetadata(text: string, fields: Fields): string {
 }
 
 function movesOf(read: Read, taskId: string | undefined): Move[] {
-  const home = taskId ? `${LEGACY}/features/${taskId}` : `${LEGACY}/project`;
+  const home = taskId ? `${LEGACY_FOLDER}/features/${taskId}` : `${LEGACY_FOLDER}/project`;
   const stages = oldStages(read, taskId ? `${home}/state.json` : `${home}.json`);
   return STAGE_IDS.filter((stage) => isProjectStage(stage) === !taskId).flatMap((stage: StageId): Move[] => {
     const from = `${home}/${taskId ? "artifacts/" : ""}${stage}.md`;
@@ -55,7 +54,7 @@ function movesOf(read: Read, taskId: string | undefined): Move[] {
 
 /** The documents that FlowGuard's older `.flowguard/` layout becomes. */
 export function planMigration(disk: Disk, root: string, read: Read): Move[] {
-  const features = `${LEGACY}/features`;
+  const features = `${LEGACY_FOLDER}/features`;
   const ids = disk.list(`${root}/${features}`).filter((id) => disk.kind(`${root}/${features}/${id}`) === "directory");
   const misnamed = ids.find((id) => !isTaskId(id));
   if (misnamed) {
