@@ -1,25 +1,27 @@
 import { importStages, openStages } from "../gate/board.ts";
 import { stageAdvice, stagesInPlay } from "../gate/stage_advice.ts";
-import { documentOrBlank, issueData, stageIssues } from "../gate/stage_moves.ts";
+import { issueData, submissionIssues } from "../gate/stage_moves.ts";
 import { chooseTask } from "../gate/tasks.ts";
 import * as say from "../model/messages/stage_commands.ts";
 import { fixThenRun, issueList } from "../model/messages/validation.ts";
 import type { Project } from "../model/project.ts";
-import type { StageId } from "../model/stage.ts";
+import { STAGE_IDS, type StageId } from "../model/stage.ts";
 import type { Task } from "../model/task.ts";
 import { stageWords } from "../workflows/stages.ts";
 import type { Command, Invocation } from "./command.ts";
 import { stageArguments } from "./stage_arguments.ts";
 
-/** The stages up to the next closed gate, except the skipped, the inherited and a release that nobody has begun. */
+/** The stages up to the next closed gate and any later one that is begun, except the skipped and the inherited. */
 async function dueStages(project: Project, task: Task): Promise<StageId[]> {
   if (task.type === "read_only") return [];
-  const board = await stagesInPlay(project, task);
+  const inPlay = (await stagesInPlay(project, task)).length;
   const stages = openStages(project);
-  return board.filter(({ id }) => {
+  return STAGE_IDS.filter((id, index) => {
     const stored = stages.document(task.id, id)?.status ?? "pending";
-    return stored !== "skipped" && stored !== "inherited" && (id !== "10-release" || stored !== "pending");
-  }).map(({ id }) => id);
+    return stored === "pending"
+      ? index < inPlay && id !== "10-release"
+      : stored !== "skipped" && stored !== "inherited";
+  });
 }
 
 export const command: Command = {
@@ -34,13 +36,17 @@ export const command: Command = {
     await importStages(project, "committed");
     const task = await chooseTask(project, invocation.value("task"));
     const stages = named.length > 0 ? named : await dueStages(project, task);
-    const issues = stages.flatMap((stage) => stageIssues(project, task, stage, documentOrBlank(project, task, stage)));
+    const issues = (await Promise.all(stages.map((stage) => submissionIssues(project, task, stage)))).flat();
     const ok = issues.every(({ level }) => level !== "error");
     const words = stageWords(stages.map((id) => ({ id })));
-    const lines = issues.length > 0
-      ? [issueList(issues), fixThenRun(`gatepost stage submit ${words} --task ${task.id}`)]
-      : [...words ? [say.valid(words)] : [], await stageAdvice(project, task)];
-    invocation.report({ ok, issues: issueData(issues, project.language) }, lines);
+    const next = issues.length > 0
+      ? fixThenRun(`gatepost stage submit ${words} --task ${task.id}`)
+      : await stageAdvice(project, task);
+    const { language } = project;
+    invocation.report(
+      { task: task.id, ok, stages, issues: issueData(issues, language), next: next[language] },
+      [...issues.length > 0 ? [issueList(issues)] : words ? [say.valid(words)] : [], next],
+    );
     return ok ? 0 : 1;
   },
 };

@@ -14,6 +14,7 @@ import { documentOrBlank, stageIssues } from "./stage_moves.ts";
 const STANDING: Readonly<Record<number, Text>> = {
   [STAGES_NEEDED.code_write]: say.testsFirst,
   [STAGES_NEEDED.git_commit]: say.codeOpen,
+  [STAGES_NEEDED.release]: say.releaseLeft,
 };
 
 /** A task's stages up to the first gate that they keep closed, or all ten. */
@@ -27,27 +28,35 @@ export async function stagesInPlay(project: Project, task: Task): Promise<StageS
   return board;
 }
 
-/** The next move on a task's documents, ending with its command. It takes no fingerprint of the code. */
+function ask(task: Task, ...words: string[]): Text {
+  return askToApprove([...words, "--task", task.id].join(" "));
+}
+
+/** What the stages in play need next: writing, submitting or a person. */
+function nextMove(project: Project, task: Task, board: readonly StageState[], needsScope: boolean): Text {
+  const open = board.filter(({ status }) => !isSatisfied(status));
+  const unwritten = open.filter(({ status }) => status === "pending" || status === "in_progress");
+  if (unwritten.length > 0) {
+    const words = stageWords(unwritten);
+    const command = `gatepost stage submit ${words} --task ${task.id}`;
+    const unready = unwritten.filter(({ id }) =>
+      stageIssues(project, task, id, documentOrBlank(project, task, id)).length > 0
+    );
+    return unready.length === 0 ? say.whenReady(words, command) : say.fillIn(unready.map(({ path }) => path), command);
+  }
+  if (board.length === STAGES_NEEDED.release) return ask(task, "release");
+  const byHand = board.length === STAGES_NEEDED.git_commit && !project.config.checks.semantic_review;
+  return ask(task, ...needsScope ? ["scope"] : [], stageWords(open), ...byHand ? ["review"] : []);
+}
+
+/** Where a task stands and its next move, ending with the command. It takes no fingerprint of the code. */
 export async function stageAdvice(project: Project, task: Task): Promise<Text> {
   if (task.type === "read_only") return say.readOnly(task.id);
   const needsScope = task.type === "important_change" && !await scopeApproved(project, task);
   if (needsScope && !task.specRef) return bindSpec(task.id);
   const board = await stagesInPlay(project, task);
-  const open = board.filter(({ status }) => !isSatisfied(status));
-  const ask = (...words: string[]): Text => askToApprove([...words, "--task", task.id].join(" "));
-  if (needsScope && board.length > STAGES_NEEDED.code_write) return ask("scope");
-  if (board.length === STAGES_NEEDED.release && open.every(({ status }) => status === "pending")) return say.commitNext;
-
-  const unwritten = open.filter(({ status }) => status === "pending" || status === "in_progress");
-  if (unwritten.length > 0) {
-    const command = `gatepost stage submit ${stageWords(unwritten)} --task ${task.id}`;
-    const unready = unwritten.filter(({ id }) =>
-      stageIssues(project, task, id, documentOrBlank(project, task, id)).length > 0
-    );
-    if (unready.length === 0) return say.whenReady(command);
-    return joinText([STANDING[board.length] ?? [], say.fillIn(unready.map(({ path }) => path), command)].flat());
-  }
-  if (board.length === STAGES_NEEDED.release) return ask("release");
-  const byHand = board.length === STAGES_NEEDED.git_commit && !project.config.checks.semantic_review;
-  return ask(...needsScope ? ["scope"] : [], stageWords(open), ...byHand ? ["review"] : []);
+  if (needsScope && board.length > STAGES_NEEDED.code_write) return ask(task, "scope");
+  const idle = board.every(({ status }) => isSatisfied(status) || status === "pending");
+  if (board.length === STAGES_NEEDED.release && idle) return say.commitNext;
+  return joinText([STANDING[board.length] ?? [], nextMove(project, task, board, needsScope)].flat());
 }

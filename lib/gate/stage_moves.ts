@@ -1,15 +1,18 @@
-import { sealOf } from "../documents/stages/fingerprint.ts";
-import type { Issue } from "../documents/stages/issue.ts";
-import { stagePath } from "../documents/stages/location.ts";
+import { intactSeal, sealOf } from "../documents/stages/fingerprint.ts";
+import { errorAt, type Issue } from "../documents/stages/issue.ts";
+import { isProjectStage, stagePath } from "../documents/stages/location.ts";
 import { parseDocument, type StageDocument, withFields } from "../documents/stages/metadata.ts";
+import { releaseScope } from "../documents/stages/release_scope.ts";
 import { validateStage } from "../documents/stages/validation.ts";
+import { scopeUnfinished } from "../model/messages/validation.ts";
 import type { Project } from "../model/project.ts";
-import { isSatisfied, STAGE_IDS, type StageId, type StageState } from "../model/stage.ts";
+import { isSatisfied, STAGE_IDS, type StageId, STAGES_NEEDED, type StageState } from "../model/stage.ts";
 import type { Task } from "../model/task.ts";
 import type { Language } from "../model/text.ts";
 import { replaceFile } from "../state/files.ts";
 import { withLock } from "../state/lock.ts";
 import { setSeals } from "../state/stage_ledger.ts";
+import { stageWords } from "../workflows/stages.ts";
 import { openStages, worktreeDocuments } from "./board.ts";
 import { blankStage } from "./task_binding.ts";
 
@@ -34,12 +37,40 @@ export function documentOrBlank(project: Project, task: Task, stage: StageId): S
 
 export function stageIssues(
   { machine, root }: Project,
-  task: Task,
+  task: Pick<Task, "id">,
   stage: StageId,
   document: StageDocument,
 ): StageIssue[] {
   return validateStage(stage, document, { machine, root, taskId: task.id })
     .map((issue) => ({ ...issue, path: document.path }));
+}
+
+/** The other tasks of a release that have stages which approving it could not renew. */
+async function unfinishedTasks(project: Project, task: Task, release: StageDocument): Promise<StageIssue[]> {
+  const reader = openStages(project);
+  const issues: StageIssue[] = [];
+  for (const [id, line] of releaseScope(release).features) {
+    if (id === task.id) continue;
+    const isStuck = ({ id: stage, status, lapse }: StageState): boolean => {
+      const document = reader.document(id, stage);
+      if (lapse !== "upstream") return !isSatisfied(status);
+      return document?.status === "accepted" && stageIssues(project, { id }, stage, document).length > 0;
+    };
+    // The shared documents are this task's to have approved.
+    const own = (await reader.board(id, STAGES_NEEDED.git_commit)).filter((state) => !isProjectStage(state.id));
+    const stuck = stageWords(own.filter(isStuck));
+    if (stuck) issues.push({ ...errorAt(line, scopeUnfinished(id, stuck)), path: release.path });
+  }
+  return issues;
+}
+
+/** What keeps a stage from being put up for approval. */
+export async function submissionIssues(project: Project, task: Task, stage: StageId): Promise<StageIssue[]> {
+  const document = documentOrBlank(project, task, stage);
+  const issues = stageIssues(project, task, stage, document);
+  // A release that was accepted is history, whatever has become of its tasks since.
+  const waits = stage === "10-release" && issues.length === 0 && !await intactSeal(document);
+  return waits ? unfinishedTasks(project, task, document) : issues;
 }
 
 /** Issues as `--json` gives them. */
@@ -100,11 +131,11 @@ export function submitStages(
   stages: readonly StageId[],
 ): Promise<{ moved: StageState[]; failed: StageState[]; issues: StageIssue[] }> {
   return withLock(project, async () => {
-    const judged = (await unsettled(project, task, stages, [])).map((state) => {
+    const judged = await Promise.all((await unsettled(project, task, stages, [])).map(async (state) => (
+      { state, issues: await submissionIssues(project, task, state.id) }
+    )));
+    for (const { state, issues } of judged) {
       const document = documentOrBlank(project, task, state.id);
-      return { state, document, issues: stageIssues(project, task, state.id, document) };
-    });
-    for (const { document, issues } of judged) {
       await moveTo(project, document, issues.length > 0 ? "in_progress" : "pending_acceptance");
     }
     return {

@@ -27,6 +27,8 @@ export interface Dialog {
   readonly task?: string;
   readonly digest: string;
   readonly at: number;
+  /** Its command has run, and only the hook's record of the answer is still to come. */
+  readonly ran?: boolean;
 }
 
 export const DIALOGS: Store<{ readonly open: readonly Dialog[] }> = {
@@ -41,6 +43,7 @@ export const DIALOGS: Store<{ readonly open: readonly Dialog[] }> = {
       task: z.optional(text),
       digest: text,
       at: z.number(),
+      ran: z.optional(z.boolean()),
     };
     return z.object({ open: z.array(z.object(dialog)) });
   },

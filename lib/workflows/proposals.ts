@@ -1,5 +1,5 @@
 import { planStageRefuses } from "../documents/proposals/boundary.ts";
-import type { ProposalState } from "../documents/proposals/state.ts";
+import type { PlanState, ProposalState } from "../documents/proposals/state.ts";
 import type { Effect } from "../model/effect.ts";
 import * as say from "../model/messages/proposal_gate.ts";
 import { foldPath, pathWithin } from "../model/paths.ts";
@@ -14,21 +14,28 @@ export function needsProposal(project: Project, effect: Effect): boolean {
   return exceeds(actionOf(project, effect) ?? "read", "test_write");
 }
 
+/** Only `require_plan` lets an approval lapse. */
+export function planStands({ config }: Project, plan: PlanState): boolean {
+  return plan === "approved" || (plan === "changed" && !config.requirePlan);
+}
+
 export function codeRefusal({ config }: Project, { launched, active }: ProposalState): Refusal | undefined {
-  if (!launched || (active && (active.planApproved || !config.requirePlan))) return undefined;
-  return active?.slug === undefined
-    ? refuse("proposal_required", say.noProposal, "spec_write", ["proposal"])
-    : refuse("proposal_plan_required", say.planUnapproved(active.slug), "spec_write", ["PLAN_APPROVED"]);
+  if (!launched || (active && (active.plan === "approved" || !config.requirePlan))) return undefined;
+  if (active?.slug === undefined) return refuse("proposal_required", say.noProposal, "spec_write", ["proposal"]);
+  const advice = active.plan === "changed" ? say.planChanged : say.planUnapproved;
+  return refuse("proposal_plan_required", advice(active.slug), "spec_write", ["PLAN_APPROVED"]);
 }
 
 export function proposalRefusal(project: Project, facts: ProposalState, effect: Effect): Refusal | undefined {
   const { launched, active } = facts;
   const { platform } = project.machine;
-  if (launched && active?.slug && !active.planApproved && effect.kind === "write" && effect.change !== "mkdir") {
+  const writes = effect.kind === "write" && effect.change !== "mkdir";
+  if (launched && active?.slug && !planStands(project, active.plan) && writes) {
     const path = pathWithin(platform, project.root, effect.path);
     if (path !== undefined && planStageRefuses(active.slug, foldPath(platform, path), effect.reach)) {
       const open = project.config.requirePlan ? "spec_write" : "code_write";
-      return refuse("proposal_plan_stage", say.earlyDelta(active.slug), open, ["PLAN_APPROVED"]);
+      const advice = active.plan === "changed" ? say.planChanged : say.earlyDelta;
+      return refuse("proposal_plan_stage", advice(active.slug), open, ["PLAN_APPROVED"]);
     }
   }
   return needsProposal(project, effect) ? codeRefusal(project, facts) : undefined;

@@ -63,6 +63,26 @@ Deno.test("task resume recovers a task, its terms and its approvals from the doc
   assert.equal((await repo.writeTool("src/app.ts")).code, 0);
 });
 
+Deno.test("validate also checks a later stage, once it is begun", async () => {
+  using repo = await Scratch.repo();
+  await plannedTask(repo, "demo", "");
+  const review = "docs/features/demo/08-review.md";
+  const validate = async () => JSON.parse((await repo.gatepost("validate", "--json")).stdout);
+  repo.write({ [review]: `${repo.read(review)}{{more}}\n` });
+  assert.equal((await validate()).ok, true);
+  await repo.gatepost("stage", "submit", "08");
+  const { ok, issues, next } = await validate();
+  assert.deepEqual([ok, issues.map(({ path }) => path)], [false, [review]]);
+  assert.match(next, /stage submit 01-08 --task demo$/);
+});
+
+Deno.test("task done and validate end with lines that stand by themselves", async () => {
+  using repo = await Scratch.repo();
+  await repo.gatepost("task", "start", "look", "--type", "read_only");
+  assert.match((await repo.gatepost("validate")).stdout, /^A read-only task /);
+  assert.match((await repo.gatepost("task", "done")).stdout, /\nStart a task, /);
+});
+
 Deno.test("stage start reopens an approved stage only when it is named alone", async () => {
   using repo = await Scratch.repo();
   await plannedTask(repo, "demo", "01-02");

@@ -3,10 +3,10 @@ import { GATEPOST } from "./scratch.ts";
 
 /**
  * Runs Gatepost on a pseudo-terminal and types `answer` at its question, after awaiting `meanwhile`.
- * Gives the exit code, all that the terminal showed, and whether it asked.
+ * Gives the exit code, all that the terminal showed, and whether it asked. `stdout` names a file to send that to.
  */
-export async function onTerminal(repo, args, { answer = "y", meanwhile, env, cwd } = {}) {
-  const argv = [...GATEPOST, ...args];
+export async function onTerminal(repo, args, { answer = "y", meanwhile, env, cwd, stdout } = {}) {
+  const argv = [...stdout ? ["sh", "-c", '"$@" >"$0"', stdout] : [], ...GATEPOST, ...args];
   const script = Deno.build.os === "darwin" ? ["-q", "/dev/null", ...argv] : ["-qec", commandLine(argv), "/dev/null"];
   const child = repo.spawn(["script", ...script], { cwd, env: { NO_COLOR: "1", SHELL: "/bin/bash", ...env } });
   const keyboard = child.stdin.getWriter();

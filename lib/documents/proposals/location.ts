@@ -4,7 +4,7 @@ export const CHANGES = "logos/changes";
 export const ARCHIVE = `${CHANGES}/archive`;
 export const RESOURCES = "logos/resources";
 
-/** The marker that ends a proposal's plan stage. Any content counts. */
+/** The marker that ends a proposal's plan stage. Any content counts, but `require_plan` holds ours to its text. */
 export const PLAN_APPROVED = "PLAN_APPROVED";
 
 /**

@@ -36,10 +36,28 @@ export async function openDialog(
   return joinText([...lines.slice(0, MAX_LINES - 1), ...last]);
 }
 
-/** Whether a host was asked to put this very request to the person. */
-export async function isDialogOpen(project: Project, request: Request): Promise<boolean> {
+/**
+ * Whether a host was asked to put this very request to the person, and its command has not run since. A dismissed
+ * dialog looks the same as one that was answered, so each stands for one run, and only for the content that it named.
+ */
+export async function claimDialog(project: Project, request: Request): Promise<boolean> {
   const typed = JSON.stringify((await import("./request.ts")).requestArgs(request));
-  return (await readStore(project, DIALOGS)).open.some((open) => isRecent(open) && JSON.stringify(open.args) === typed);
+  const awaits = (open: Dialog): boolean => !open.ran && isRecent(open) && JSON.stringify(open.args) === typed;
+  const dialogs = (await readStore(project, DIALOGS)).open.filter(awaits);
+  if (dialogs.length === 0) return false;
+  try {
+    await updateStore(project, DIALOGS, ({ open }) => ({
+      open: open.map((dialog) => awaits(dialog) ? { ...dialog, ran: true } : dialog),
+    }));
+  } catch (error) {
+    // A sandboxed command cannot write the ledger, and the person's yes must still reach the hook.
+    if (!(error instanceof Fault && error.code === "write_failed")) throw error;
+  }
+  const { prepareQuestion } = await import("./question.ts");
+  for (const { task, digest } of dialogs.toReversed()) {
+    if ((await prepareQuestion(project, { ...request, task })).digest === digest) return true;
+  }
+  throw new Fault("approval_outdated", say.changedMeanwhile, say.askAgain, 2);
 }
 
 /** Ends the dialog of one call, if it had one. The host ran the call only because the person said yes. */

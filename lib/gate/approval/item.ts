@@ -25,22 +25,29 @@ export interface Item {
   record(reference: string): void | Promise<void>;
 }
 
-export interface Comparison extends Pick<Item, "text" | "isDiff"> {
+export interface Difference extends Pick<Item, "text" | "isDiff"> {
   readonly extent: Text;
+}
+
+export interface Comparison extends Difference {
   /** Makes this text the one that the next approval is compared with. */
   remember(): Promise<void>;
+}
+
+/** A text, or its diff from an earlier one. */
+export function difference(before: string | undefined, text: string): Difference {
+  const options = { context: 2, maxEditLength: MAX_EDITS };
+  const hunks = before === undefined ? undefined : structuredPatch("", "", before, text, "", "", options)?.hunks;
+  if (!hunks) return { text, extent: say.lineCount(text.trimEnd().split("\n").length) };
+  if (hunks.length === 0) return { extent: say.unchanged };
+  const lines = hunks.flatMap((hunk) => [`@@ ${hunk.newStart} @@`, ...hunk.lines]);
+  const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
+  return { text: lines.join("\n"), isDiff: true, extent: say.changedLines(count("+"), count("-")) };
 }
 
 /** A text, or its diff from the one last approved under this name. */
 export async function compared(project: Project, name: string, text: string): Promise<Comparison> {
   const store = shownStore(name);
   const remember = async (): Promise<void> => void await updateStore(project, store, () => ({ text }));
-  const { text: before } = await readStore(project, store);
-  const options = { context: 2, maxEditLength: MAX_EDITS };
-  const hunks = before === undefined ? undefined : structuredPatch("", "", before, text, "", "", options)?.hunks;
-  if (!hunks) return { text, extent: say.lineCount(text.trimEnd().split("\n").length), remember };
-  if (hunks.length === 0) return { extent: say.unchanged, remember };
-  const lines = hunks.flatMap((hunk) => [`@@ ${hunk.newStart} @@`, ...hunk.lines]);
-  const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
-  return { text: lines.join("\n"), isDiff: true, extent: say.changedLines(count("+"), count("-")), remember };
+  return { ...difference((await readStore(project, store)).text, text), remember };
 }

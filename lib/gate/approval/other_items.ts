@@ -1,4 +1,5 @@
 import { PLAN_APPROVED, proposalPath } from "../../documents/proposals/location.ts";
+import { approvedProposal, markerText, proposalText } from "../../documents/proposals/plan.ts";
 import { readProposalState } from "../../documents/proposals/state.ts";
 import { WAIVERS_PATH } from "../../documents/stages/location.ts";
 import { withWaiver } from "../../documents/stages/waivers.ts";
@@ -9,10 +10,11 @@ import * as say from "../../model/messages/approvals.ts";
 import type { Project } from "../../model/project.ts";
 import type { Task } from "../../model/task.ts";
 import { scopeStore, WAIVER } from "../../state/approvals.ts";
-import { createFile, readText, replaceFile } from "../../state/files.ts";
+import { readText, replaceFile } from "../../state/files.ts";
 import { findRefusal, grantRefusal } from "../../state/refusals.ts";
 import { updateStore } from "../../state/store.ts";
-import { compared, type Item } from "./item.ts";
+import { planStands } from "../../workflows/proposals.ts";
+import { compared, difference, type Item } from "./item.ts";
 import { filesText, scopeText, specPath } from "./scope_text.ts";
 import { scopeApproved } from "./standing.ts";
 
@@ -32,14 +34,22 @@ export async function scopeItems(project: Project, task: Task): Promise<Item[]> 
   return [{ name: "scope", summary: say.scope(spec, extent), text, isDiff, bound: digest, record }];
 }
 
-export async function planItems(project: Project): Promise<Item[]> {
-  const { active } = await readProposalState(project.root);
+export function planItems(project: Project): Item[] {
+  const { root, config, machine: { disk } } = project;
+  const { active } = readProposalState(root);
   if (active?.slug === undefined) throw new Fault("no_proposal", say.noProposal, say.openProposal);
-  if (active.planApproved) return [];
+  if (planStands(project, active.plan)) return [];
   const folder = proposalPath(active.slug);
+  const proposal = proposalText(disk, `${root}/${folder}`);
+  const record = (): void =>
+    replaceFile(`${root}/${folder}/${PLAN_APPROVED}`, config.requirePlan ? markerText(proposal) : "");
+  if (active.plan === "changed") {
+    const { extent, ...shown } = difference(approvedProposal(disk, `${root}/${folder}`), proposal);
+    const summary = say.changedPlan(`${folder}/proposal.md`, extent);
+    return [{ name: "plan", summary, ...shown, bound: [folder, proposal], record }];
+  }
   const text = ["proposal.md", "tasks.md"].map((name) => filesText(project, `${folder}/${name}`)).join("");
-  const record = (): void => void createFile(`${project.root}/${folder}/${PLAN_APPROVED}`, "");
-  return [{ name: "plan", summary: say.plan(folder), text, bound: [folder, text], record }];
+  return [{ name: "plan", summary: say.plan(folder), text, bound: [folder, proposal, text], record }];
 }
 
 export async function waiverItem(project: Project, reason: string): Promise<Item> {

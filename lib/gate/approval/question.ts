@@ -66,7 +66,7 @@ export async function prepareQuestion(project: Project, request: Request, sessio
   const items: Item[] = [];
   if (task && words.includes("scope")) items.push(...await scopeItems(project, task));
   if (task) items.push(...await stageItems(project, task, stages, request));
-  if (words.includes("plan")) items.push(...await planItems(project));
+  if (words.includes("plan")) items.push(...planItems(project));
   if (words.includes("review") || words.includes("release")) {
     const subject = {
       content: await presentContent(project, task),

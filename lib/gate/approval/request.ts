@@ -27,7 +27,8 @@ export function approveCommand(request: Request): string {
 export function parseRequest(args: readonly string[]): Request {
   const words: string[] = [];
   const options: Record<string, string> = {};
-  const rest = args.toReversed();
+  // How the command reports is no part of what it asks.
+  const rest = args.filter((word) => word !== "--json").reverse();
   for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
     const name = REQUEST_OPTIONS.find((option) => `${word}=`.startsWith(`--${option}=`));
     if (name) options[name] = word.includes("=") ? word.slice(name.length + 3) : rest.pop() ?? "";

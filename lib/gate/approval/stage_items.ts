@@ -7,12 +7,19 @@ import { Fault } from "../../model/fault.ts";
 import * as say from "../../model/messages/approvals.ts";
 import { fixThenRun, issueList } from "../../model/messages/validation.ts";
 import type { Project } from "../../model/project.ts";
-import { isSatisfied, STAGE_IDS, type StageId, type StageState, type StageStatus } from "../../model/stage.ts";
+import {
+  isSatisfied,
+  STAGE_IDS,
+  type StageId,
+  STAGES_NEEDED,
+  type StageState,
+  type StageStatus,
+} from "../../model/stage.ts";
 import type { Task } from "../../model/task.ts";
 import { replaceFile } from "../../state/files.ts";
 import { Ledger, setSeals } from "../../state/stage_ledger.ts";
 import { stageWords } from "../../workflows/stages.ts";
-import { worktreeDocuments } from "../board.ts";
+import { openStages, worktreeDocuments } from "../board.ts";
 import { documentOrBlank, moveTo, type StageIssue, stageIssues } from "../stage_moves.ts";
 import { compared, type Item } from "./item.ts";
 import { approveCommand, type Request } from "./request.ts";
@@ -37,7 +44,8 @@ async function approved(text: string, status: StageStatus, upstream: string): Pr
 
 async function stageItem(
   project: Project,
-  { id, path }: StageState,
+  name: string,
+  path: string,
   text: string,
   { status, reason }: Decision,
   renewal: boolean,
@@ -45,7 +53,7 @@ async function stageItem(
   const comparison = await compared(project, path, approvedText(text));
   const silent = renewal || status === "skipped";
   return {
-    name: id,
+    name,
     path,
     summary: say.stage(status, path, reason, renewal ? say.renewed : silent ? undefined : comparison.extent),
     ...!silent && { text: comparison.text, isDiff: comparison.isDiff },
@@ -62,30 +70,35 @@ async function stageItem(
 }
 
 /** The release document, if it holds an approval that covers this task. */
-function approvedRelease({ machine, root }: Project, task: Task): StageDocument | undefined {
-  const path = stagePath(task.id, "10-release");
+function approvedRelease({ machine, root }: Project, taskId: string): StageDocument | undefined {
+  const path = stagePath(taskId, "10-release");
   const document = soundDocument(path, machine.disk.readText(`${root}/${path}`));
-  return document && sealOf(document) && releaseScope(document).features.has(task.id) ? document : undefined;
+  return document && sealOf(document) && releaseScope(document).features.has(taskId) ? document : undefined;
+}
+
+async function unsatisfied(reader: StageReader, taskId: string, count: number): Promise<StageState[]> {
+  return (await reader.board(taskId, count)).filter(({ status }) => !isSatisfied(status));
 }
 
 /** Why a stage cannot be approved yet: the task's own earlier stages first, then the other features of a release. */
-async function blocked(reader: StageReader, task: Task, stage: StageId, earlier: StageState[]): Promise<Fault> {
-  const waiting = (taskId: string, open: StageState[]): Fault => {
-    const command = approveCommand({ words: stageWords(open).split(" "), task: taskId });
+async function blocked(project: Project, reader: StageReader, task: Task, stage: StageId): Promise<Fault> {
+  const count = STAGE_IDS.indexOf(stage);
+  const inputs = await reader.inputs(task.id, stage);
+  for (const taskId of new Set([task.id, ...inputs?.map(({ taskId }) => taskId) ?? []])) {
+    const open = await unsatisfied(reader, taskId, count);
+    if (open.length === 0) continue;
+    // The question is given up, so the fix must also name what it would have approved on the way.
+    const words = stageWords(await unsatisfied(openStages(project), taskId, count)).split(" ");
+    const command = approveCommand({ words, task: taskId });
     const fix = taskId === task.id ? say.firstRun(command) : say.firstRunOrUnlist(command, taskId);
     return new Fault("governance_stage_required", say.waitsFor(stage, taskId, stageWords(open)), fix, 2);
-  };
-  if (earlier.length > 0) return waiting(task.id, earlier);
-  for (const { taskId } of await reader.inputs(task.id, stage) ?? []) {
-    const open = (await reader.board(taskId, STAGE_IDS.length - 1)).filter(({ status }) => !isSatisfied(status));
-    if (open.length > 0) return waiting(taskId, open);
   }
   return new Fault("validation_failed", say.noReleaseScope, fixThenRun(`gatepost validate 10 --task ${task.id}`), 1);
 }
 
 /**
- * The named stages that are not satisfied, and the later ones that lapsed only through them. Each is judged as if
- * those before it had been approved already.
+ * The named stages that are not satisfied, the later ones that lapsed only through them, and for a release the stages
+ * of its tasks that lapsed only through an earlier document. Each is judged as if those before it had been approved.
  */
 export async function stageItems(
   project: Project,
@@ -104,32 +117,42 @@ export async function stageItems(
   const items: Item[] = [];
   const invalid: StageIssue[][] = [];
   let outdated: StageDocument | undefined;
-  for (const stage of STAGE_IDS) {
-    const asked = named.includes(stage);
-    if (!asked && (items.length === 0 || stage === "10-release")) continue;
-    const reader = look();
-    const state = await reader.state(task.id, stage);
-    const renewal = state.lapse === "upstream";
-    if (asked ? isSatisfied(state.status) && !outdated : !renewal) continue;
 
-    const document = documentOrBlank(project, task, stage);
+  const offer = async (taskId: string, stage: StageId, asked: boolean): Promise<void> => {
+    const reader = look();
+    const { path, status, lapse } = await reader.state(taskId, stage);
+    const renewal = lapse === "upstream";
+    if (asked ? isSatisfied(status) && !outdated : !renewal) return;
+
+    const document = reader.document(taskId, stage) ?? documentOrBlank(project, task, stage);
     const decision = decisionFor(asked ? request : {}, renewal ? document : undefined);
     const strict = decision.status === "accepted";
-    const issues = strict ? stageIssues(project, task, stage, document) : [];
+    const issues = strict ? stageIssues(project, { id: taskId }, stage, document) : [];
     if (asked && issues.length > 0) invalid.push(issues);
-    if (issues.length > 0 || invalid.length > 0) continue;
-    const upstream = await reader.upstream(task.id, stage);
-    const earlier = (await reader.board(task.id, strict || !upstream ? STAGE_IDS.indexOf(stage) : 0))
-      .filter(({ status }) => !isSatisfied(status));
-    if (!upstream || earlier.length > 0) {
-      if (asked) throw await blocked(reader, task, stage, earlier);
-      continue;
+    if (issues.length > 0 || invalid.length > 0) return;
+    const upstream = await reader.upstream(taskId, stage);
+    if (!upstream || strict && (await unsatisfied(reader, taskId, STAGE_IDS.indexOf(stage))).length > 0) {
+      if (asked) throw await blocked(project, reader, task, stage);
+      return;
     }
     const text = await approved(document.text, decision.status, upstream);
-    planned.set(state.path, text);
-    items.push(await stageItem(project, state, text, decision, renewal));
+    planned.set(path, text);
+    const name = taskId === task.id ? stage : `${taskId}/${stage}`;
+    items.push(await stageItem(project, name, path, text, decision, renewal));
     // A release accepted the earlier approval of this stage, even if the text is the same.
-    if (stage === "09-docs") outdated = approvedRelease(project, task);
+    if (stage === "09-docs") outdated ??= approvedRelease(project, taskId);
+  };
+
+  const beforeRelease = STAGE_IDS.slice(0, STAGES_NEEDED.git_commit);
+  for (const stage of beforeRelease) {
+    if (named.includes(stage) || items.length > 0) await offer(task.id, stage, named.includes(stage));
+  }
+  if (named.includes("10-release")) {
+    const inputs = await look().inputs(task.id, "10-release") ?? [];
+    for (const taskId of new Set(inputs.map(({ taskId }) => taskId))) {
+      for (const stage of beforeRelease) await offer(taskId, stage, false);
+    }
+    await offer(task.id, "10-release", true);
   }
   if (invalid.length > 0) {
     throw new Fault("validation_failed", say.notReady(issueList(invalid.flat())), say.fixOrSkip(task.id), 1);

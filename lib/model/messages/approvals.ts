@@ -40,6 +40,11 @@ export const plan = (folder: string): Text => ({
   zh: `批准 ${printable(folder)} 中的方案：proposal.md 和 tasks.md`,
 });
 
+export const changedPlan = (path: string, extent: Text): Text => ({
+  en: `Accept the changed plan in ${printable(path)} (${extent.en})`,
+  zh: `批准 ${printable(path)} 中改动后的方案（${extent.zh}）`,
+});
+
 export const review = (files: readonly string[], cut: boolean): Text =>
   files.length === 0 ? { en: "Pass the review of the code as committed", zh: "通过对已提交代码的审查" } : {
     en: `Pass the review of ${listed(files)}${
@@ -75,13 +80,13 @@ export const approved = (names: readonly string[]): Text => ({
   zh: `已批准：${names.join("、")}。`,
 });
 
-export const nothingToApprove: Text = { en: "Nothing there needs approval now.", zh: "其中目前没有需要批准的内容。" };
+export const nothingToApprove: Text = { en: "All that was named is approved already.", zh: "所列内容均已获批准。" };
 export const declined: Text = { en: "Nothing was approved.", zh: "未批准任何内容。" };
 export const notRecorded: Text = { en: "The approval was not recorded.", zh: "批准未被记录。" };
 export const seeStatus: Text = { en: "Next: gatepost status", zh: "下一步：gatepost status" };
 export const runItAgain: Text = {
-  en: "Next: run that same command again, once.",
-  zh: "下一步：原样重新运行该命令，仅限一次。",
+  en: "Next: run the refused command again, unchanged. It passes once.",
+  zh: "下一步：原样重新运行被拒绝的命令，仅限一次。",
 };
 
 export const commitWaiver = (path: string): Text => ({
@@ -89,9 +94,9 @@ export const commitWaiver = (path: string): Text => ({
   zh: `下一步：完成修改，运行“gatepost check”，并连同记录一起提交：git add ${path}`,
 });
 
-export const beingRecorded: Text = {
-  en: "The answer given in the host's dialog is being recorded. Next: gatepost status",
-  zh: "正在记录用户在宿主对话框中的答复。下一步：gatepost status",
+export const leftToHook: Text = {
+  en: "If the person said yes in the host's dialog, the hook records that now. Next: gatepost status",
+  zh: "若用户已在宿主对话框中同意，钩子会随即记录。下一步：gatepost status",
 };
 
 export const needsTerminal: Text = {

@@ -40,6 +40,18 @@ export const planUnapproved = (slug: string): Advice => ({
   needsPerson: true,
 });
 
+export const planChanged = (slug: string): Advice => ({
+  message: blocked(
+    `proposal.md of ${slug} has changed since a person approved it, so the proposal is back in its plan stage.`,
+    `提案 ${slug} 的 proposal.md 在用户批准之后有改动，提案已回到 plan 阶段。`,
+  ),
+  fix: {
+    en: "Undo that change, or ask the person to approve it: gatepost approve plan",
+    zh: "请撤销该改动，或请用户批准：gatepost approve plan",
+  },
+  needsPerson: true,
+});
+
 export const refusedCommand = (commands: readonly string[]): Text => {
   const start = printable(commands.join("; ").slice(0, 120).toWellFormed());
   return { en: `Command: ${start}`, zh: `命令：${start}` };

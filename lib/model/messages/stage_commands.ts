@@ -86,8 +86,8 @@ export const leftAlone = (stages: string): Text => ({
 });
 
 export const readOnly = (id: string): Text => ({
-  en: `It can read and write specs. To change code: gatepost task start ${id} --type simple_change`,
-  zh: `该任务只能读取和编写规格。如需改代码：gatepost task start ${id} --type simple_change`,
+  en: `A read-only task may only read and write specs. To change code: gatepost task start ${id} --type simple_change`,
+  zh: `只读任务只能读取和编写规格。如需改代码：gatepost task start ${id} --type simple_change`,
 });
 
 export const fillIn = (paths: readonly string[], command: string): Text => ({
@@ -95,9 +95,9 @@ export const fillIn = (paths: readonly string[], command: string): Text => ({
   zh: `请填写以下文档，替换每个 {{占位符}}：\n  ${paths.join("\n  ")}\n然后运行：${command}`,
 });
 
-export const whenReady = (command: string): Text => ({
-  en: `When the documents say what they should, run: ${command}`,
-  zh: `文档写好后，请运行：${command}`,
+export const whenReady = (stages: string, command: string): Text => ({
+  en: `When the documents of ${stages} say what they should, run: ${command}`,
+  zh: `阶段 ${stages} 的文档写好后，请运行：${command}`,
 });
 
 export const testsFirst: Text = {
@@ -106,8 +106,13 @@ export const testsFirst: Text = {
 };
 
 export const codeOpen: Text = {
-  en: 'Code can be written. Before the commit, pass "gatepost check" and record the review and the documentation.',
-  zh: "可以写代码了。提交之前，请通过“gatepost check”，并记录审查和文档情况。",
+  en: 'Code can be written now. A commit also needs "gatepost check" to pass, and stages 08-09 approved.',
+  zh: "可以写代码了。提交还需要通过“gatepost check”，且阶段 08-09 获得批准。",
+};
+
+export const releaseLeft: Text = {
+  en: "The stages that a commit needs are approved; stage 10 is only for a release.",
+  zh: "提交所需的阶段均已批准；阶段 10 只在发布时需要。",
 };
 
 export const commitNext: Text = {

@@ -5,19 +5,19 @@ export const unknownTask = (id: string): Text => ({
   zh: `没有名为“${printable(id)}”的任务。`,
 });
 
-export const listTasks: Text = { en: "See them all: gatepost task list", zh: "查看全部任务：gatepost task list" };
+export const listTasks: Text = { en: "See all tasks: gatepost task list", zh: "查看全部任务：gatepost task list" };
 
 export const noActiveTask: Text = { en: "No task is active.", zh: "当前没有进行中的任务。" };
 
 export const startTask = (id: string): Text => ({
-  en: `Start one, named after the work: gatepost task start ${id}`,
+  en: `Start a task, named after the work: gatepost task start ${id}`,
   zh: `请按工作内容命名并开始任务：gatepost task start ${id}`,
 });
 
 export const startOrResume = (id: string | undefined): Text =>
   id === undefined ? startTask("my-task") : {
-    en: `Start a new one with "gatepost task start", or resume one: gatepost task resume ${id}`,
-    zh: `请用“gatepost task start”开始新任务，或恢复已有任务：gatepost task resume ${id}`,
+    en: `Start a new task with "gatepost task start ID", or resume an open one: gatepost task resume ${id}`,
+    zh: `请用“gatepost task start ID”开始新任务，或恢复已有任务：gatepost task resume ${id}`,
   };
 
 export const severalTasks = (ids: readonly string[]): Text => ({
@@ -62,7 +62,7 @@ export const unfinished = (id: string, stages: string): Text => ({
 
 export const finishOrDrop = (id: string, stages: string): Text => ({
   en:
-    `Give it up with "gatepost task drop ${id}", or fill them in and run: gatepost stage submit ${stages} --task ${id}`,
+    `Give the task up with "gatepost task drop ${id}", or fill those stages in and run: gatepost stage submit ${stages} --task ${id}`,
   zh: `可用“gatepost task drop ${id}”放弃，或填写后运行：gatepost stage submit ${stages} --task ${id}`,
 });
 

@@ -119,6 +119,17 @@ export const scopeNotTask = (id: string): Problem => ({
   fix: { en: "Use the bare name of a folder in docs/features.", zh: "请直接写 docs/features 下的目录名。" },
 });
 
+export const scopeUnfinished = (id: string, stages: string): Problem => ({
+  message: {
+    en: `Task ${id} cannot be released: its stages ${stages} need work or a person's approval.`,
+    zh: `任务 ${id} 还不能发布：其阶段 ${stages} 尚需修改或批准。`,
+  },
+  fix: {
+    en: `Take its row out, or see what it needs: gatepost validate --task ${id}`,
+    zh: `请删去它那一行，或查看它还缺什么：gatepost validate --task ${id}`,
+  },
+});
+
 export const scopeTwice = (id: string): Problem => ({
   message: { en: `${id} is listed twice.`, zh: `${id} 重复出现。` },
   fix: { en: "Keep one row.", zh: "请只保留一行。" },

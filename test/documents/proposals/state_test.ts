@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { markerText } from "../../../lib/documents/proposals/plan.ts";
 import { isLaunched, launchedModules, readProposalState } from "../../../lib/documents/proposals/state.ts";
 import { activeProposal, GUARD, logosProject, PROJECT_YAML, withBomAndCrlf } from "../../harness/proposals.ts";
 
@@ -30,14 +31,21 @@ for (const [what, text, message] of BROKEN) {
     assert.throws(() => isLaunched(text), { code: "config_invalid", message }));
 }
 
-const UNNAMED = { slug: undefined, planApproved: false };
+const UNNAMED = { slug: undefined, plan: "waiting" };
 const naming = (slug) => ({ [GUARD]: JSON.stringify({ activeChange: slug }), "PLAN_APPROVED": "" });
 const GUARDS = [
   ["no guard file", {}, undefined],
-  ["a plan that waits", activeProposal(), { slug: "x", planApproved: false }],
-  ["an empty approval marker", activeProposal({ PLAN_APPROVED: "" }), { slug: "x", planApproved: true }],
-  ["a BOM", { [GUARD]: withBomAndCrlf('{\n"activeChange": "x"\n}\n') }, { slug: "x", planApproved: false }],
-  ["a slug that only OpenLogos makes", naming("Fix_登录"), { slug: "Fix_登录", planApproved: false }],
+  ["a plan that waits", activeProposal(), { slug: "x", plan: "waiting" }],
+  ["an empty approval marker", activeProposal({ PLAN_APPROVED: "" }), { slug: "x", plan: "approved" }],
+  ...[
+    ["OpenLogos's marker", '{"ui_prototype_rendered": true, "pages": [], "hashes": {}}', "approved"],
+    ["a marker of this proposal", markerText("Why.\n"), "approved"],
+    ["a marker of an earlier text", markerText("Because.\n"), "changed"],
+  ].map((
+    [what, PLAN_APPROVED, plan],
+  ) => [what, activeProposal({ PLAN_APPROVED, "proposal.md": "Why.\n" }), { slug: "x", plan }]),
+  ["a BOM", { [GUARD]: withBomAndCrlf('{\n"activeChange": "x"\n}\n') }, { slug: "x", plan: "waiting" }],
+  ["a slug that only OpenLogos makes", naming("Fix_登录"), { slug: "Fix_登录", plan: "waiting" }],
   ["an empty guard file", { [GUARD]: "" }, UNNAMED],
   ["a guard file with no slug", { [GUARD]: "{}" }, UNNAMED],
   ...["../..", "..\\..", "..", ".", "", "archive", "archive/old", "a\nb", 7]
