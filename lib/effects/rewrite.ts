@@ -1,7 +1,8 @@
 type Input = Readonly<Record<string, unknown>>;
 
 function replaced(before: string, edit: unknown): string | undefined {
-  const { old_string, new_string, old = old_string, new: next = new_string, ...options }: Input = Object(edit);
+  const options: Input = Object(edit);
+  const [old, next] = [options.old_string ?? options.old, options.new_string ?? options.new];
   if (typeof old !== "string" || typeof next !== "string") return undefined;
   if (old === "") return before === "" ? next : undefined;
   const parts = before.split(old);
