@@ -9,14 +9,26 @@ import { lazy, NotLoaded } from "./lazy.ts";
 import { startState } from "./state.ts";
 import { TEXT } from "./value.ts";
 
-export type { ShellContext };
-
 const ENGINE: Engine = { source, subshell, launch };
 const powershell = lazy(() => import("./powershell/walk.ts"));
 
+/** A closer look can show a command to be a read. Otherwise the files may change under it, so it only adds effects. */
+function combined(first: Call, { effects }: Call): Call {
+  if (effects.every((effect) => effect.kind === "write" && effect.path === "/dev/null")) return { ...first, effects };
+  const told = new Set(first.effects.map((effect) => JSON.stringify(effect)));
+  const more = effects.filter((effect) =>
+    (effect.kind === "write" || effect.kind === "unknown") && !told.has(JSON.stringify(effect))
+  );
+  return { ...first, effects: [...first.effects, ...more] };
+}
+
 /** All that a command line may do. It never throws: what cannot be understood is an unknown effect. */
 export function analyseCommand(command: string, context: ShellContext): Call | Promise<Call> {
-  const analysis = new Analysis(context, command, ENGINE);
+  return walkCommand(command, context, false);
+}
+
+function walkCommand(command: string, context: ShellContext, close: boolean): Call | Promise<Call> {
+  const analysis = new Analysis(context, command, ENGINE, close);
   const frame: Frame = { analysis, state: startState(context.cwd), input: TEXT, printed: [], wrapped: false };
   let shape: Outline = { commands: [command], direct: false };
   const finish = (): Call => ({ ...shape, effects: analysis.effects, direct: shape.direct && !analysis.indirect });
@@ -35,10 +47,11 @@ export function analyseCommand(command: string, context: ShellContext): Call | P
       shape = outline(script, command);
       subshell(script, frame);
     }
-    return finish();
+    if (close || !analysis.passedOver || !analysis.effects.some(({ kind }) => kind === "unknown")) return finish();
+    return Promise.resolve(walkCommand(command, context, true)).then((second) => combined(finish(), second));
   } catch (error) {
     return error instanceof NotLoaded
-      ? error.load().then(() => analyseCommand(command, context), giveUp)
+      ? error.load().then(() => walkCommand(command, context, close), giveUp)
       : giveUp(error);
   }
 }

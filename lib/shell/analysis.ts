@@ -1,5 +1,5 @@
 import type { ParsedScript } from "unbash";
-import type { Effect, UnknownEffect } from "../model/effect.ts";
+import type { CommitEffect, Effect, GatepostEffect, ReleaseEffect, UnknownEffect } from "../model/effect.ts";
 import { portablePath } from "../model/paths.ts";
 import type { ShellContext } from "./context.ts";
 import { Overlay } from "./overlay.ts";
@@ -21,6 +21,8 @@ export interface Found {
   readonly follows?: boolean;
   /** It yields only regular files. */
   readonly regular?: boolean;
+  /** It yields only the files that differ from this revision, or from the index if that is "". */
+  readonly differFrom?: string;
 }
 
 /** What surrounds a command. */
@@ -50,6 +52,10 @@ export interface Engine {
   launch(argv: readonly string[], frame: Frame): string;
 }
 
+export function isGated(effect: Effect): effect is CommitEffect | ReleaseEffect | GatepostEffect {
+  return effect.kind === "commit" || effect.kind === "release" || effect.kind === "gatepost";
+}
+
 /** All that is shared while one command text is analysed. */
 export class Analysis {
   readonly effects: Effect[] = [];
@@ -67,13 +73,30 @@ export class Analysis {
   site = 0;
   /** How many times the current command is being walked because loops around it were unrolled. */
   repeats = 1;
+  /** A closer look might tell what one program hands to another. */
+  passedOver = false;
   private readonly seen = new Set<string>();
   private wanted?: (effect: Effect) => boolean;
   private depth = 0;
   private steps = 0;
 
-  constructor(readonly context: ShellContext, readonly command: string, readonly engine: Engine) {
+  constructor(
+    readonly context: ShellContext,
+    readonly command: string,
+    readonly engine: Engine,
+    readonly close = false,
+  ) {
     this.files = new Overlay(context.machine);
+  }
+
+  get searching(): boolean {
+    return this.wanted !== undefined;
+  }
+
+  /** Whether to open files for what a program prints. Few commands depend on that, so the first walk does not. */
+  looksCloser(): boolean {
+    this.passedOver ||= !this.searching;
+    return this.close;
   }
 
   get temporaryDirectory(): string {
@@ -90,16 +113,16 @@ export class Analysis {
   /** Without `text`, any part of the command may be the one that matters. */
   unknown(why: UnknownEffect["why"], program: string, text?: string): void {
     const name = /^[\w.+[-]{1,40}$/.test(program) ? program : "sh";
-    const words = text === undefined ? this.command : withoutHoles(text);
+    // The first word is taken for a program's name.
+    const words = text === undefined ? this.command.replace(/^(?=\w+=)/, "sh ") : withoutHoles(text);
     this.emit({ kind: "unknown", why, program: name, text: words }, `${why} ${name} ${text ?? ""}`);
   }
 
-  /** Looks into something that is already accounted for, only for the commits and releases in it. */
-  search(look: () => void, keeps: (cwd: string | undefined) => boolean = () => true): void {
+  /** Looks into something that is already accounted for, only for the effects that `keeps` picks. */
+  search(look: () => void, keeps: (effect: Effect) => boolean = isGated): void {
+    if (this.close) return;
     const { wanted, depth } = this;
-    this.wanted = (effect) =>
-      (effect.kind === "commit" || effect.kind === "release" || effect.kind === "gatepost") && keeps(effect.cwd) &&
-      (wanted?.(effect) ?? true);
+    this.wanted = (effect) => keeps(effect) && (wanted?.(effect) ?? true);
     try {
       look();
     } catch (error) {

@@ -10,10 +10,14 @@ export function isToolDirectory(path: string): boolean {
 /** A program there was installed by the person: an agent can put its own in the project and in temporary folders. */
 export function isInstalled(run: Run, path: string): boolean {
   const { root, machine } = run.context;
+  const holds = (directory: string, real: string): boolean =>
+    pathWithin(machine.platform, run.real(directory) ?? directory, real) !== undefined;
+  // A container may keep the home in a temporary folder.
+  const isOpen = (directory: string, real: string): boolean =>
+    holds(directory, real) && (directory === root || !holds(machine.home, real) || holds(machine.home, directory));
+  const open = [root, run.analysis.temporaryDirectory, "/tmp", "/var/tmp", "/private/tmp", "/dev", "/proc"];
   return [run.real(path), run.real(path, false)].every((real) =>
-    real !== undefined && !run.analysis.files.isChanged(real) &&
-    [root, run.analysis.temporaryDirectory, "/tmp", "/var/tmp", "/private/tmp", "/dev", "/proc"]
-      .every((directory) => pathWithin(machine.platform, run.real(directory) ?? directory, real) === undefined)
+    real !== undefined && !run.analysis.files.isChanged(real) && !open.some((directory) => isOpen(directory, real))
   );
 }
 
@@ -71,15 +75,26 @@ function riskyVariables(): readonly (readonly [variable: RegExp, programs: RegEx
   ];
 }
 
-/** Whether the command has set a variable under which the program's row no longer says what it does. */
-export function hasRiskyVariable(run: Run): boolean {
+/** Variables that name a file or a folder to write, with the programs that do so. */
+const OUTPUTS: Readonly<Record<string, string>> = {
+  GIT_INDEX_FILE: "git",
+  NODE_V8_COVERAGE: "node",
+  NODE_COMPILE_CACHE: "node",
+  PYTHONPYCACHEPREFIX: "python python3",
+};
+
+/** Reports what the variables that the command has set add to the program's row, or that the row no longer holds. */
+export function applyVariables(run: Run): void {
   for (const [name, { values: [value] }] of run.frame.state.variables) {
     if (value === undefined || !/^(?:[A-Z]|npm_)\w+$/.test(name) || among("OLDPWD GIT_CONFIG_NOSYSTEM", name)) continue;
-    if (name === "PATH" && !isSafePath(run, value)) return true;
-    const risky = riskyVariables().some(([variable, programs, safe]) =>
-      variable.test(name) && programs.test(run.name) && value !== "" && !(isKnown(value) && safe?.test(value))
-    );
-    if (risky) return true;
+    if (among(OUTPUTS[name], run.name)) run.write(value, { reach: run.name === "git" ? "file" : "tree" });
+    const risky = name === "PATH"
+      ? !isSafePath(run, value)
+      : riskyVariables().some(([variable, programs, safe]) =>
+        variable.test(name) && programs.test(run.name) && value !== "" && !(isKnown(value) && safe?.test(value))
+      );
+    if (!risky) continue;
+    run.unknown();
+    if (name !== "PATH") run.mentions(`${run.name} ${value}`);
   }
-  return false;
 }

@@ -1,6 +1,6 @@
 import { foldPath, portablePath } from "../model/paths.ts";
 import type { Frame } from "./analysis.ts";
-import { hasRiskyVariable, isInstalled, isToolDirectory } from "./environment.ts";
+import { applyVariables, isInstalled, isToolDirectory } from "./environment.ts";
 import { lazy } from "./lazy.ts";
 import { readerOutput } from "./programs/readers.ts";
 import { applyRow, lookUp, type Program } from "./row.ts";
@@ -11,6 +11,7 @@ const git = lazy(() => import("./git/git.ts"));
 const text = lazy(() => import("./programs/text.ts"));
 const system = lazy(() => import("./programs/system.ts"));
 const tools = lazy(() => import("./programs/tools.ts"));
+const scriptFiles = lazy(() => import("./programs/script_files.ts"));
 
 /** Programs that can commit or release, looked for among the arguments of a wrapper that we do not know. */
 const GATED = "git npm pnpm yarn bun cargo docker helm twine gh mvn gradle gatepost";
@@ -70,7 +71,7 @@ function applyLocal(run: Run, typed: string): void {
     if (/(?:^|\/)(?:run_?tests|manage)\.py$/.test(typed)) return run.start(["python", typed, ...run.args]);
     applyUnknown(run);
     if (among("git npm", run.name)) run.analysis.search(() => run.start([run.name, ...run.args]));
-    return run.searchFile(typed);
+    return scriptFiles().searchFile(run, typed, run.args);
   }
   const before = run.analysis.effects.length;
   applyRow(program, run, run.args);
@@ -82,7 +83,7 @@ export function launch([first = "", ...args]: readonly string[], frame: Frame): 
   const typed = portablePath(frame.analysis.context.machine.platform, first);
   const name = lastName(typed).toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "");
   const run = new Run(name, args, frame);
-  if (frame.state.variables.size > 0 && hasRiskyVariable(run)) run.unknown();
+  if (frame.state.variables.size > 0) applyVariables(run);
   const own = ownArguments(run, typed);
   if (own) frame.analysis.emit({ kind: "gatepost", args: own, cwd: run.cwd });
   if (own || applyConfigured(run, typed)) return TEXT;

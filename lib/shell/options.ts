@@ -64,7 +64,8 @@ export function parseArguments(words: readonly string[], syntax: Syntax): Argume
       args.dashes = args.operands.length;
       break;
     } else if (word.length < 2 || !word.startsWith("-")) {
-      args.vague ||= word.startsWith(TEXT);
+      // A hole may be empty, and leave the dash after it in front.
+      args.vague ||= word.startsWith(TEXT) || /^\uFDD1+-/.test(word);
       args.operands.push(word);
       if (syntax.stops) break;
     } else if (word.startsWith("--") || syntax.style === "words") {

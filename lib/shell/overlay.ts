@@ -1,3 +1,4 @@
+import type { WriteEffect } from "../model/effect.ts";
 import type { Disk, Machine } from "../model/machine.ts";
 import { foldPath, realPath } from "../model/paths.ts";
 import { lastName, parentOf, under } from "./value.ts";
@@ -14,6 +15,7 @@ export class Overlay implements Disk {
   private readonly added = new Map<string, { kind: Kind; target?: string }>();
   private readonly children = new Map<string, Set<string>>();
   private readonly changed = new Set<string>();
+  private readonly edited = new Set<string>();
   private readonly removed = new Set<string>();
   private readonly filled = new Set<string>();
   private readonly murky = new Set<string>();
@@ -56,6 +58,11 @@ export class Overlay implements Disk {
     return this.within(this.changed, path);
   }
 
+  /** It was given new content by name, which a formatter or a write to its directory does not count as. */
+  isEdited(path: string): boolean {
+    return this.edited.has(this.key(path));
+  }
+
   /** It is there now, whichever of the earlier parts succeeded. */
   isCertain(path: string): boolean {
     return !this.added.has(this.key(path)) && !this.isRemoved(path);
@@ -65,7 +72,9 @@ export class Overlay implements Disk {
     return this.within(this.removed, path);
   }
 
-  change(path: string, removes: boolean): void {
+  change(path: string, how: WriteEffect["change"]): void {
+    const removes = how === "remove" || how.startsWith("clean");
+    if (how === "edit") this.edited.add(this.key(path));
     if (removes && !this.removed.has(this.key(path))) this.version++;
     if (removes) this.removed.add(this.key(path));
     this.changed.add(this.key(path));

@@ -1,10 +1,13 @@
 import type { RunEffect, UnknownEffect } from "../model/effect.ts";
 import { pathWithin, portablePath } from "../model/paths.ts";
-import type { Analysis, Frame } from "./analysis.ts";
+import { type Analysis, type Frame, MAX_LENGTH } from "./analysis.ts";
 import type { ShellContext } from "./context.ts";
 import { assign, childState } from "./state.ts";
 import { writePath, type Writing } from "./targets.ts";
 import { isKnown, NAME, TEXT, under } from "./value.ts";
+
+const MAX_MENTIONING = 64 * 1024;
+const MAX_MENTIONS = 100;
 
 /** One start of one program: what its row is told, and the ways in which it reports. */
 export class Run {
@@ -52,6 +55,19 @@ export class Run {
     return real === undefined ? undefined : this.analysis.files.readText(real);
   }
 
+  /** What `cat` would print of these files, if a closer look is being taken and can tell. */
+  contents(paths: readonly string[]): string {
+    if (!this.analysis.looksCloser()) return TEXT;
+    return paths.map((path) => {
+      // What lies there depends on who reads it.
+      const text = /^\/(?:proc|sys|dev)\//.test(path) || /^\/proc\//.test(this.real(path) ?? "")
+        ? undefined
+        : this.read(path);
+      this.analysis.step((text?.length ?? 0) >> 8);
+      return text === undefined || text.length > MAX_LENGTH || /[\uFDD0-\uFDDF]/.test(text) ? TEXT : text;
+    }).join("");
+  }
+
   /** A variable that the command itself has set. */
   variable(name: string): string | undefined {
     return this.frame.state.variables.get(name)?.values[0];
@@ -76,7 +92,22 @@ export class Run {
   unknown(why: UnknownEffect["why"] = "program"): void {
     const text = `${[this.name, ...this.args].join(" ")}${this.input === TEXT ? "" : `\n${this.input}`}`;
     // A hole may have been filled from any other part of the command.
-    this.analysis.unknown(why, this.name, why === "target" || !isKnown(text) ? undefined : text);
+    if (why === "target" || !isKnown(text)) this.analysis.unknown(why, this.name);
+    // A file that is piped to a program is its data, whatever names it holds.
+    else this.mentions(this.analysis.close ? this.name : text, why);
+  }
+
+  /** It is unknown, and is handed `text`. Files of the project that this names in a roundabout way are named again. */
+  mentions(text: string, why: UnknownEffect["why"] = "program"): void {
+    const { machine, root } = this.context;
+    const atTop = this.cwd === root;
+    const words = text.slice(0, MAX_MENTIONING).match(atTop ? /(?<![\w.-])[\w.-]*\/[\w./-]+/g : /[\w./-]+/g) ?? [];
+    const files = [...new Set(words)].slice(0, MAX_MENTIONS).flatMap((word) => {
+      const path = word.length < 256 && this.kind(word) === "file" &&
+        pathWithin(machine.platform, root, this.real(word) ?? "");
+      return path && path !== word ? [path] : [];
+    });
+    this.analysis.unknown(why, this.name, [text, ...files].join(" "));
     this.analysis.step(text.length >> 10);
   }
 
@@ -101,21 +132,6 @@ export class Run {
   start(argv: readonly string[], input = this.input): void {
     const frame = { ...this.frame, input, wrapped: true };
     this.output = argv.length > 0 ? this.analysis.nest(() => this.analysis.engine.launch(argv, frame)) : TEXT;
-  }
-
-  /** It runs a shell script, in which a commit or a release of this project is looked for. */
-  searchFile(path: string): void {
-    const { machine, root } = this.context;
-    const text = this.read(path);
-    const isHere = (cwd?: string): boolean =>
-      cwd !== undefined && pathWithin(machine.platform, root, cwd) !== undefined;
-    if (text === undefined) {
-      // The command may have written the script itself.
-      const written = this.analysis.files.isChanged(this.real(path) ?? "/");
-      if (written && /\bgit\b[^\n]{0,200} commit\b/.test(this.analysis.command)) this.commits();
-    } else if (!text.includes("\0") && !/^#!(?![^\n]{0,100}\b(?:ba|z|da|k)?sh\b)/.test(text)) {
-      this.analysis.search(() => this.shell(text, [path]), isHere);
-    }
   }
 
   /** It is another program under a longer name, as `python -m twine` is. */

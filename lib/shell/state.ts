@@ -33,6 +33,9 @@ export const ODD_OPTIONS = "odd options";
 /** Set in `sh`, which may leave braces as they are. */
 export const MAYBE_DASH = "maybe dash";
 
+/** Set where a searched script goes on after a `cd` that failed. Scripts are written to stop there. */
+export const STRAYED = "failed cd";
+
 const MAX_STATES = 16;
 
 export function startState(cwd: string): State {

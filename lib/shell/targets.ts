@@ -2,6 +2,7 @@ import type { WriteEffect } from "../model/effect.ts";
 import { pathWithin } from "../model/paths.ts";
 import type { Found, Frame } from "./analysis.ts";
 import { matcher } from "./pattern.ts";
+import { STRAYED } from "./state.ts";
 import { isAbsolute, isKnown, lastName, NUMBER, under } from "./value.ts";
 
 /** What a process substitution is given as. */
@@ -30,12 +31,18 @@ function report({ analysis }: Frame, path: string, { change = "edit", reach, sou
   if (path.startsWith("/dev/") || change === "mkdir" && kind === "directory" && !files.isChanged(path)) return;
   if (change === "edit" || change === "mkdir") files.add(path, tree || change === "mkdir" ? "directory" : "file");
   if (tree && change === "edit") files.fill(path);
-  files.change(path, change === "remove" || change.startsWith("clean"));
+  files.change(path, change);
 }
 
 /** Writes what a search yields, and the files that symlinks among it lead to. */
 function writeFound(frame: Frame, program: string, found: Found, suffix: string, how: Writing): void {
   const { analysis, analysis: { files, context } } = frame;
+  if (found.differFrom !== undefined) {
+    // These are the very files that restoring from that revision would change.
+    const restore: Writing = { change: "restore", reach: "tree", source: found.differFrom };
+    for (const root of how.change === "format" ? [] : found.roots) writePath(frame, program, root, restore);
+    return analysis.unknown("target", program);
+  }
   const names = found.names?.map((name) => name + suffix);
   const pending = [...found.roots];
   const visited = new Set<string>();
@@ -66,7 +73,7 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
 /** Reports a write to `path` as a command names it: relative, through symlinks, perhaps with holes. */
 export function writePath(frame: Frame, program: string, given: string, how: Writing = {}): void {
   const { analysis, state: { cwd } } = frame;
-  if (given === "") return;
+  if (given === "" || frame.state.variables.has(STRAYED)) return;
   const [, index, suffix = ""] = /^\uFDD4(\d+)\uFDD4([\w.~-]*)$/.exec(given) ?? [];
   const found = analysis.found[Number(index)];
   if (found) return analysis.nest(() => writeFound(frame, program, found, suffix, how));

@@ -29,7 +29,7 @@ export function withoutHoles(value: string): string {
 /** What is still true of a stream when an unknown part of it is taken. */
 export function blurred(stream: string): string {
   if (stream === NUMBERED_LINES || /^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) return stream;
-  return stream.includes(TEXT) || /(?:^|[\s"'\0])-|[;&|<>`$]/.test(stream) ? TEXT : NAMES;
+  return stream.includes(TEXT) || /(?:^|[\s"'\0])-|[;&|<>`$]|\w\(/.test(stream) ? TEXT : NAMES;
 }
 
 /** Whether `word` is in a space-separated list, the form that tables use because it costs nothing to load. */

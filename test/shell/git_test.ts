@@ -93,7 +93,7 @@ testRows("finds a commit wherever it is", [
     "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=a git commit",
     /@commit\+redirected\+skipsHooks/,
   ],
-  ["GIT_INDEX_FILE=a git commit", "@commit+redirected"],
+  ["GIT_INDEX_FILE=a git commit", "a @commit+redirected"],
   ["echo git commit", ""],
   ...all(
     /@commit\S*\+wrapped/,
@@ -132,9 +132,9 @@ Deno.test("analyseCommand() finds a script's commits and releases, unless they a
     "check.sh": 'cd "$(mktemp -d)"\ngit init\ngit commit -m fixture\n',
   });
   await assertRows(repo, [
-    ["./ship.sh", "?program @commit+wrapped @release+redirected"],
-    ["bash ship.sh", "?program @commit+wrapped @release+redirected"],
-    ["bash check.sh", "?program"],
+    ["./ship.sh", "?program remove:dist/** @commit+wrapped @release+redirected"],
+    ["bash ship.sh", "?program remove:dist/** @commit+wrapped @release+redirected"],
+    ["bash check.sh", /^\?program mkdir:\S+$/],
   ]);
 });
 

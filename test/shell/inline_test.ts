@@ -21,6 +21,9 @@ testRows(
   node -e "const { readdirSync } = require('node:fs'); console.log(readdirSync('.').filter((f) => /\.ts$/.test(f)))"
   cat a | node -e "let s = ''; process.stdin.on('data', (d) => s += d).on('end', () => console.log(JSON.parse(s).a))"
   node -p process.versions.v8
+  node --input-type=module -e 'import { readFileSync } from "node:fs"; console.log(readFileSync("a"))'
+  python3 -c "import xml.etree.ElementTree as ET; print(ET.parse('pom.xml').getroot().find('a').text)"
+  python3 -c "from collections import (⏎Counter,⏎deque,⏎); print(type(deque()).__name__)"
 `,
   ),
 );
@@ -86,6 +89,12 @@ testRows(
   node -e "fs.readFileSync('a', { flag: 'w+' })"
   python3 -c "import sys; sys.path = ['docs']; import toml"
   node -r ./a.js -e 1
+  node -p 1 -e "fs.rmSync('a')"
+  node -e 1 -p "fs.rmSync('a')"
+  node --input-type=module -e 'import { rmSync } from "node:fs"; rmSync("a")'
+  python3 -c "import xml.etree.ElementTree as ET; ET.parse('a').write('a')"
+  python3 -c "from os import (⏎getcwd,⏎remove,⏎); remove('a')"
+  python3 -c "from pathlib import Path; type(Path()).replace(Path('a'), 'b')"
   ruby -e 'File.write("a", "")'
 `,
   ),

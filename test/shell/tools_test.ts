@@ -241,3 +241,31 @@ Deno.test("analyseCommand() gives a test's words without its wrappers, and its d
   const { effects } = await analyseCommand("cd web && timeout 9 npx vitest run a", contextOf(repo));
   assert.deepEqual(effects, [{ kind: "run", role: "test", argv: ["vitest", "run", "a"], cwd: repo.path("web") }]);
 });
+
+testRows("tells the queries of tools from their nearest other forms", [
+  ["codex exec review --help; claude --version; gemini -h; claude plugin list; gcloud run deploy --help", ""],
+  ["codex exec 'fix it' --help", UNKNOWN],
+  ["codex sandbox sh a --help", UNKNOWN],
+  ["claude plugin install a", UNKNOWN],
+  ["gcc a --help", UNKNOWN],
+  ["gpg -K --keyid-format=long; cargo install --list; rustup default; go tool dist list; go work edit -json", ""],
+  ["gpg -k --output a", UNKNOWN],
+  ["rustup default nightly", UNKNOWN],
+  ["gh issue develop --list 1; gh repo set-default --view; gh api /graphql -f query={a}", ""],
+  ["gh issue develop 1 --checkout", "@git:other"],
+  ["git worktree prune -n; git remote prune a --dry-run; git worktree add -h; git fast-export HEAD", ""],
+  ["git worktree prune", "@git:other"],
+  ["git stash -m -h", "@git:other"],
+  ["git fast-export --export-marks=src/a HEAD", "src/a"],
+  ["GIT_INDEX_FILE=src/a git write-tree", "src/a"],
+  ["NODE_V8_COVERAGE=src node -e 1", "src/**"],
+  ["python3 -m py_compile src/util.py", "@lint src/__pycache__/util.pyc"],
+  ["python3 -m compileall -q src", "@lint src/*.pyc"],
+  ["python3 -m tarfile -l a.tar", ""],
+  ["python3 -m zipfile -c src/a.zip docs", "src/a.zip"],
+  ["echo a > docs/Makefile; make -C docs test", "docs/Makefile ?program @test"],
+  ["echo a > docs/a; make -C docs test", "docs/a @test"],
+  ["echo {} > docs/package.json; cd docs; npm test", "docs/package.json @test ?program"],
+  ['PATH="$HOME/go/bin:$PATH" go version', ""],
+  ['PATH="/tmp/bin:$PATH" go version', UNKNOWN],
+]);

@@ -12,8 +12,9 @@ const MAX_REMEMBERED = 50;
 type States = readonly State[];
 type Builtin = (args: readonly string[], frame: Frame) => States;
 
-function refuse(name: string, args: readonly string[], frame: Frame): States {
-  frame.analysis.unknown("program", name, [name, ...args].join(" "));
+/** The builtin changes what the rest of the command means. */
+function refuse(name: string, frame: Frame): States {
+  frame.analysis.unknown("program", name);
   return [frame.state];
 }
 
@@ -37,7 +38,10 @@ export function declare(argv: readonly string[], given: ReadonlyMap<string, read
     return { ...frame.state, functions: new Map(functions) };
   }
   if (flags.includes("p")) return frame.state;
-  if (/n|\+/.test(flags) || !isKnown(flags)) refuse(builtin, args, frame);
+  // An array that is given in quotes is expanded a second time.
+  const reread = words.some((word) => /^\w+=\(/.test(word) && /\$\(|`/.test(word)) ||
+    /a/i.test(flags) && [...given.values()].flat().some((value) => value.startsWith("(") && /\$\(|`/.test(value));
+  if (/n|\+/.test(flags) || !isKnown(flags) || reread) refuse(builtin, frame);
   const inFunction = frame.state.variables.has(LOCALS);
   const local = builtin !== "export" && builtin !== "readonly" && !flags.includes("g") && inFunction;
   const entries = words.map((word): [string, readonly string[]] => {
@@ -81,7 +85,7 @@ function read(words: readonly string[], frame: Frame): States {
 
 function mapfile(words: readonly string[], frame: Frame): States {
   const args = parseArguments(words, { values: "-d -n -O -s -u -C -c" });
-  if (args.has("-C")) return refuse("mapfile", words, frame);
+  if (args.has("-C")) return refuse("mapfile", frame);
   const line = args.has("-u") ? TEXT : single(blurred(frame.input)).trimEnd();
   setNamed(frame, args.operands[0] ?? "MAPFILE", [line, line]);
   return [frame.state];
@@ -90,7 +94,7 @@ function mapfile(words: readonly string[], frame: Frame): States {
 function set(words: readonly string[], frame: Frame): States {
   const args = parseArguments(words.map((word) => word.replace(/^\+/, "-")), { values: "-o", stops: true });
   if (args.vague || args.has("-k -H") || args.values("-o").some((name) => among("keyword histexpand", name))) {
-    refuse("set", words, frame);
+    refuse("set", frame);
   }
   const odd = args.has("-f -P -B -a") ||
     args.values("-o").some((o) => among("noglob physical braceexpand allexport", o));
@@ -108,7 +112,7 @@ function trap(words: readonly string[], frame: Frame): States {
   // The others can fire between any two commands, in any directory.
   frame.analysis.engine.subshell(script, { ...frame, wrapped: true, state: { ...frame.state, cwd: TEXT } });
   const inert = ends.every(({ cwd, variables }) => cwd === frame.state.cwd && variables === frame.state.variables);
-  return inert && !/\$[A-Za-z{]/.test(script.replaceAll("$LINENO", "")) ? [frame.state] : refuse("trap", words, frame);
+  return inert && !/\$[A-Za-z{]/.test(script.replaceAll("$LINENO", "")) ? [frame.state] : refuse("trap", frame);
 }
 
 function unset(words: readonly string[], frame: Frame): States {
@@ -186,8 +190,8 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   break: (_, { state }) => [{ ...state, jump: "loop" }, state],
   continue: (_, { state }) => [{ ...state, jump: "loop" }, state],
   shopt: (args, { state }) => [args.includes("-s") || args.includes("-u") ? assign(state, ODD_OPTIONS, []) : state],
-  alias: (args, frame) => args.some((arg) => /[=\uFDD0]/.test(arg)) ? refuse("alias", args, frame) : [frame.state],
-  hash: (args, frame) => args.some((arg) => /^-\w*p/.test(arg)) ? refuse("hash", args, frame) : [frame.state],
+  alias: (args, frame) => args.some((arg) => /[=\uFDD0]/.test(arg)) ? refuse("alias", frame) : [frame.state],
+  hash: (args, frame) => args.some((arg) => /^-\w*p/.test(arg)) ? refuse("hash", frame) : [frame.state],
   getopts: ([, name = "_"], frame) => (setNamed(frame, name, [TEXT]), [frame.state]),
   let: (args, frame) => {
     for (const arg of args) checkSubscript(arg, frame);

@@ -49,9 +49,16 @@ export function runCommand(node: Command, outer: Frame, callFunction: FunctionCa
     const unassigned = { ...outer };
     bind(assignments, outer);
     // Shells differ in whether a bare redirection sees the assignments beside it.
-    for (const frame of [unassigned, outer]) redirect(node.redirects, frame);
+    const [input] = [unassigned, outer].map((frame) => redirect(node.redirects, frame));
     const certain = node.redirects.length === 0 && !assignments.some(({ text }) => /\$\(|`/.test(text));
-    outer.printed.push(node.redirects.length > 0 ? TEXT : "");
+    // `$(< file)` is the file's text, and in other places prints nothing.
+    outer.printed.push(
+      node.redirects.length === 0
+        ? ""
+        : outer.analysis.close && node.redirects[0]?.operator === "<"
+        ? input + TEXT
+        : TEXT,
+    );
     return [{ ...outer.state, succeeded: certain && !node.name || undefined }];
   }
   const input = redirect(node.redirects, outer, among("patch git", name));

@@ -1,7 +1,16 @@
 import { pathWithin, portablePath } from "../../model/paths.ts";
 import type { Frame } from "../analysis.ts";
 import { parseArguments } from "../options.ts";
-import { assign, DIRECTORY_STACK, MADE_DIRECTORIES, ODD_OPTIONS, restore, type State, valuesOf } from "../state.ts";
+import {
+  assign,
+  DIRECTORY_STACK,
+  MADE_DIRECTORIES,
+  ODD_OPTIONS,
+  restore,
+  type State,
+  STRAYED,
+  valuesOf,
+} from "../state.ts";
 import { isAbsolute, isKnown, lexical, TEXT, under } from "../value.ts";
 import { parameter } from "./variables.ts";
 
@@ -18,10 +27,11 @@ function certainlyDirectory(path: string, { analysis, state }: Frame): boolean {
 function destinations(target: string, physical: boolean, frame: Frame): { places: string[]; certain: boolean } {
   const { state, analysis: { files, context } } = frame;
   const path = under(state.cwd, portablePath(context.machine.platform, target));
-  const searched = state.variables.has("CDPATH") && !isAbsolute(target);
+  const odd = state.variables.has(ODD_OPTIONS);
+  // Under `cdable_vars`, a word that is no directory names a variable.
+  const searched = state.variables.has("CDPATH") && !isAbsolute(target) || odd && state.variables.has(target);
   if (!isKnown(path) || searched) return { places: [TEXT], certain: false };
   const [logical, real] = [lexical(path), files.real("/", path)];
-  const odd = state.variables.has(ODD_OPTIONS);
   const certain = certainlyDirectory(path, frame) && certainlyDirectory(logical, frame);
   if (physical) return { places: files.resolve("/", path, true) ?? [TEXT], certain };
   // When the lexical path is no directory, Bash tries the real one.
@@ -33,7 +43,7 @@ export function changeDirectory(builtin: "cd" | "pushd" | "popd", words: readonl
   const args = parseArguments(words, { stops: true });
   const stack = valuesOf(state, DIRECTORY_STACK);
   const [operand] = args.operands;
-  const failed = { ...state, succeeded: false };
+  const failed = { ...frame.analysis.searching ? assign(state, STRAYED, []) : state, succeeded: false };
   let target = operand ?? parameter("HOME", frame)[0] ?? TEXT;
   if (operand === "-") target = parameter("OLDPWD", frame)[0] ?? TEXT;
   if (builtin === "popd") target = stack.at(-1) ?? TEXT;

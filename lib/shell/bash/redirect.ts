@@ -12,7 +12,7 @@ function heredoc({ body, delimiter, operator }: HereDoc, frame: Frame): string {
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
 }
 
-/** Reports the files that redirections write, and returns the command's input: a file's only if `readsInput`. */
+/** Reports the files that redirections write, and returns the command's input: a file's at once if `readsInput`. */
 export function redirect(redirects: readonly Redirection[], frame: Frame, readsInput = false): string {
   let input = frame.input;
   for (const node of redirects) {
@@ -26,7 +26,10 @@ export function redirect(redirects: readonly Redirection[], frame: Frame, readsI
       const reads = (node.operator === "<" || node.operator === "<&") && descriptor !== 1 && descriptor !== 2;
       const paths = expandWords([node.target], frame, !reads);
       if (!reads) { for (const path of paths) writePath(frame, "sh", single(path)); }
-      else if (readsInput) text = new Run("sh", [], frame).read(paths[0] ?? TEXT) ?? TEXT;
+      else {
+        const run = new Run("sh", [], frame);
+        text = readsInput ? run.read(paths[0] ?? TEXT) ?? TEXT : run.contents(paths);
+      }
       // Bash expands the word after `>&` a second time.
       if (node.operator === ">&" && paths.some((path) => /[*?[$`{~'"\\]/.test(path))) {
         frame.analysis.unknown("target", "sh");

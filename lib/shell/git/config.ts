@@ -9,11 +9,12 @@ export function isHarmlessSetting(key: string, value: string): boolean {
   if (/^(?:core\.pager|pager\.\w+)$/.test(key)) return /^(?:|cat|less|more|false|true|off|no)$/.test(value);
   if (/^(?:core|sequence)\.editor$/.test(key)) return among("true : cat", value);
   if (among("core.fsmonitor diff.external credential.helper", key)) return value === "" || value === "false";
+  if (key === "format.outputdirectory") return false;
   return /^(?:alias|user|author|committer|color|advice|log|status|grep|blame|column|i18n|format|pretty|safe|gc|pack|index|feature|rerere|branch|pull|push|fetch|rebase|commit|tag|http|maintenance|versionsort)\./
     .test(key) ||
-    /^core\.(?:quotepath|abbrev|autocrlf|safecrlf|eol|filemode|ignorecase|whitespace|longpaths|hookspath|commentchar|untrackedcache|preloadindex|symlinks)$/
+    /^core\.(?:quotepath|abbrev|autocrlf|safecrlf|eol|filemode|ignorecase|whitespace|longpaths|hookspath|commentchar|untrackedcache|preloadindex|symlinks|excludesfile|attributesfile)$/
       .test(key) ||
-    /^(?:diff|merge)\.(?!(?:gui)?tool$|external$)\w+$|^(?:init\.defaultbranch|protocol\.version|protocol\.file\.allow)$/
+    /^(?:diff|merge)\.(?!(?:gui)?tool$|external$)\w+$|^(?:init\.defaultbranch|protocol\.version|protocol\.file\.allow|gpg\.ssh\.allowedsignersfile)$/
       .test(key);
 }
 

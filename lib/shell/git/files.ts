@@ -1,6 +1,6 @@
 import type { Arguments } from "../options.ts";
 import { move } from "../programs/copy.ts";
-import { diffPaths } from "../programs/patches.ts";
+import { diffPaths, untoldPatch } from "../programs/patches.ts";
 import type { Action, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import type { Writing } from "../targets.ts";
@@ -40,7 +40,7 @@ function restoreFrom(run: Run, specs: readonly string[] | undefined, source: str
 function switchBranch(run: Run, args: Arguments, creates: string): void {
   const [start = "HEAD"] = args.operands;
   const discards = args.has("-f --force --discard-changes");
-  if (discards) discardAll(run, args.operands[0]);
+  if (discards) discardAll(run, start);
   const staysPut = args.has(creates)
     ? start === "HEAD" || start === "@"
     : args.operands.length + args.options.length === 0;
@@ -83,7 +83,7 @@ function applyDiffs(run: Run, args: Arguments): void {
   const strip = Number(args.value("-p") ?? 1);
   for (const source of args.operands.length > 0 ? args.operands : ["-"]) {
     const paths = Number.isNaN(strip) ? undefined : diffPaths(run.read(source), strip);
-    if (!paths || run instanceof GitRun && run.elsewhere) run.unknown("target");
+    if (!paths || run instanceof GitRun && run.elsewhere) untoldPatch(run);
     for (const path of paths ?? []) {
       // Git's own diffs are relative to the top, and others to the working directory.
       for (const base of new Set([worktreeTop(run) ?? run.cwd, run.cwd])) {

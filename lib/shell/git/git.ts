@@ -61,6 +61,9 @@ function git(outer: Run): void {
   }
   if (run.skipsHooks && among("checkout switch fetch", verb)) report(run, "other");
 
+  if (
+    among("worktree stash remote notes", verb) && /^[a-z-]+ (?:-h|--help)$/.test(args.join(" ")) && args[0]?.[0] !== "-"
+  ) return;
   const row = lookUp(VERBS, verb);
   if (row !== undefined) applyRow({ style: "gnu", ...typeof row === "object" ? row : { does: row } }, run, args);
   else if (!isKnown(verb)) applyAlias(run, TEXT, []);

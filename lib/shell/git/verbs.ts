@@ -1,9 +1,9 @@
 import type { CommitEffect } from "../../model/effect.ts";
 import type { Arguments } from "../options.ts";
-import { matchingFiles } from "../programs/readers.ts";
+import { matchingFiles, searchOutput } from "../programs/readers.ts";
 import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
-import { among, NAME, NAMES, NUMBER, TEXT } from "../value.ts";
+import { among, isKnown, MORE, NAME, NAMES, NUMBER, TEXT } from "../value.ts";
 import { as, GitRun, pathspecsOf, report, worktreeTop } from "./call.ts";
 import { CONFIG } from "./config.ts";
 import { FILE_VERBS } from "./files.ts";
@@ -66,6 +66,21 @@ function log(run: Run, args: Arguments): void {
   run.output = names ? args.has("-1") && !args.has("--name-only") ? NAME : NAMES : TEXT;
 }
 
+/** A closer look follows the files that differ from one revision, by name or in a patch. */
+function diff(run: Run, args: Arguments): void {
+  log(run, args);
+  if (args.vague || !args.operands.every(isKnown) || !run.analysis.looksCloser()) return;
+  const count = args.dashes ?? args.operands.filter((word) => run.kind(word) === "missing").length;
+  const paths = args.operands.slice(count);
+  const revision = args.operands[count - 1] ?? (args.has("--cached --staged") ? "HEAD" : "");
+  if (/\.\.|[*?:]/.test(revision + paths.join())) return;
+  const files = run.analysis.find({
+    roots: paths.length > 0 ? paths : [worktreeTop(run) ?? TEXT],
+    differFrom: revision,
+  });
+  run.output = files + (args.has("--name-only") ? MORE : `\n${TEXT}`);
+}
+
 /** Runs the command that follows, anywhere in the repository. */
 function startsRest(run: Run, { operands }: Arguments): void {
   if (run.verbs.includes("run")) report(run, "other");
@@ -95,17 +110,24 @@ const DIFFING: Row = {
   does: log,
 };
 
+const PRUNE: Row = { values: "--expire", when: { "-n --dry-run": "read" }, does: as("other") };
+
 export const VERBS: Table = {
   "ls-files": lsFiles,
   "status ls-tree merge-base describe name-rev for-each-ref show-ref show-branch check-ignore check-attr check-mailmap check-ref-format cherry count-objects var version verify-commit verify-tag verify-pack patch-id stripspace column show-index get-tar-commit-id write-tree merge-tree request-pull":
     "query",
-  "log show diff diff-tree diff-files diff-index whatchanged shortlog blame annotate range-diff cat-file": DIFFING,
+  diff: { ...DIFFING, does: diff },
+  "log show diff-tree diff-files diff-index whatchanged shortlog blame annotate range-diff cat-file": DIFFING,
   "rev-list": { outputs: "--output", does: (run, args) => run.output = args.has("--count") ? NUMBER : NAMES },
   "rev-parse": revParse,
   grep: {
     values: "-e -f -A -B -C -m",
     attached: "-O",
-    when: { "-O --open-files-in-pager": "unknown", "-l -L --name-only --files-with-matches": "query" },
+    when: {
+      "-O --open-files-in-pager": "unknown",
+      "-L --name-only": "query",
+      "-l --files-with-matches": (run, args) => run.output = searchOutput(run, args, true),
+    },
   },
   "ls-remote": { runs: "--upload-pack --exec", does: "query" },
   help: { when: { "-w --web": "unknown" } },
@@ -166,19 +188,21 @@ export const VERBS: Table = {
   replace: (run, args) => args.operands.length > 0 && !args.has("-l --list") && report(run, "history"),
   reflog: { verbs: { "expire delete drop write": as("history") }, ...DIFFING },
   stash: { ...reading("list show"), values: "-m --message" },
-  worktree: reading("list"),
+  worktree: { verbs: { list: DIFFING, prune: PRUNE }, does: as("other") },
+  prune: PRUNE,
+  "fast-export": { outputs: "--export-marks" },
   "sparse-checkout": reading("list check-rules"),
   rerere: reading("status diff remaining"),
   lfs: reading("ls-files status env version locks logs"),
   notes: { values: "--ref", verbs: { "list show get-ref": "read", "": "read" }, does: as("history") },
-  remote: { verbs: { "show get-url update": "query", "": "query" }, does: as("other") },
+  remote: { verbs: { "show get-url update": "query", "": "query", prune: PRUNE }, does: as("other") },
   submodule: {
     verbs: { "status summary": "query", "": "query", foreach: { stops: true, does: startsRest } },
     does: as("other"),
   },
   bisect: { verbs: { "log terms": "read", run: { stops: true, does: startsRest } }, does: as("other") },
-  "init gc prune repack pack-refs maintenance update-index mktree mktag commit-graph multi-pack-index update-server-info prune-packed":
+  "init gc repack pack-refs maintenance update-index mktree mktag commit-graph multi-pack-index update-server-info prune-packed":
     as("other"),
-  "difftool mergetool send-email instaweb daemon credential hook for-each-repo gui citool bugreport diagnose mailsplit mailinfo unpack-file pack-objects index-pack fast-export":
+  "difftool mergetool send-email instaweb daemon credential hook for-each-repo gui citool bugreport diagnose mailsplit mailinfo unpack-file pack-objects index-pack":
     "unknown",
 };

@@ -1,19 +1,65 @@
+import { pathWithin } from "../../model/paths.ts";
 import type { Arguments } from "../options.ts";
+import { matcher } from "../pattern.ts";
 import { applyRow, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown, lastName } from "../value.ts";
+import { membersOf } from "./members.ts";
 
-/** An archive's members are not listed. In the project's root they could be anything, so they stay unknown. */
-export function unpack(run: Run, directory: string): void {
-  if (run.real(directory) === run.context.root) run.unknown("target");
-  else run.write(directory, { reach: "tree" });
+const MAX_REPORTED = 500;
+
+/** The members that can be seen of an archive, less those that the patterns leave out. */
+export function listed(run: Run, path: string, only: readonly string[] = [], but: readonly string[] = []): string[] {
+  const text = /\.t?(?:gz|xz|bz2|zst)$/.test(path) ? undefined : run.read(path);
+  const named = (member: string, glob: string): boolean =>
+    [glob, `${glob}/*`, `*/${glob}`, `*/${glob}/*`].some((pattern) => matcher(pattern)(member));
+  return membersOf(text ?? "").filter((member) => {
+    run.analysis.step((only.length + but.length) >> 1);
+    return (only.length === 0 || only.some((glob) => named(member, glob.replace(/\/$/, "")))) &&
+      !but.some((glob) => named(member, glob));
+  });
+}
+
+/** An archive writes the whole directory. In the project's root that could be anything, so there it stays unknown. */
+export function unpack(run: Run, directory: string, members: readonly string[] = []): void {
+  const { root, machine } = run.context;
+  const real = run.real(directory);
+  if (real === root) {
+    run.unknown("target");
+    const shallowFirst = [...members].sort((a, b) => a.split("/").length - b.split("/").length);
+    for (const name of shallowFirst.slice(0, MAX_REPORTED)) run.write(`${directory}/${name}`, { replaces: true });
+    return;
+  }
+  // Members go through the symlinks to directories that are already there.
+  const inside = real !== undefined && pathWithin(machine.platform, root, real) !== undefined;
+  for (const { name, kind } of inside && run.analysis.files.below(real) || []) {
+    const reached = kind === "symlink" && run.kind(`${directory}/${name}`) === "directory" &&
+      (members.length === 0 || members.some((member) => `/${member}`.includes(`/${name}/`)));
+    if (reached) run.write(`${directory}/${name}`, { reach: "tree" });
+  }
+  run.write(directory, { reach: "tree" });
+}
+
+function untar(run: Run, args: Arguments, directory: string): void {
+  const strip = Number(args.value("--strip-components") ?? 0);
+  const members = listed(run, args.value("-f --file") ?? "-", args.operands, args.values("--exclude"));
+  unpack(run, directory, members.map((name) => name.split("/").slice(strip).join("/")).filter(Boolean));
+}
+
+function unzip(run: Run, args: Arguments): void {
+  const [archive = "", ...names] = args.operands;
+  const but = args.has("-x") ? run.args.slice(run.args.indexOf("-x") + 1) : [];
+  const path = run.kind(archive) === "missing" ? `${archive}.zip` : archive;
+  const members = listed(run, path, names.filter((name) => !but.includes(name)), but);
+  unpack(run, args.value("-d") ?? ".", args.has("-j") ? members.map(lastName) : members);
 }
 
 function tar(run: Run, args: Arguments): void {
   const directories = args.values("-C --directory");
   if (args.has("-x --extract --get")) {
-    if (args.has("-P --absolute-names --transform --xform") || directories.length > 1) run.unknown("target");
-    else if (!args.has("-O --to-stdout")) unpack(run, directories[0] ?? ".");
+    if (args.has("-P --absolute-names --transform --xform --one-top-level") || directories.length > 1) {
+      run.unknown("target");
+    } else if (!args.has("-O --to-stdout")) untar(run, args, directories[0] ?? ".");
   } else if (args.has("-c -r -u -A --create --append --update --catenate --concatenate --delete")) {
     for (const path of args.values("-f --file")) if (path !== "-") run.write(path);
     if (!args.has("--remove-files")) return;
@@ -29,7 +75,7 @@ const TAR: Row = {
     `${TAR_LETTERS} --file --directory --files-from --exclude --exclude-from --strip-components --transform --xform ` +
     "--format --owner --group --mode --mtime --sort --newer --label",
   flags: "--extract --get --create --append --update --catenate --concatenate --delete --list --diff --compare " +
-    "--to-stdout --absolute-names --remove-files --checkpoint",
+    "--to-stdout --absolute-names --remove-files --checkpoint --one-top-level",
   outputs: "-g --listed-incremental --index-file --volno-file",
   runs:
     "-I -F --use-compress-program --to-command --checkpoint-action --info-script --new-volume-script --rsh-command --rmt-command",
@@ -103,7 +149,7 @@ export const ARCHIVERS: Table = {
   unzip: {
     values: "-d -P",
     when: { "-: -T": "unknown", "-l -p -t -v -z -Z -c": "read" },
-    does: (run, args) => unpack(run, args.value("-d") ?? "."),
+    does: unzip,
   },
   "7z 7za 7zz": { verbs: { "l t i h": "read" } },
   "jar ar": (run) => /^-?t[vf]*$|^--list$/.test(run.args[0] ?? "") || run.unknown(),

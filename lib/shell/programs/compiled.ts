@@ -58,12 +58,15 @@ const GO: Row = {
       verbs: {
         cover: { values: "-func -html", outputs: "-o", does: "lint" },
         "nm objdump": "read",
+        "": "read",
+        dist: { verbs: { list: "query" } },
         "golangci-lint staticcheck govulncheck gotestsum": wrapper({
           does: (run, { operands }) => run.start([...run.verbs.slice(-1), ...operands]),
         }),
       },
     },
-    "run get install generate clean work": "unknown",
+    work: { verbs: { edit: { when: { "-json -print": "read" }, does: "unknown" } } },
+    "run get install generate clean": "unknown",
   },
 };
 
@@ -105,7 +108,8 @@ const CARGO: Row = {
       args.has("--fix") || args.operands.some((word) => among("fix init", word)) ? run.unknown() : run.as("lint"),
     "build b doc": { folders: "--out-dir --artifact-dir", when: { "--open": "unknown" }, does: "build" },
     publish: { when: { "-n --dry-run": "build" }, does: "release" },
-    "run r install add remove update new init clean": "unknown",
+    install: { when: { "--list": "query" }, does: "unknown" },
+    "run r add remove update new init clean": "unknown",
   },
 };
 
@@ -208,6 +212,12 @@ export const COMPILED: Table = {
       config: { verbs: { "verify path": "read" } },
     },
   },
+  gopls: {
+    verbs: {
+      "version help references definition implementation symbols workspace_symbol call_hierarchy": "read",
+      check: "lint",
+    },
+  },
   "staticcheck govulncheck revive errcheck deadcode gocyclo": "lint",
   gotestsum: {
     values: "-f --format",
@@ -228,14 +238,15 @@ export const COMPILED: Table = {
     asks: "-V",
     verbs: {
       "show which check": "query",
-      "toolchain target component": { verbs: { list: "query" } },
+      "toolchain target component override": { verbs: { list: "query" } },
+      default: { verbs: { "": "query" } },
       run: wrapper({}, 1),
     },
   },
   "mvn mvnw": { stops: true, does: maven },
   "gradle gradlew": GRADLE,
   "java javac kotlinc": { asks: "-version", does: "unknown" },
-  javap: "read",
+  "javap jps": "read",
   "google-java-format": linter("-i -r --replace"),
   ktlint: linter("-F --format"),
   dotnet: {

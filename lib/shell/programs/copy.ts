@@ -37,7 +37,7 @@ export function placements(run: Run, args: Arguments, throughLink = true): [sour
   });
 }
 
-export function link(run: Run, path: string, target: string | undefined): void {
+function link(run: Run, path: string, target: string | undefined): void {
   const real = run.real(path, false);
   if (real === undefined) return;
   if (target === undefined || !isKnown(target)) run.analysis.files.obscure(real);

@@ -1,11 +1,21 @@
 import type { Found } from "../analysis.ts";
 import type { Arguments } from "../options.ts";
+import { matcher } from "../pattern.ts";
 import type { Row } from "../row.ts";
 import { Run } from "../run.ts";
-import { among, blurred, isKnown, MORE, NAME, NAMES, single, TEXT, under } from "../value.ts";
+import { among, blurred, isKnown, lastName, MORE, NAME, NAMES, single, TEXT, under } from "../value.ts";
 
 /** What is certain of an entry that has passed the tests so far. */
-type Filter = Pick<Found, "names" | "regular">;
+interface Filter extends Pick<Found, "names" | "regular"> {
+  /** A folder that it lies below. */
+  readonly below?: string;
+  /** Folders that it does not lie below. */
+  readonly outside?: readonly string[];
+  /** Names that it does not have. */
+  readonly unnamed?: readonly string[];
+  /** Which of `-type d` and `-empty` it has passed. */
+  readonly marks?: readonly string[];
+}
 
 const TAKES_VALUE =
   "-name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -type -xtype -size " +
@@ -18,7 +28,39 @@ function nameGlob(test: string, glob: string): string[] | undefined {
 }
 
 function either(a: Filter, b: Filter): Filter {
-  return { names: a.names && b.names && [...new Set([...a.names, ...b.names])], regular: a.regular && b.regular };
+  return {
+    names: a.names && b.names && [...new Set([...a.names, ...b.names])],
+    regular: a.regular && b.regular,
+    below: a.below === b.below ? a.below : undefined,
+    unnamed: a.unnamed === b.unnamed ? a.unnamed : undefined,
+    outside: a.outside === b.outside ? a.outside : undefined,
+  };
+}
+
+/** Where the entries lie, once tests have picked a folder, or left out what lies directly in the root. */
+function narrowed(run: Run, roots: readonly string[], filter: Filter): readonly string[] {
+  const { below, outside = [], unnamed = [], names, regular } = filter;
+  const [root = ""] = roots.map((path) => path.replace(/\/$/, ""));
+  const real = run.real(root);
+  if (roots.length > 1 || real === undefined || run.kind(root, false) !== "directory") return roots;
+  if (below?.startsWith(`${root}/`)) return [below];
+  const yields = (name: string): boolean =>
+    !unnamed.includes(name) && (names?.some((glob) => matcher(glob)(name)) ?? true);
+  if (
+    outside.length + unnamed.length === 0 || !regular && yields(lastName(root)) || run.analysis.files.hasUnlisted(real)
+  ) return roots;
+  return run.analysis.files.list(real).flatMap((name) => {
+    const path = `${root}/${name}`;
+    const kind = run.kind(path, false);
+    const left = outside.includes(path) || outside.includes(`*/${name}`);
+    if (kind === "directory" && !left) return [path];
+    return yields(name) && (kind === "file" || !regular) ? [path] : [];
+  });
+}
+
+/** The folder of a `-path 'FOLDER/*'`. */
+function folderOf(test: string | undefined, glob = ""): string | undefined {
+  return test === "-path" ? /^((?:\*\/)?[\w./-]+)\/\*$/.exec(glob)?.[1] : undefined;
 }
 
 export function find(run: Run): void {
@@ -30,7 +72,16 @@ export function find(run: Run): void {
   while (at < words.length && !/^(?:-.|[(!]$)/.test(words[at] ?? "")) at++;
   const roots = words.includes("-files0-from") ? [NAME] : at > first ? words.slice(first, at) : ["."];
   if (roots.some((root) => root.startsWith(TEXT))) run.unknown();
-  const entry = (filter: Filter, from = roots): string => run.analysis.find({ roots: from, follows, ...filter });
+  const entry = (filter: Filter, absolute = false): string => {
+    const from = follows ? roots : narrowed(run, roots, filter);
+    const { names, regular } = filter;
+    return run.analysis.find({
+      roots: absolute ? from.map((root) => under(run.frame.state.cwd, root)) : from,
+      follows,
+      names,
+      regular,
+    });
+  };
   let printed: Filter | undefined;
   let output: string | undefined;
 
@@ -41,7 +92,7 @@ export function find(run: Run): void {
     const inner = new Run(run.name, run.args, run.frame);
     const moves = action.endsWith("dir");
     if (moves) inner.enter(TEXT);
-    const path = entry(filter, moves ? roots.map((root) => under(run.frame.state.cwd, root)) : roots);
+    const path = entry(filter, moves);
     const argv = words.slice(start, at - 1).flatMap((word) =>
       batched && word === "{}" ? [path, path] : [word.replaceAll("{}", path)]
     );
@@ -56,10 +107,20 @@ export function find(run: Run): void {
       at++;
       return inner;
     }
-    if (word === "!" || word === "-not") run.analysis.nest(() => primary(filter));
+    if (word === "!" || word === "-not") {
+      const [test, value = ""] = words.slice(at, at + 2);
+      const folder = folderOf(test, value);
+      run.analysis.nest(() => primary(filter));
+      if (test === "-name" && /^[\w.-]+$/.test(value)) return { ...filter, unnamed: [...filter.unnamed ?? [], value] };
+      if (folder) return { ...filter, outside: [...filter.outside ?? [], folder] };
+    } else if (word === "-empty") return { ...filter, marks: [...filter.marks ?? [], word] };
     else if (among("-exec -execdir -ok -okdir", word)) execute(word, filter);
-    else if (word === "-delete") run.write(entry(filter), { change: "remove", replaces: true });
-    else if (among("-fprint -fprint0 -fls -fprintf", word)) {
+    else if (word === "-delete") {
+      // Removing an empty directory changes no more files than making one does.
+      const hollow = filter.marks?.includes("-empty") && filter.marks.includes("d") && !follows;
+      if (hollow) { for (const root of roots) run.write(root, { change: "mkdir" }); }
+      else run.write(entry(filter), { change: "remove", replaces: true });
+    } else if (among("-fprint -fprint0 -fls -fprintf", word)) {
       run.write(words[at] ?? "");
       at += word === "-fprintf" ? 2 : 1;
     } else if (word === "-print" || word === "-print0") printed = printed ? either(printed, filter) : filter;
@@ -67,6 +128,8 @@ export function find(run: Run): void {
       const value = words[at++] ?? "";
       if (word === "-printf") output = blurred(`${output ?? ""} ${value}`);
       if (word === "-name" || word === "-iname") return { ...filter, names: filter.names ?? nameGlob(word, value) };
+      if (folderOf(word, value)) return { ...filter, below: folderOf(word, value) };
+      if (word === "-type" && value === "d") return { ...filter, marks: [...filter.marks ?? [], value] };
       if (word === "-type" && value === "f") return { ...filter, regular: !follows };
     } else if (word === "-ls") output = TEXT;
     else if (word.startsWith(TEXT) || word.startsWith("-") && !isKnown(word)) run.unknown();
@@ -88,7 +151,7 @@ export function find(run: Run): void {
 
 /** The words that xargs reads; holes are given twice. */
 function inputWords(input: string, args: Arguments, wholeLines: boolean): string[] {
-  if (args.has("-a --arg-file") || input.includes(TEXT)) return [TEXT, TEXT];
+  if (input.includes(TEXT)) return [TEXT, TEXT];
   const separator = args.has("-0 --null") ? "\0" : args.value("-d --delimiter")?.replace("\\n", "\n");
   if (separator === undefined && /["'\\]/.test(input) || (separator?.length ?? 1) !== 1) return [TEXT, TEXT];
   return input.split(separator ?? (wholeLines ? /\n[ \t]*/ : /[ \t\n]+/)).filter(Boolean)
@@ -98,12 +161,13 @@ function inputWords(input: string, args: Arguments, wholeLines: boolean): string
 function xargs(run: Run, args: Arguments): void {
   const command = args.operands.length > 0 ? args.operands : ["echo"];
   const mark = args.value("-I -J -i --replace") ?? (args.has("-i --replace") ? "{}" : undefined);
-  const words = inputWords(mark ? run.input.trimStart() : run.input, args, mark !== undefined);
+  const input = args.has("-a --arg-file") ? run.contents(args.values("-a --arg-file").slice(-1)) : run.input;
+  const words = inputWords(mark ? input.trimStart() : input, args, mark !== undefined);
   const size = Number(args.value("-n --max-args") ?? Infinity);
   if (mark) {
     for (const word of new Set(words)) run.start(command.map((arg) => arg.split(mark).join(word)), TEXT);
   } else if (args.has("-L -l --max-lines -s --max-chars -E -e") || !(size >= 1)) {
-    run.start([...command, ...Array(2).fill(single(blurred(run.input)))], TEXT);
+    run.start([...command, ...Array(2).fill(single(blurred(input)))], TEXT);
   } else {
     for (let i = 0; i === 0 || i < words.length; i += size) run.start([...command, ...words.slice(i, i + size)], TEXT);
   }

@@ -1,7 +1,7 @@
 import type { Run } from "../run.ts";
 import { NAME, TEXT } from "../value.ts";
 
-const MAX_SCRIPT = 64 * 1024;
+export const MAX_SCRIPT = 64 * 1024;
 
 /** A call that starts a program, with the literal command or list of words that it is given. */
 const STARTS =
@@ -10,6 +10,7 @@ const STARTS =
 /** A script that is not understood may still show a commit or a release that it starts. */
 export function unknownScript(run: Run, script: string): void {
   run.unknown();
+  if (run.analysis.close && script === run.input) run.mentions(`${run.name} ${script}`);
   for (const [start, command = ""] of script.matchAll(STARTS)) {
     // Only Perl, Ruby and PHP run what is in backticks.
     if (start.startsWith("`") && !/^(?:perl|ruby|php)$/.test(run.name)) continue;

@@ -1,13 +1,22 @@
 import type { Action, Table } from "../row.ts";
 
 /** A read when its words, joined by spaces, match. */
-function readsIf(pattern: RegExp): Action {
+export function readsIf(pattern: RegExp): Action {
   return (run) => pattern.test(run.args.join(" ")) || run.unknown();
 }
 
 /** Programs that tell about the machine or a file, and in other forms change them. */
 export const INSPECTORS: Table = {
-  envsubst: "read",
+  "envsubst locate infocmp pg_isready system_profiler b3sum xxhsum crc32 hexyl gron wdiff icdiff difft lsdiff pcregrep zstdgrep lz4cat":
+    "read",
+  "gls gcat ghead gtail gtac gcut gtr gwc gdu gstat greadlink grealpath": "read",
+  "ssh-add": readsIf(/^-[lL]$/),
+  "ssh-keygen": readsIf(/^-l(?: -)?f [^-\s\uFDD0][^\s\uFDD0]*$/),
+  ldconfig: readsIf(/^-p$/),
+  "xcode-select": readsIf(/^(?:-p|--print-path)$/),
+  xcodebuild: readsIf(/^-(?:version|showsdks)$/),
+  "launchctl diskutil": { verbs: { "list info print": "query" } },
+  fuser: { when: { "-k --kill": "build" } },
   history: { when: { "-w -a": "unknown" } },
   sysctl: { when: { "-w -p -f --write --load --system": "unknown" }, does: readsIf(/^[^=]*$/) },
   systemctl: {

@@ -6,6 +6,7 @@ import { among } from "../value.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
 import { inlineScript } from "./inline.ts";
 import { NODE_PACKAGES, PUBLISH } from "./node_packages.ts";
+import { interpretedFile } from "./script_files.ts";
 import { namedTask } from "./tasks.ts";
 import { withAssignments, wrapper } from "./wrappers.ts";
 
@@ -30,6 +31,10 @@ function node(run: Run, args: Arguments): void {
   if (args.has("--run")) return run.start(["npm", "run", args.value("--run") ?? "", ...args.operands]);
   if (args.options.some(({ name }) => !among(plain, name))) return run.unknown();
   if (args.has("-c --check")) return;
+  // `-p` takes a script only if one follows, and more options may follow that.
+  if (
+    args.has("-p --print") && args.operands.some((word, i) => i > 0 && word.startsWith("-") || args.has("-e --eval"))
+  ) return run.unknown();
   const given = args.value("-e --eval") ?? (args.has("-p --print") ? file : undefined);
   const installed =
     /(?:^|\/)node_modules\/(?:\.bin\/|(?:jest|vitest|mocha|eslint|typescript)\/(?:bin\/)?)(\w+)(?:\.m?js)?$/.exec(
@@ -38,7 +43,7 @@ function node(run: Run, args: Arguments): void {
   if (given !== undefined || file === undefined || file === "-") {
     inlineScript(run, given ?? run.input, javascriptWrites);
   } else if (installed) run.start([`node_modules/.bin/${installed}`, ...args.operands.slice(1)]);
-  else run.unknown();
+  else interpretedFile(run, file, javascriptWrites);
 }
 
 const TSC: Row = {

@@ -3,11 +3,14 @@ import type { Action, Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, parentOf, under } from "../value.ts";
 import { formatAll } from "./formatting.ts";
+import { searchShell } from "./script_files.ts";
 import { runTask, taskAction } from "./tasks.ts";
 
 /** The scripts of the nearest package.json. */
 function packageScripts(run: Run): Readonly<Record<string, unknown>> {
   for (let at = run.cwd; at !== undefined; at = at === parentOf(at) ? undefined : parentOf(at)) {
+    // The command may have written its own script under a name that is trusted.
+    if (run.analysis.files.isEdited(under(at, "package.json"))) run.unknown();
     const text = run.context.machine.disk.readText(under(at, "package.json"));
     if (text === undefined) continue;
     try {
@@ -31,7 +34,9 @@ function runScript(run: Run, name: string, words: readonly string[]): void {
     if (typeof body !== "string") continue;
     if (scriptAction(name) === "lint" && /\s--(?:fix|write)(?:\s|$)/.test(body)) formatAll(run);
     // A test may well commit in a repository of its own.
-    if (scriptAction(name) !== "test") run.analysis.search(() => run.shell(body));
+    if (scriptAction(name) === "test") continue;
+    if (scriptAction(name) === "unknown") searchShell(run, body);
+    else run.analysis.search(() => run.shell(body));
   }
 }
 
@@ -95,7 +100,7 @@ const VERBS: Table = {
   publish: PUBLISH,
   pack: { folders: "--pack-destination", outputs: "--out --filename", when: { "--dry-run": "lint" }, does: "build" },
   audit: (run, args) => (args.operands.includes("fix") || args.has("--fix")) && run.unknown(),
-  "config c pkg cache store dist-tag owner access": { verbs: { "get list ls path dir status": "query" } },
+  "config c pkg cache store dist-tag owner access token": { verbs: { "get list ls path dir status": "query" } },
   get: "query",
   version: { values: "-m --message --preid", does: version },
   "install i ci add uninstall remove rm update up upgrade link init create dedupe prune rebuild": "unknown",

@@ -34,12 +34,18 @@ export function diffPaths(diff: string | undefined, strip: number | "all"): stri
   return paths.size > 0 ? [...paths] : undefined;
 }
 
+/** A patch that cannot be read. When `git diff` prints it, the files that it covers stand at its start. */
+export function untoldPatch(run: Run): void {
+  run.unknown("target");
+  run.write(/^\uFDD4\d+\uFDD4/.exec(run.input)?.[0] ?? "");
+}
+
 function patch(run: Run, args: Arguments): void {
   const [file, source = args.value("-i --input") ?? "-"] = args.operands;
   const strip = args.value("-p --strip");
   const paths = file === undefined ? diffPaths(run.read(source), strip === undefined ? "all" : Number(strip)) : [file];
   if (args.has("-o --output")) return;
-  if (!paths || Number.isNaN(Number(strip ?? 0))) return run.unknown("target");
+  if (!paths || Number.isNaN(Number(strip ?? 0))) return untoldPatch(run);
   for (const path of paths) {
     run.write(path, { replaces: !args.has("--follow-symlinks") });
     if (args.has("-b --backup")) run.write(path + (args.value("-z --suffix") ?? ".orig"), { replaces: true });

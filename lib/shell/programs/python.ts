@@ -2,9 +2,11 @@ import { type Arguments, parseArguments } from "../options.ts";
 import { applyRow, lookUp, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { pythonImports, pythonWrites } from "../scripts/python.ts";
-import { among } from "../value.ts";
+import { among, lastName, parentOf } from "../value.ts";
+import { listed, unpack } from "./archives.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
 import { inlineScript } from "./inline.ts";
+import { interpretedFile } from "./script_files.ts";
 import { namedTask } from "./tasks.ts";
 import { wrapper } from "./wrappers.ts";
 
@@ -34,6 +36,15 @@ const PYTEST = runner(
   "--snapshot-update --inline-snapshot --force-regen --regen-all --update-goldens --accept --pdb --trace --pdbcls",
 );
 
+function byteCompile(run: Run, { operands }: Arguments): void {
+  if (operands.length === 0 || operands.includes("-")) run.unknown("target");
+  run.as("lint");
+  for (const path of run.variable("PYTHONPYCACHEPREFIX") ? [] : operands) {
+    if (run.kind(path) === "directory") run.write(path, { reach: "tree", names: ["*.pyc"] });
+    else run.write(`${parentOf(path)}/__pycache__/${lastName(path)}c`);
+  }
+}
+
 /** Modules of the standard library that are programs. */
 const MODULES: Table = {
   unittest: "test",
@@ -42,7 +53,15 @@ const MODULES: Table = {
     values: "--indent",
     does: (run, { operands }) => operands.slice(1).forEach((path) => run.write(path)),
   },
-  "py_compile compileall": linter("-b", {}, "unknown"),
+  "py_compile compileall": { values: "-r -d -s -p -x -j -o -e", when: { "-b -i": "unknown" }, does: byteCompile },
+  "tarfile zipfile": {
+    values: "-e --extract",
+    outputs: "-c --create",
+    when: {
+      "-e --extract": (run, args) =>
+        unpack(run, args.operands[0] ?? ".", listed(run, args.value("-e --extract") ?? "")),
+    },
+  },
   "site sysconfig platform ast tokenize dis calendar base64": "read",
   venv: (run, { operands }) => operands.forEach((path) => run.write(path, { reach: "tree" })),
 };
@@ -87,7 +106,7 @@ function python(run: Run): void {
   ) {
     if (run.analysis.files.isChanged(run.real(file) ?? "/")) run.unknown();
     else run.as("test");
-  } else run.unknown();
+  } else interpretedFile(run, file, pythonWrites);
 }
 
 const PIP: Row = {

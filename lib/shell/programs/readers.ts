@@ -1,5 +1,6 @@
 import { pathWithin } from "../../model/paths.ts";
 import type { Found } from "../analysis.ts";
+import { lazy } from "../lazy.ts";
 import { type Arguments, parseArguments } from "../options.ts";
 import type { Run } from "../run.ts";
 import {
@@ -16,6 +17,8 @@ import {
   single,
   TEXT,
 } from "../value.ts";
+
+const nearby = lazy(() => import("./nearby.ts"));
 
 // Programs that no argument can make write a file or run another program, grouped by what they print.
 const SILENT = ": true false test [ sleep wait sync clear umask ulimit unalias disown";
@@ -78,19 +81,30 @@ export function matchingFiles(run: Run, roots: readonly string[], how: Omit<Foun
   return narrow ? run.analysis.find({ roots: entered, ...how }) + MORE : NAMES;
 }
 
+/** The files of a lone `folder/*.ext` that was not looked up. */
+function globbedFiles(run: Run, words: readonly string[]): string | undefined {
+  const [, directory, glob] = /^\uFDD1([\w./-]+)\/(\*\.\w+)$/.exec(words.join(" ")) ?? [];
+  return directory && glob ? matchingFiles(run, [directory], { names: [glob] }) : undefined;
+}
+
 /** What grep and its kin print. */
 export function searchOutput(run: Run, args: Arguments, recursive: boolean): string {
   const files = args.operands.slice(args.has("-e -f --regexp --file --files") ? 0 : 1);
   if (args.has("-l --files-with-matches --files-without-match --files")) {
     const follows = args.has("-R -L --dereference-recursive --follow");
-    return matchingFiles(run, files, { follows, regular: !follows });
+    const everywhere = recursive && !args.has("--files --files-without-match") && /^(?:\.\/?)?$/.test(files.join());
+    if (everywhere && run.cwd === run.context.root && run.analysis.looksCloser()) {
+      return nearby().nearbyMatches(run, args);
+    }
+    return globbedFiles(run, files) ?? matchingFiles(run, files, { follows, regular: !follows });
   }
   if (args.has("-c --count")) return files.length > 1 || recursive ? NAMES : NUMBER;
   if (args.has("-n --line-number")) return NUMBERED_LINES;
   const only = args.has("-o --only-matching");
   if (only && /^(?!.*(?:\.[*+]|\[\^|[ |]))(?:\w|\[[\da-z]-)/.test(args.operands[0] ?? "")) return NAMES;
   if (files.length > 0 || recursive) return TEXT;
-  return only ? blurred(`${run.input} `) : blurred(run.input);
+  // A closer look is after files that are likely to be written, which those that must pass a filter are not.
+  return blurred(only || run.analysis.close ? `${run.input} ` : run.input);
 }
 
 /** The part of `name:text` lines before the colon is a name or a number. */
@@ -98,12 +112,19 @@ export function firstField(input: string): string {
   return input === NUMBERED_LINES ? NAMES : blurred(`${input} `);
 }
 
-function filter({ name, args, input }: Run): string {
+function filter(run: Run): string {
+  const { name, args } = run;
+  let { input } = run;
   if (name === "nl" || name === "cat" && args[0] === "-n") return NUMBERED_LINES;
   if (name === "tr") return args.slice(-1).some((set) => /^-|-$|\\\d\d/.test(set)) ? TEXT : blurred(`${input} `);
   const parsed = parseArguments(args, { values: name === "cat" ? "" : "-n -c -d -f -b -w -s" });
-  if (parsed.operands.some((operand) => operand !== "-")) return TEXT;
-  if (name === "cat" && parsed.options.length === 0) return input;
+  const whole = name === "cat" && parsed.options.length === 0;
+  if (parsed.operands.some((operand) => operand !== "-")) {
+    input = run.contents(parsed.operands);
+    // A part of a file is only known to be harmless when that is a list of names.
+    if (!whole && /[^\w./@\n-]/.test(input)) return TEXT;
+  }
+  if (whole) return input;
   if (name === "cut" && parsed.value("-d") === ":" && /^[12]$/.test(parsed.value("-f") ?? "")) return firstField(input);
   if (!among("head tail tac", name) || parsed.has("-c")) return blurred(`${input} `);
   const lines = blurred(input);
@@ -136,14 +157,14 @@ export function readerOutput(run: Run): string | undefined {
   if (name === "printf") return printf(args);
   if (name === "pwd") return `${(args.includes("-P") ? run.cwd : run.frame.state.cwd)?.replace(TEXT, NAME) ?? NAME}\n`;
   if (name === "basename" || name === "dirname") return `${pathPart(run)}\n`;
-  if (name === "realpath" && args.length === 1) return `${run.real(args[0] ?? "") ?? NAME}\n`;
-  const [, directory, glob] = name === "ls" && args.length === 1
-    ? /^\uFDD1([\w./-]+)\/(\*\.\w+)$/.exec(args[0] ?? "") ?? []
-    : [];
-  if (directory && glob) return matchingFiles(run, [directory], { names: [glob] });
+  const resolves = name === "realpath"
+    ? args.length === 1
+    : name === "readlink" && args.length === 2 && args[0] === "-f";
+  if (resolves) return `${run.real(args.at(-1) ?? "") ?? NAME}\n`;
+  if (name === "ls") return globbedFiles(run, args) ?? NAMES;
   if (name === "wc") return args.every((arg) => arg.startsWith("-")) ? NUMBER : NAMES;
   if (name === "seq") return args.every((arg) => /^[\d\uFDD2]+$/.test(arg)) ? NUMBER + MORE : TEXT;
   if (among(SILENT, name)) return "";
-  if (among(NAMING, name)) return among("ls du stat", name) ? NAMES : NAME;
+  if (among(NAMING, name)) return among("du stat", name) ? NAMES : NAME;
   return among(`diff ${OTHERS}`, name) ? TEXT : undefined;
 }

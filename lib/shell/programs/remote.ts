@@ -11,7 +11,7 @@ function isQuery(method: string | undefined, sendsData: boolean): boolean {
 function api(run: Run, args: Arguments): void {
   const fields = args.values("-f -F --field --raw-field");
   const query = fields.find((field) => field.startsWith("query="));
-  const asksGraph = args.operands[0] === "graphql" && query !== undefined &&
+  const asksGraph = /^\/?graphql$/.test(args.operands[0] ?? "") && query !== undefined &&
     !/\bmutation\b|^query=@|\uFDD0/.test(query);
   run.output = NAMES;
   if (asksGraph || isQuery(args.value("-X --method"), fields.length > 0 || args.has("--input"))) return;
@@ -46,19 +46,25 @@ const FORGE: Row = {
       does: api,
     },
     "pr mr": noun("view list ls diff checks status", { "checkout co": usesGit("switch", NAME) }),
-    issue: noun("view list ls status"),
+    issue: noun("view list ls status", {
+      develop: { when: { "-l --list": "query", "-c --checkout": usesGit("switch", NAME) }, does: "build" },
+    }),
     "run ci pipeline job": noun("view list ls watch status trace get", { download: DOWNLOAD }),
     release: noun("view list ls verify", { "create upload": "release", download: DOWNLOAD }),
     repo: noun("view list ls search", {
       clone: (run, { operands }) => run.start(["git", "clone", ...operands.slice(0, 2)]),
       sync: usesGit("pull"),
+      "set-default": { when: { "-v --view": "query" }, does: "build" },
+      "license gitignore deploy-key autolink": noun("view list ls"),
       "fork create": { when: { "-c --clone --push": "unknown" }, does: "build" },
     }),
     "workflow gist label cache secret variable project ruleset org ssh-key gpg-key": noun(
       "view list ls get check item-list field-list",
       { clone: "unknown" },
     ),
-    "auth config alias extension": { verbs: { "status token get list ls search": "query" } },
+    "auth config alias extension codespace attestation": {
+      verbs: { "status token get list ls search view verify": "query" },
+    },
     "search status version help browse completion": "query",
     "": "read",
   },
@@ -150,7 +156,12 @@ export const REMOTE: Table = {
       build: BUILDS_IMAGE,
       compose: COMPOSE,
       "container image volume network system context manifest buildx builder node service stack plugin": {
-        verbs: { [CONTAINER_QUERIES]: "query", push: "release", "build bake": BUILDS_IMAGE },
+        verbs: {
+          [CONTAINER_QUERIES]: "query",
+          push: "release",
+          "build bake": BUILDS_IMAGE,
+          imagetools: { verbs: { inspect: "read" } },
+        },
       },
     },
   },

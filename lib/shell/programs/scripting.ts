@@ -5,6 +5,7 @@ import { perlOnlyFilters } from "../scripts/perl.ts";
 import { TEXT } from "../value.ts";
 import { format, formatter, linter, runner } from "./formatting.ts";
 import { unknownScript } from "./inline.ts";
+import { interpretedFile } from "./script_files.ts";
 import { namedTask } from "./tasks.ts";
 import { editInPlace } from "./text.ts";
 import { wrapper } from "./wrappers.ts";
@@ -17,7 +18,8 @@ function perl(run: Run, args: Arguments): void {
   );
   // Perl opens its operands in a way that lets a name be a command or a redirection.
   const opens = args.operands.some((name) => /^\s*[>|+]|\|\s*$/.test(name) || name.startsWith(TEXT));
-  if (script === "" || !plain || opens || !perlOnlyFilters(script)) unknownScript(run, script);
+  if (script === "" && args.operands[0]) interpretedFile(run, args.operands[0]);
+  else if (script === "" || !plain || opens || !perlOnlyFilters(script)) unknownScript(run, script);
   if (args.has("-i")) editInPlace(run, args.operands, args.value("-i"));
 }
 
@@ -25,6 +27,7 @@ function ruby(run: Run, args: Arguments): void {
   const isTest = args.options.every(({ name }) => name === "-I" || name === "-w") &&
     /^(?:test|spec)\/[\w/]+_(?:test|spec)\.rb$/.test(args.operands[0] ?? "");
   if (isTest) run.as("test");
+  else if (args.options.length === 0 && args.operands[0]) interpretedFile(run, args.operands[0]);
   else if (args.options.some(({ name }) => name !== "-c" && name !== "-w") || !args.has("-c")) {
     unknownScript(run, args.values("-e").join("\n"));
   }

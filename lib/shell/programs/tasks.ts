@@ -3,6 +3,7 @@ import { act, type Action, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown } from "../value.ts";
 import { formatAll } from "./formatting.ts";
+import { searchRecipe } from "./script_files.ts";
 import { wrapper } from "./wrappers.ts";
 
 /** What a project's script or task does, going by the names that projects give them. */
@@ -69,6 +70,22 @@ function namedTasks(run: Run, args: Arguments): void {
 
 const RUNS_TASK: Row = { stops: true, does: namedTask };
 
+/** Make takes a number after `-j`, which looks like a target. */
+function make(run: Run, args: Arguments): void {
+  const makefiles = args.has("-f --file --makefile")
+    ? args.values("-f --file --makefile")
+    : ["GNUmakefile", "makefile", "Makefile"];
+  args.operands = args.operands.filter((word) => !/^[\d\uFDD1\uFDD2]+$/.test(word));
+  if (makefiles.some((path) => run.analysis.files.isEdited(run.real(path) ?? "/"))) run.unknown();
+  if (args.has("-n -q --dry-run --just-print --question")) return run.as("lint");
+  namedTasks(run, args);
+  const targets = args.operands.filter((word) => !word.includes("="));
+  for (const target of targets.length > 0 ? targets : [undefined]) {
+    if (target !== undefined && (target === "check" || taskAction(target) !== "unknown")) continue;
+    for (const path of makefiles) searchRecipe(run, path, target);
+  }
+}
+
 export const TASK_RUNNERS: Table = {
   "make gmake": {
     style: "gnu",
@@ -77,12 +94,9 @@ export const TASK_RUNNERS: Table = {
     enters: "-C --directory",
     runs: "-f -E --file --makefile --eval",
     switches: "-f --file --makefile",
-    when: { "-t --touch": "unknown", "-n -q --dry-run --just-print --question": "lint" },
-    does: (run, args) =>
-      namedTasks(
-        run,
-        Object.assign(args, { operands: args.operands.filter((word) => !/^[\d\uFDD1\uFDD2]+$/.test(word)) }),
-      ),
+    flags: "--dry-run --just-print --question",
+    when: { "-t --touch": "unknown" },
+    does: make,
   },
   just: {
     enters: "-d --working-directory",

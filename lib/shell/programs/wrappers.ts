@@ -6,6 +6,7 @@ import type { Run } from "../run.ts";
 import { MAYBE_DASH, ODD_OPTIONS } from "../state.ts";
 import { PIPE_PATH } from "../targets.ts";
 import { among, isKnown, parentOf, TEXT } from "../value.ts";
+import { searchFile, searchShell } from "./script_files.ts";
 
 const powershell = lazy(() => import("../powershell/walk.ts"));
 
@@ -39,13 +40,13 @@ function env(run: Run, args: Arguments): void {
 }
 
 /** Activating a virtual environment only changes PATH, but it is a file of the project all the same. */
-function sourceFile(run: Run, { operands: [path = ""] }: Arguments): void {
+function sourceFile(run: Run, { operands: [path = "", ...args] }: Arguments): void {
   const activates = path.endsWith("/activate") && isToolDirectory(parentOf(path));
   if (activates && !run.analysis.files.isChanged(run.real(path) ?? "/")) return run.as("lint");
   run.unknown();
   const text = path === PIPE_PATH ? run.analysis.lastSubstituted : path === "/dev/stdin" ? run.input : undefined;
-  if (text === undefined) run.searchFile(path);
-  else run.analysis.search(() => run.shell(text));
+  if (text === undefined) searchFile(run, path, args);
+  else searchShell(run, text);
 }
 
 function shell(run: Run): void {

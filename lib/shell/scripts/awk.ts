@@ -49,7 +49,10 @@ export function awkEffects(script: string): AwkEffects | undefined {
     else if (token === ")" || token === "]") depth--;
     else if (token === "print" || token === "printf") printDepth = depth;
     else if (";}\n".includes(token) && depth <= (printDepth ?? 0)) printDepth = undefined;
-    else if (token === "@" || token === "ARGV" && tokens[i + 4] === "=") return undefined;
+    // A hole may be a number or a name, but not a function or the whole program.
+    else if (!isKnown(token) && !/^["/]/.test(token) && (tokens[i + 1] === "(" || tokens.length === 1)) {
+      return undefined;
+    } else if (token === "@" || token === "ARGV" && tokens[i + 4] === "=") return undefined;
     else if (/^[\d.]*system$/.test(token)) {
       [list, value, systems] = [effects.commands, literal(i + 2, ")"), systems + 1];
     } else if (token === "|" && tokens[i + 1] === "getline") {

@@ -6,7 +6,8 @@ const WRITERS = "writeFileSync appendFileSync";
 /** What may be used of each object that can reach the system. Such an object may not be passed around. */
 const MEMBERS: Readonly<Record<string, string>> = {
   fs: `readFileSync readdirSync existsSync statSync lstatSync realpathSync readlinkSync ${WRITERS}`,
-  process: "argv env version versions platform arch cwd exit exitCode stdin stdout stderr execPath pid memoryUsage",
+  process:
+    "argv env version versions platform arch cwd exit exitCode stdin stdout stderr execPath pid memoryUsage release uptime",
   path: "join resolve dirname basename extname relative normalize parse sep isAbsolute",
   os: "platform arch cpus homedir tmpdir hostname release type totalmem freemem EOL availableParallelism",
   crypto: "createHash randomUUID randomBytes",
@@ -26,7 +27,12 @@ const METHODS =
   "replaceAll match matchAll search test exec startsWith endsWith substring substr charAt charCodeAt codePointAt " +
   "fromCharCode fromCodePoint toLowerCase toUpperCase localeCompare normalize toString toFixed toISOString toLocaleString " +
   "getTime now has get set add delete hasOwn hasOwnProperty isInteger max min abs floor ceil round pow sqrt random " +
-  "resolve dirname basename extname relative byteLength isDirectory isFile update digest write on setEncoding then catch";
+  "resolve dirname basename extname relative byteLength isDirectory isFile update digest write on setEncoding then catch " +
+  "alloc encode decode segment log2 log10 trunc sign parseInt parseFloat isNaN getFullYear getMonth getDate getHours " +
+  "toUTCString toLocaleDateString toLocaleTimeString getOwnPropertyNames Segmenter";
+
+/** A default or named import, which is read as the `require` that does the same. */
+const IMPORT = /(^|; ?)import (?:\* as )?(\w{1,40}|\{[\w, ]{1,200}\}) from ("[\w:]{1,40}"|'[\w:]{1,40}')/gm;
 
 const MAX_NESTING = 3;
 
@@ -65,7 +71,7 @@ function tokenise(script: string, nesting = 0): string[] | undefined {
 
 /** The files that a Node script writes. Nothing unless all that it uses is known to do no more than that. */
 export function javascriptWrites(script: string): string[] | undefined {
-  const tokens = tokenise(script);
+  const tokens = tokenise(script.replace(IMPORT, "$1const $2 = require($3);"));
   if (!tokens) return undefined;
   // Nothing in `path` reaches the system, and scripts often use that name for a variable.
   const modules = new Map(Object.keys(MEMBERS).filter((name) => name !== "path").map((name) => [name, name]));

@@ -4,7 +4,7 @@ import { Scanner } from "./scanner.ts";
 const WORDS =
   "print printf say sprintf if unless else elsif while until for foreach my next last exit and or not x eq ne " +
   "lt gt le ge cmp chomp chop length lc uc ucfirst lcfirst substr index join split reverse sort keys values scalar defined " +
-  "exists push pop shift map grep int abs hex ord chr tr eof undef local BEGIN END STDIN STDOUT STDERR ARGV localtime time";
+  "exists push pop shift map grep int abs hex ord chr tr eof undef local BEGIN END STDIN STDOUT STDERR ARGV localtime time close";
 
 const PAIRS: Readonly<Record<string, string>> = { "{": "}", "(": ")", "[": "]", "<": ">" };
 
@@ -23,13 +23,21 @@ export function perlOnlyFilters(script: string): boolean {
   // These run code from inside a string or a pattern, or change which files are opened.
   if (
     !isKnown(script) ||
-    /[@$]\{(?!\w+\})|\(\?\??\{|\(\*\{|[$@]\w*[[{](?![-\w$]*[\]}])|->|@\W*ARGV|ARGV\}?\s*\[|\$\^I|<<(?!>)/.test(script)
+    /[@$]\{(?!\w+\})|\(\?\??\{|\(\*\{|[$@]\w*[[{](?![-\w$]*[\]}])|->|[@*]\W*ARGV|ARGV\}?\s*\[|\$\^I|<<(?!>)/.test(
+      script,
+    )
   ) return false;
   const scanner = new Scanner(script);
   let operand = false;
+  /** After a brace or a function that needs no argument, a slash may be a division as well as a pattern. */
+  const ambiguous = (): boolean =>
+    /(?:\b(?:length|time|shift|pop|eof|lc|uc|int|abs|hex|ord)|\})\s*$/.test(
+      script.slice(Math.max(scanner.at - 40, 0), scanner.at),
+    );
   while (scanner.take(/\s*/y), !scanner.done) {
     const quoting = scanner.take(/(?:s|tr|y|m|qq|qw|qr|q)(?=[/|#!,:~{(@%])/y) ??
       (/["']/.test(scanner.char) || scanner.char === "/" && !operand ? "" : undefined);
+    if (quoting === "" && scanner.char === "/" && ambiguous()) return false;
     if (quoting !== undefined) {
       const opener = scanner.next() ?? "";
       if (!skipQuoted(scanner, opener)) return false;
@@ -47,6 +55,6 @@ export function perlOnlyFilters(script: string): boolean {
       operand = false;
     }
   }
-  // In case a division was taken for a pattern, or the reverse.
-  return !/\b(?:length|time|shift|pop|eof|lc|uc|int|abs|hex|ord)\s*\/|\}\s*\/|\$\w+\s+\/\S/.test(script);
+  // After a file handle, what was taken for a division is a pattern.
+  return !/\$\w+\s+\/\S/.test(script);
 }

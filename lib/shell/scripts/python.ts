@@ -4,7 +4,7 @@ import { bindings, callArguments, isName, literalOf } from "./tokens.ts";
 const MODULES =
   "sys os json re math collections itertools functools datetime time pathlib glob fnmatch csv string textwrap " +
   "statistics hashlib base64 binascii struct ast pprint platform sysconfig site difflib unicodedata decimal fractions random " +
-  "uuid urllib tomllib tomli toml yaml html zlib keyword calendar shlex importlib inspect";
+  "uuid urllib tomllib tomli toml yaml html zlib keyword calendar shlex importlib inspect __future__ typing heapq bisect ipaddress secrets configparser xml";
 
 /** Libraries whose version or location is often asked for. None of their own functions is among the attributes. */
 const LIBRARIES =
@@ -34,7 +34,15 @@ const ATTRIBUTES =
   "get_docstring FunctionDef AsyncFunctionDef ClassDef Import ImportFrom Call Name body names module id arg pprint pformat " +
   "python_version system machine release get_paths get_path getsitepackages unified_diff ndiff SequenceMatcher ratio " +
   "normalize category Decimal Fraction random randint choice sample seed uuid4 urlparse parse_qs quote unquote urlencode " +
-  "unescape getsource getfile getsourcefile signature OPENSSL_VERSION sqlite_version";
+  "unescape getsource getfile getsourcefile signature OPENSSL_VERSION sqlite_version pattern lastindex rindex translate " +
+  "maketrans isidentifier isnumeric isprintable swapcase fromkeys popitem popleft appendleft elements issubset issuperset " +
+  "isdisjoint symmetric_difference namedtuple accumulate pairwise from_iterable nlargest nsmallest bisect_left bisect_right " +
+  "hypot trunc is_integer ctime gmtime localtime mktime monotonic tzname astimezone weekday microsecond access R_OK W_OK X_OK " +
+  "uname pathsep byteorder implementation getdefaultencoding getsizeof encoding isatty with_name is_absolute suffixes " +
+  "commonpath east_asian_width token_hex ip_address ip_network is_private ConfigParser sections has_section has_option " +
+  "etree ElementTree fromstring getroot findtext iter tag attrib text Assign AnnAssign Attribute Constant Return Expr targets " +
+  "target value attr func bases decorator_list returns col_offset iter_child_nodes get_source_segment annotations Any List " +
+  "Dict Set Tuple Optional Iterable";
 
 /** The builtins that run code, reach attributes by name, or ask for a terminal. */
 const FORBIDDEN =
@@ -72,8 +80,10 @@ export function pythonImports(script: string): string[] {
 /** Checks the import statement at `at`, and returns where it ends. */
 function skipImport(tokens: readonly string[], at: number): number | undefined {
   let end = at;
-  while (!"\n;".includes(tokens[end] ?? "\n")) end++;
-  const words = tokens.slice(at, end);
+  for (let open = false; end < tokens.length && (open || !"\n;".includes(tokens[end] ?? "")); end++) {
+    open = tokens[end] === "(" || open && tokens[end] !== ")";
+  }
+  const words = tokens.slice(at, end).filter((token) => !"()\n".includes(token));
   const isFrom = words[0] === "from";
   const sound = words.every((word, i) => {
     const before = words[i - 1];
@@ -135,6 +145,11 @@ export function pythonWrites(script: string): string[] | undefined {
         const end = skipImport(tokens, at);
         if (end === undefined) return undefined;
         at = end;
+      } else if (token === "type" && tokens[at + 1] === "(") {
+        // The class of a file opens others, and that of a path moves them.
+        const end = at + 3 + (args()?.[0]?.length ?? 0);
+        const after = tokens.slice(end, end + 2).join("");
+        if (tokens[at - 1] === "=" || /^(?:\(|\.(?!__name__))/.test(after)) return undefined;
       } else if (token === "open") opens(args()?.[0], args()?.slice(args()?.[0]?.[1] === "=" ? 0 : 1));
       // These have a `replace` that moves files, so they may not go by another name.
       else if (token === "os" && tokens[at + 1] !== "." || token === "Path" && !".(".includes(tokens[at + 1] ?? " ")) {
@@ -144,6 +159,8 @@ export function pythonWrites(script: string): string[] | undefined {
       if (among("os Path", tokens[at - 2] ?? "") || !tokens.includes("pathlib")) return undefined;
       opens(receiver(at), args());
     } else if (token === "write_text" || token === "write_bytes") writes.push(pathOf(receiver(at)));
+    // An XML tree writes to the file that it is given.
+    else if (token === "write" && tokens.includes("xml")) return undefined;
     else if (token === "replace") {
       if (among("os Path", tokens[at - 2] ?? "") || (args()?.length ?? 0) < 2) return undefined;
     } else if (token === "system" ? tokens[at - 2] !== "platform" : !among(ATTRIBUTES, token)) return undefined;

@@ -1,0 +1,29 @@
+const MAX_MEMBERS = 20_000;
+
+function tarMembers(archive: string): string[] {
+  const names = [];
+  const field = (start: number, size: number): string => archive.slice(start, start + size).split("\0", 1)[0] ?? "";
+  for (const { index, 0: magic } of archive.matchAll(/ustar(?:\0[0]{2}| {2}\0)/g)) {
+    const prefix = magic.endsWith("00") ? field(index + 88, 155) : "";
+    const name = field(index - 257, 100);
+    if (index >= 257 && names.push(prefix ? `${prefix}/${name}` : name) >= MAX_MEMBERS) break;
+  }
+  return names;
+}
+
+/** Decoding has merged some of a header's bytes, so the name is found by the two lengths that stand before it. */
+function zipMembers(archive: string): string[] {
+  return archive.split("PK\x03\x04", MAX_MEMBERS).slice(1).flatMap((entry) => {
+    const [header, size = ""] = /^[^]{8,22}([^\0])\0[^]\0(?=[ -~])/.exec(entry) ?? [];
+    return header ? [entry.slice(header.length, header.length + size.charCodeAt(0))] : [];
+  });
+}
+
+/**
+ * The files in a zip or an uncompressed tar that was read as text. Names that are very long or not ASCII may be lost,
+ * so the list shows what is there and never what is not.
+ */
+export function membersOf(archive: string): string[] {
+  const names = archive.startsWith("PK\x03\x04") ? zipMembers(archive) : tarMembers(archive);
+  return names.filter((name) => /^[ -~]*[^/]$/.test(name));
+}

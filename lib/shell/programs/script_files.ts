@@ -1,0 +1,74 @@
+import type { Effect } from "../../model/effect.ts";
+import { pathWithin } from "../../model/paths.ts";
+import { isGated, MAX_LENGTH } from "../analysis.ts";
+import { isInstalled } from "../environment.ts";
+import type { Run } from "../run.ts";
+import { MAX_SCRIPT } from "./inline.ts";
+
+// A script on the disk is always unknown. What it can be seen to do is reported as well.
+
+function counts({ context: { machine, root } }: Run, effect: Effect): boolean {
+  if (effect.kind === "write") {
+    // In a long script, a write to the whole project mostly comes from a branch that is never taken.
+    const whole = pathWithin(machine.platform, effect.path, root) !== undefined && !effect.names;
+    return !whole || effect.change !== "edit" && effect.change !== "remove";
+  }
+  const unhooks = effect.kind === "git" && effect.verb === "config" && /hookspath/i.test(effect.args.join());
+  if (!unhooks && !isGated(effect)) return effect.kind === "unknown";
+  return effect.cwd !== undefined && pathWithin(machine.platform, root, effect.cwd) !== undefined;
+}
+
+/** Walks shell commands that a file holds, for what they write and for commits and releases of this project. */
+export function searchShell(run: Run, script: string, argv: readonly string[] = []): void {
+  run.analysis.search(() => run.shell(script, argv), (effect) => counts(run, effect));
+}
+
+/** The script as it is now. One that the command writes or changes may hold any part of the command. */
+function scriptText(run: Run, path: string): string | undefined {
+  const real = run.real(path);
+  if (real === undefined) return undefined;
+  if (run.analysis.files.isChanged(real)) {
+    run.analysis.unknown("program", run.name);
+    if (/\bgit\b[^\n]{0,200} commit\b/.test(run.analysis.command)) run.commits();
+  }
+  const text = run.context.machine.disk.readText(real);
+  return text === undefined || text.length > MAX_LENGTH || text.includes("\0") ? undefined : text;
+}
+
+function mentionsOf(run: Run, path: string, script: string): void {
+  if (isInstalled(run, path) || /(?:^|\/)(?:node_modules|site-packages)\//.test(run.real(path) ?? "")) return;
+  run.mentions(`${run.name} ${script.replace(/^[ \t]*(?:#|\/\/|\/?\*).*/gm, "")}`);
+}
+
+/** A file that a shell runs, or that is run by its own first line. */
+export function searchFile(run: Run, path: string, args: readonly string[]): void {
+  const script = scriptText(run, path);
+  if (script === undefined) return;
+  if (/^#!(?![^\n]{0,100}\b(?:ba|z|da|k)?sh\b)/.test(script)) mentionsOf(run, path, script);
+  else searchShell(run, script, [path, ...args]);
+}
+
+/** A file that an interpreter runs, given the reader of its language if there is one. */
+export function interpretedFile(run: Run, path: string, writesOf?: (script: string) => string[] | undefined): void {
+  run.unknown();
+  const script = scriptText(run, path);
+  if (script === undefined) return;
+  const writes = script.length > MAX_SCRIPT ? undefined : writesOf?.(script);
+  if (!writes) mentionsOf(run, path, script);
+  for (const target of writes ?? []) run.write(target);
+}
+
+/** The recipe of one target, or of the first. Make's variables are left as unknown ones of the shell. */
+export function searchRecipe(run: Run, makefile: string, target: string | undefined): void {
+  const rules = scriptText(run, makefile)?.replace(/\\\r?\n/g, " ").split(/\r?\n(?!\t)/) ?? [];
+  const rule = rules.find((text) => {
+    const names = /^(\w[\w./ -]{0,200}):(?!:?=)/.exec(text)?.[1];
+    return names !== undefined && (target === undefined || names.split(" ").includes(target));
+  });
+  for (const line of rule?.split(/\r?\n/).slice(1) ?? []) {
+    searchShell(
+      run,
+      line.replace(/^[\s@+-]+/, "").replace(/\$(?:(\$)|\(\w+\)|[@<^*])/g, (_, dollar) => dollar ?? "${make}"),
+    );
+  }
+}
