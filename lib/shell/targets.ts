@@ -47,10 +47,10 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
   const pending = [...found.roots];
   const visited = new Set<string>();
   for (let root = pending.pop(); root !== undefined; root = pending.pop()) {
-    writePath(frame, program, root, { ...how, reach: "tree", names, replaces: how.replaces && !found.follows });
     const path = under(frame.state.cwd, root);
     const yieldsRoot = (found.names?.some((glob) => matcher(glob)(lastName(root))) ?? true) &&
       !(found.regular && files.kind(files.real("/", path)) === "directory");
+    writePath(frame, program, root, { ...how, reach: "tree", names, replaces: how.replaces && !found.follows });
     if (yieldsRoot && (suffix || found.follows)) {
       writePath(frame, program, root + suffix, { ...how, reach: "tree", replaces: true });
     }

@@ -152,6 +152,7 @@ const RULES = {
   lister: [
     "find <dir> <filter> -not -name '* *'",
     "grep -rl hello <dir>",
+    "grep -l hello <below>/*.ts",
     "echo <plain>",
     "printf '%s\\n' <plain> <plain>",
   ],
@@ -245,6 +246,9 @@ const RULES = {
     "\\( -name '*.py' -o -name 'n*' \\)",
     "! -name '*.ts'",
     "-name x -o -type f",
+    "-type f ! -name notes.md",
+    "-name '*.ts' ! -path '*/new/*' ! -name link.ts",
+    "-path '<below>/new/*' -o -path './<below>/*'",
     "-name 'src*' -prune -o -name '*.ts'",
   ],
   file: [

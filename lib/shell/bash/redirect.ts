@@ -1,6 +1,7 @@
 import type { HereDoc, Redirection } from "unbash";
 import type { Frame } from "../analysis.ts";
 import { Run } from "../run.ts";
+import { MAYBE_DASH } from "../state.ts";
 import { writePath } from "../targets.ts";
 import { single, TEXT } from "../value.ts";
 import { expandParts, expandText, expandWords } from "./expand.ts";
@@ -25,6 +26,8 @@ export function redirect(redirects: readonly Redirection[], frame: Frame, readsI
       // A file that is open for reading as stdout can be opened again for writing, as /dev/stdout.
       const reads = (node.operator === "<" || node.operator === "<&") && descriptor !== 1 && descriptor !== 2;
       const paths = expandWords([node.target], frame, !reads);
+      // Dash takes a pattern here as it stands.
+      if (!reads && frame.state.variables.has(MAYBE_DASH)) paths.push(expandText(node.target, frame));
       if (!reads) { for (const path of paths) writePath(frame, "sh", single(path)); }
       else {
         const run = new Run("sh", [], frame);

@@ -131,7 +131,7 @@ export const VERBS: Table = {
   },
   "ls-remote": { runs: "--upload-pack --exec", does: "query" },
   help: { when: { "-w --web": "unknown" } },
-  fsck: { when: { "--lost-found": as("other") } },
+  fsck: { when: { "--lost-found": as("other") }, does: "query" },
   "hash-object": { values: "-t --path", does: "query" },
   "interpret-trailers": {
     values: "--trailer",

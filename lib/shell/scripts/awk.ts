@@ -65,5 +65,6 @@ export function awkEffects(script: string): AwkEffects | undefined {
     list?.push(value ?? "");
   }
   // In case a division was taken for a regular expression, or the reverse.
-  return (script.match(/system\s{0,20}\(/g)?.length ?? 0) > systems ? undefined : effects;
+  const hidden = (script.match(/system\s{0,20}\(/g)?.length ?? 0) > systems;
+  return hidden && tokens.some((token) => token.startsWith("/")) ? undefined : effects;
 }
