@@ -25,7 +25,7 @@ function hidden(harmless, effects, separators) {
     .map(([before, effect, after, separator]) => [...before, effect, ...after].join(separator));
 }
 
-Deno.test("the script readers return on any text", () => {
+Deno.test("the script readers return on any text", async () => {
   const text = soup([...PUNCTUATION, "s", "w", "a", "print", "open", "f", "require", "--- ", "@'", "import "], 40);
   for (
     const read of [
@@ -38,13 +38,13 @@ Deno.test("the script readers return on any text", () => {
       (diff) => diffPaths(diff, 1),
     ]
   ) {
-    fc.assert(fc.property(text, (script) => void read(script)), SEEDED);
+    await fc.assert(fc.property(text, (script) => void read(script)), SEEDED);
   }
 });
 
 Deno.test(
   { name: "sedWrites() passes no script that GNU sed's sandbox refuses", ignore: Deno.build.os !== "linux" },
-  () => {
+  async () => {
     const pieces = [
       "s/a/b/",
       "s|a|",
@@ -75,7 +75,7 @@ Deno.test(
       "]",
       " ",
     ];
-    fc.assert(
+    await fc.assert(
       fc.property(soup(pieces, 6), (script) => {
         if (sedWrites(script)?.length !== 0) return;
         // With no input and in its sandbox, sed only compiles the script.
@@ -90,7 +90,7 @@ Deno.test(
   },
 );
 
-Deno.test("awkEffects() never loses a write or a command among other statements", () => {
+Deno.test("awkEffects() never loses a write or a command among other statements", async () => {
   const harmless = [
     "x = a / 2 / b",
     'y = "a\\"; # >"',
@@ -108,7 +108,7 @@ Deno.test("awkEffects() never loses a write or a command among other statements"
     "c | getline",
     'system ("c")',
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(hidden(harmless, effects, ["; ", "\n", " } { "]), (body) => {
       const found = awkEffects(`{ ${body} }`);
       return !found || found.writes.length + found.commands.length > 0;
