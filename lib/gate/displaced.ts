@@ -1,9 +1,26 @@
-import { differingAt } from "../git/differences.ts";
+import { differingAcross } from "../git/differences.ts";
 import { wouldChange } from "../git/queries.ts";
 import type { GitEffect, WriteEffect } from "../model/effect.ts";
 import { pathWithin } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
 import { isOwnWorktree } from "../workflows/forms.ts";
+
+const MOST_REVISIONS = 20;
+
+const switched = (revision: string): string => `HEAD..${revision}`;
+const merged = (revision: string): string => `HEAD...${revision}`;
+const picked = (revision: string): string => revision.includes("..") ? revision : `${revision}^!`;
+
+/** The changes that a verb brings into the worktree from a revision that it names. */
+const BRINGS: Readonly<Record<string, (revision: string) => string>> = {
+  checkout: switched,
+  switch: switched,
+  merge: merged,
+  pull: merged,
+  rebase: merged,
+  "cherry-pick": picked,
+  revert: picked,
+};
 
 function stashChanges(args: readonly string[]): WriteEffect["change"][] {
   if (!/^(?:push|save|-|$)/.test(args[0] ?? "")) return [];
@@ -11,7 +28,7 @@ function stashChanges(args: readonly string[]): WriteEffect["change"][] {
   return args.some((word) => /^(?:-[a-z]*u[a-z]*$|--inc)/.test(word)) ? ["restore", "clean"] : ["restore"];
 }
 
-/** The first of `paths` that a stash or a switch of branches would take away or replace. */
+/** The first of `paths` that a stash, a switch of branches or a merge would take away or replace. */
 export async function displacedBy(
   project: Project,
   effect: GitEffect,
@@ -23,10 +40,10 @@ export async function displacedBy(
     .filter((file) => !file.startsWith(".git/"));
   if (files.length === 0) return undefined;
 
-  if (effect.verb === "checkout" || effect.verb === "switch") {
-    const target = effect.args.findLast((word) => word === "-" || !word.startsWith("-"));
-    const [file] = target ? await differingAt(root, target === "-" ? "@{-1}" : target, files) : [];
-    return file && `${root}/${file}`;
+  const rangeOf = Object.hasOwn(BRINGS, effect.verb) ? BRINGS[effect.verb] : undefined;
+  for (const word of effect.args.filter((word) => word === "-" || !word.startsWith("-")).slice(0, MOST_REVISIONS)) {
+    const [file] = rangeOf ? await differingAcross(root, rangeOf(word === "-" ? "@{-1}" : word), files) : [];
+    if (file) return `${root}/${file}`;
   }
   if (effect.verb !== "stash") return undefined;
   const only = effect.args.includes("--") ? effect.args.slice(effect.args.indexOf("--") + 1) : ["."];

@@ -1,3 +1,4 @@
+import { dirname } from "pathe";
 import type { Effect, GatepostEffect, GitEffect, UnknownEffect } from "../model/effect.ts";
 import { pathWithin } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
@@ -22,12 +23,18 @@ function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }:
   if (verb) return personRefusal(`gatepost ${verb} --help`);
   if (SWITCH_OFF.test(words)) return guardedRefusal(project, "hooks");
   if (project.workflow === "proposals" && text.includes("PLAN_APPROVED")) return PLAN_REFUSAL;
-  const { home } = project.machine;
+  const { home, disk } = project.machine;
   const spelling = (path: string): string =>
     (pathWithin("linux", project.root, path) || pathWithin("linux", home, path) || path).toLowerCase();
   // Running the Deno that runs our script is not changing it, so the program's own name is left out.
   const operands = words.replace(/^\S+/, "");
-  const entry = guarded.find(({ paths }) => paths.some((path) => operands.includes(spelling(path))));
+  const removed: readonly string[] | null = /\b(?:rm|rmtree|rmsync|rename|renamesync|mv|move)\b/.test(words)
+    ? operands.match(/[\w.-]+(?![\w.-]|\/\w)/g)
+    : [];
+  const isNamed = (path: string, editable: boolean): boolean =>
+    operands.includes(spelling(path)) ||
+    (editable && !!removed?.includes(dirname(spelling(path))) && disk.kind(path) === "file");
+  const entry = guarded.find(({ paths, weakens }) => paths.some((path) => isNamed(path, weakens !== undefined)));
   return entry && guardedRefusal(project, entry.paths[0] ?? "", entry.weakens !== undefined);
 }
 

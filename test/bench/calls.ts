@@ -8,7 +8,8 @@ function callsIn(open, closed) {
   const response = { stdout: "src/app.ts:1:export const version = 1;", stderr: "", interrupted: false };
   return [
     { name: "Read", repo: open, event: readEvent(open) },
-    { name: "piped shell read", repo: open, event: read },
+    { name: "shell read, plain", repo: open, event: read },
+    { name: "shell read, fully parsed", repo: closed, event: bashEvent('for f in src/*; do wc -l "$f"; done') },
     { name: "gated write, ten stages", repo: open, event: writeEvent(open) },
     { name: "refused write", repo: closed, event: writeEvent(closed), check: refusal("governance_stage_required") },
     { name: "PostToolUse", repo: open, event: { ...read, hook_event_name: "PostToolUse", tool_response: response } },

@@ -76,6 +76,9 @@ Deno.test("decide() judges a folder by the guarded files that it can reach", asy
     ["rm -r .claude", GUARDED],
     ["mv .claude .claude.off", GUARDED],
     ["rm -r .claude/commands"],
+    ["python3 -c 'import shutil; shutil.rmtree(\".claude\")'", GUARDED],
+    ["python3 -c 'import shutil; shutil.rmtree(\".claude/commands\")'"],
+    ["./lint --ignore .claude"],
     ["rm -rf .git", GUARDED],
     ["rm .git/index.lock"],
     ["rm -r .husky", GUARDED],
@@ -107,7 +110,13 @@ Deno.test("decide() keeps Git from putting another gatepost.yaml in place", asyn
   ]]);
   await repo.commit();
   await repo.git("branch", "new");
-  await assertVerdicts(repo, [["git switch old", GUARDED], ["git switch new"], ["git checkout old -- .", GUARDED]]);
+  await assertVerdicts(repo, [["git switch old", GUARDED], ["git switch new"], ["git checkout old -- .", GUARDED], [
+    "git merge old",
+  ], ["git revert HEAD", GUARDED]]);
+  await repo.git("switch", "-q", "old");
+  await assertVerdicts(repo, [["git merge new", GUARDED], ["git cherry-pick -n new", GUARDED], [
+    "git pull origin topic",
+  ]]);
 });
 
 Deno.test("decide() lets a file tool change other keys of a host's settings", async () => {
