@@ -1,18 +1,20 @@
 import { intactSeal } from "../documents/stages/fingerprint.ts";
 import { stageAt } from "../documents/stages/location.ts";
+import { EVIDENCE_END, EVIDENCE_START } from "../documents/stages/markdown.ts";
 import { soundDocument } from "../documents/stages/metadata.ts";
 import { type Read, StageReader } from "../documents/stages/statuses.ts";
 import { Fault } from "../model/fault.ts";
+import type { Span } from "../model/inputs.ts";
 import type { Project } from "../model/project.ts";
 import { isSatisfied, STAGE_IDS, type StageId, type StageState } from "../model/stage.ts";
 import { readText } from "../state/files.ts";
 import { Ledger } from "../state/stage_ledger.ts";
 
 /** Reads the worktree's stage documents. One that cannot be read is an invalid one. */
-export function worktreeDocuments({ root }: Project): Read {
+export function worktreeDocuments({ root }: Project, skipped?: Span): Read {
   return (path) => {
     try {
-      return readText(`${root}/${path}`);
+      return readText(`${root}/${path}`, skipped);
     } catch (error) {
       throw error instanceof Fault ? new Fault("governance_stage_docs_invalid", error.text, error.fix) : error;
     }
@@ -20,18 +22,20 @@ export function worktreeDocuments({ root }: Project): Read {
 }
 
 /** The worktree's documents as they are now, with the ledger's word on each. */
-export function openStages(project: Project): StageReader {
+export function openStages(project: Project, skipped?: Span): StageReader {
   const ledger = new Ledger(project);
-  return new StageReader(worktreeDocuments(project), (path, seal) => ledger.vouches(path, seal));
+  return new StageReader(worktreeDocuments(project, skipped), (path, seal) => ledger.vouches(path, seal));
 }
 
 /** The first `count` stages of a task. */
 export async function loadBoard(project: Project, taskId: string, count: number): Promise<StageState[]> {
-  const board = await openStages(project).board(taskId, count);
+  // No status depends on the rows of evidence, of which an older tool may have left thousands.
+  const load = (): Promise<StageState[]> => openStages(project, [EVIDENCE_START, EVIDENCE_END]).board(taskId, count);
+  const board = await load();
   if (!board.some(({ lapse }) => lapse === "unvouched")) return board;
   // The gate is closed anyway, so there is time to ask Git whether a pull or a switch of branch brought the approval.
   await importStages(project, "committed");
-  return openStages(project).board(taskId, count);
+  return load();
 }
 
 /** Lets the ledger vouch for the approvals that arrived with the documents. */

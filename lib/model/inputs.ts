@@ -1,8 +1,12 @@
+/** The marks around a part of a file that its reader has no use for. */
+export type Span = readonly [open: string, close: string];
+
 /** One look at the disk, and what it showed. */
 export type Input = readonly [
   look: "kind" | "list" | "readLink" | "readText" | "exactText",
   path: string,
   seen: unknown,
+  skipped?: Span,
 ];
 
 interface Trail {
@@ -13,8 +17,8 @@ interface Trail {
 const trails = new Set<Trail>();
 
 /** Every look at the disk passes through here, so that a computation can tell what its result rests on. */
-export function seen<T>(look: Input[0], path: string, result: T): T {
-  for (const { inputs } of trails) inputs.push([look, path, result]);
+export function seen<T>(look: Input[0], path: string, result: T, skipped?: Span): T {
+  for (const { inputs } of trails) inputs.push([look, path, result, skipped]);
   return result;
 }
 

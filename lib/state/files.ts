@@ -1,5 +1,5 @@
 import { causeOf, Fault } from "../model/fault.ts";
-import { seen, unrepeatable } from "../model/inputs.ts";
+import { seen, type Span, unrepeatable } from "../model/inputs.ts";
 import * as say from "../model/messages/state.ts";
 import { writeAll } from "./stdio.ts";
 
@@ -36,10 +36,21 @@ function exactText(path: string): string | undefined {
   }
 }
 
-/** A file's text with any BOM kept, or nothing when it is absent. Every other failure is a `Fault` that names it. */
-export function readText(path: string): string | undefined {
+function withoutLines(text: string, [open, close]: Span): string {
+  const start = text.indexOf(open);
+  const from = start < 0 ? -1 : text.indexOf("\n", start);
+  const to = from < 0 ? -1 : text.lastIndexOf("\n", text.indexOf(close, start));
+  return to > from ? text.slice(0, from) + text.slice(to) : text;
+}
+
+/**
+ * A file's text with any BOM kept, or nothing when it is absent. Every other failure is a `Fault` that names it.
+ * The whole lines inside the first `skipped` span are left out, also of what a memo keeps.
+ */
+export function readText(path: string, skipped?: Span): string | undefined {
   try {
-    return seen("exactText", path, exactText(path));
+    const text = exactText(path);
+    return seen("exactText", path, text && skipped ? withoutLines(text, skipped) : text, skipped);
   } catch (error) {
     unrepeatable();
     throw error;

@@ -20,8 +20,8 @@ function buildOf({ command }: Project["machine"]): string {
   return `${size} ${mtime?.getTime()} ${ino}`;
 }
 
-function stillHolds([look, path, seen]: Input): boolean {
-  const now = look === "exactText" ? readText(path) : DISK[look](path);
+function stillHolds([look, path, seen, skipped]: Input): boolean {
+  const now = look === "exactText" ? readText(path, skipped) : DISK[look](path);
   return Array.isArray(now) ? now.join("/") === Object(seen).join("/") : (now ?? null) === seen;
 }
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { EVIDENCE_END, EVIDENCE_START } from "../../lib/documents/stages/markdown.ts";
 import { bindTask } from "../../lib/gate/task_binding.ts";
 import { ask, assertVerdicts, patch, write } from "../harness/gate.ts";
 import { Scratch } from "../harness/scratch.ts";
@@ -171,4 +172,15 @@ Deno.test("decide() asks for only the blank documents to be filled in", async ()
   );
   fillStages(repo, "demo", { stages: [7] });
   assert.equal((await ask(repo, write("src/a.ts"))).fix.en, "Run: gatepost stage submit 01-07");
+});
+
+Deno.test("decide() opens code over a document with more rows of evidence than a document may have lines", async () => {
+  using repo = await repoWithOther();
+  await plannedTask(repo);
+  const path = "docs/features/demo/04-testcases.md";
+  const rows = `| ${"x".repeat(60)} |\n`.repeat(25_000);
+  repo.write({ [path]: `${repo.read(path)}\n${EVIDENCE_START}\n${rows}${EVIDENCE_END}\n` });
+  await assertVerdicts(repo, [[write("src/app.ts")]]);
+  await approveDirectly(repo, "08-09");
+  await assertVerdicts(repo, [["git commit -m x", "governance_evidence_required"]]);
 });

@@ -36,6 +36,18 @@ Deno.test("readText() keeps a BOM, and tells absent from unreadable", () => {
   assert.throws(() => readText(scratch.path("folder")), { code: "file_unreadable" });
 });
 
+for (
+  const [text, want] of [["a<1\n2\n3\n4>b<\n5\n>", "a<1\n4>b<\n5\n>"], ["<1>\n2\n>", "<1>\n2\n>"], [
+    "a\n<\n1\n2",
+    "a\n<\n1\n2",
+  ], ["\n<\n1\n", "\n<\n1\n"]]
+) {
+  Deno.test(`readText() skips only the whole lines inside the first span of ${JSON.stringify(text)}`, () => {
+    using scratch = new Scratch({ file: text });
+    assert.equal(readText(scratch.path("file"), ["<", ">"]), want);
+  });
+}
+
 for (const [os, tries] of [["windows", 3], ["linux", 1]]) {
   Deno.test(`renameWithRetries() on ${os} tries a busy target ${tries} time(s)`, () => {
     let calls = 0;

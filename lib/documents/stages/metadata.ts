@@ -92,8 +92,9 @@ function invalidDocument(path: string, line: number, cause: Text, fix: Text): Fa
 
 /** Gives a stage document's text, unless reading it could take a gate past its deadline, where a call passes. */
 export function withinLimits(path: string, text: string): string {
-  const tooLong = text.length > MAX_CHARACTERS ||
-    (text.length > MAX_LINES && text.split(/\r\n?|\n/, MAX_LINES + 2).length > MAX_LINES + 1);
+  const own = text.length > MAX_LINES ? withoutEvidence(text) : text;
+  const tooLong = own.length > MAX_CHARACTERS ||
+    (own.length > MAX_LINES && own.split(/\r\n?|\n/, MAX_LINES + 2).length > MAX_LINES + 1);
   if (tooLong) throw invalidDocument(path, 1, say.tooLong(MAX_LINES, MAX_CHARACTERS), say.moveOut);
   return text;
 }
