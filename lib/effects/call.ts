@@ -29,6 +29,11 @@ export function commandOf(tool: ToolUse): string | undefined {
   return toolNamed(tool.name)?.kind === "command" ? textAt(tool, "command") : undefined;
 }
 
+/** Where a command tool is told to run, from the event's directory. */
+export function directoryOf(tool: ToolUse): string {
+  return textAt(tool, "cwd", "dir_path", "workdir", "directory") ?? ".";
+}
+
 function locate({ machine, cwd }: CallContext, path: string, follow = true): string {
   return realPath(machine, cwd, expandHome(machine.home, path), follow);
 }
@@ -77,7 +82,7 @@ async function shellCall(tool: ToolUse, dialect: ToolUse["dialect"], context: Ca
     import("../shell/analyse.ts"),
     import("../git/queries.ts"),
   ]);
-  const cwd = locate(context, textAt(tool, "cwd", "dir_path", "workdir", "directory") ?? ".");
+  const cwd = locate(context, directoryOf(tool));
   const deadline = performance.now() + ANALYSIS_MS;
   return await analyseCommand(command, { machine, cwd, root, dialect, commands, gitAlias, patchPaths, deadline });
 }

@@ -1,4 +1,4 @@
-import { callOf, commandOf } from "../effects/call.ts";
+import { callOf, commandOf, directoryOf } from "../effects/call.ts";
 import { DEFAULT_CONFIG } from "../model/config.ts";
 import { sha256 } from "../model/digest.ts";
 import type { Call, GatepostEffect } from "../model/effect.ts";
@@ -15,7 +15,7 @@ export function callIn(machine: Machine, project: Project | undefined, cwd: stri
 /** What a person's one-time approval is bound to. Hosts vary a command's description and timeout between tries. */
 export function callDigest(cwd: string, tool: ToolUse): Promise<string> {
   const command = commandOf(tool);
-  const what = command === undefined ? [tool.name, tool.input] : [command, tool.input?.cwd, tool.input?.dir_path];
+  const what = command === undefined ? [tool.name, tool.input] : [command, directoryOf(tool)];
   try {
     return sha256(JSON.stringify([cwd, what]));
   } catch {
