@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import * as say from "../model/messages/evidence.ts";
-import { valueAt } from "../model/record.ts";
+import { jsonValue, valueAt } from "../model/record.ts";
 import type { Outcome } from "./outcome.ts";
-import { FAULTY_RECEIPT, NAME, parseReceipt } from "./receipt.ts";
+import { FAULTY_RECEIPT, NAME } from "./receipt.ts";
 
 const RESULT = z.object({
   content: z.tuple([z.object({ type: z.literal("text"), text: z.string() })]),
@@ -16,7 +16,7 @@ const ITEMS = z.array(z.object({ language: NAME, status: z.string(), passed: z.b
 export function codeGuardOutcome(tool: string, languages: unknown, result: unknown): Outcome {
   // Some hosts pass on only the result's list of blocks.
   const text = RESULT.safeParse(Array.isArray(result) ? { content: result } : result).data?.content[0].text;
-  const receipt = parseReceipt(text ?? "");
+  const receipt = jsonValue(text ?? "");
   const items = ITEMS.safeParse(tool.endsWith("auto_fix") ? valueAt(receipt, "check") : receipt).data;
   const asked = z.array(NAME).safeParse(languages ?? []).data;
   if (!items || !asked) return FAULTY_RECEIPT;

@@ -3,9 +3,9 @@ import type { StagingArea } from "../git/staging_area.ts";
 import { sha256 } from "../model/digest.ts";
 import type { ToolResult } from "../model/event.ts";
 import * as say from "../model/messages/evidence.ts";
-import { valueAt } from "../model/record.ts";
+import { jsonValue, sortedJson, valueAt } from "../model/record.ts";
 import type { Outcome } from "./outcome.ts";
-import { FAULTY_RECEIPT, NAME, parseReceipt, sortedJson } from "./receipt.ts";
+import { FAULTY_RECEIPT, NAME } from "./receipt.ts";
 
 const SCOPE_KEYS = "common_dir config_digest context_policy endpoint execution_mode model repo worktree";
 
@@ -61,7 +61,7 @@ export async function codeReviewOutcome(
   place: ReviewPlace,
 ): Promise<Outcome | undefined> {
   const { session, worktree, area, real } = place;
-  const json = parseReceipt(output);
+  const json = jsonValue(output);
   const scoped = (key: string): string | undefined => {
     const path = valueAt(json, "scope", key);
     return typeof path === "string" ? real(path) : undefined;

@@ -10,6 +10,7 @@ import type { EvidenceKind, EvidenceRow } from "../model/evidence.ts";
 import * as say from "../model/messages/evidence.ts";
 import { pathWithin, realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
+import { sortedJson } from "../model/record.ts";
 import type { Task } from "../model/task.ts";
 import { worktreeOf } from "../state/project.ts";
 import { activeWaiver } from "./approval/standing.ts";
@@ -69,10 +70,7 @@ async function testRun(
 
 async function codeGuard({ tool, result }: After, { effects }: Call): Promise<Observation | undefined> {
   if (effects.some((effect) => effect.kind === "tool" && effect.action === "unscoped")) return undefined;
-  const [{ codeGuardOutcome }, { sortedJson }] = await Promise.all([
-    import("../evidence/codeguard.ts"),
-    import("../evidence/receipt.ts"),
-  ]);
+  const { codeGuardOutcome } = await import("../evidence/codeguard.ts");
   return {
     ...codeGuardOutcome(tool.name, tool.input?.languages, result.status === "finished" ? result.raw : undefined),
     kind: "static_analysis",

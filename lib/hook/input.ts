@@ -1,4 +1,4 @@
-import { isRecord } from "../model/record.ts";
+import { jsonObject } from "../model/record.ts";
 
 export const MAX_MEBIBYTES = 64;
 const HEAD_BYTES = 64 * 1024;
@@ -10,21 +10,12 @@ export interface Input {
   readonly oversize: boolean;
 }
 
-function parse(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Inside a JSON string every quote is escaped, so a file's content cannot pose as one of these keys. */
 function outline(ends: string): Record<string, unknown> | undefined {
   const members = (keys: string): string =>
     (ends.match(new RegExp(`"(?:${keys})"\\s*:\\s*"(?:[^"\\\\]|\\\\.){0,4096}"`, "g")) ?? []).reverse().join();
   const event = members("hook_event_name|tool_name|session_id|cwd") || '"hook_event_name":"PreToolUse"';
-  return parse(`{${event},"tool_input":{${members("file_path|path|notebook_path")}}}`);
+  return jsonObject(`{${event},"tool_input":{${members("file_path|path|notebook_path")}}}`);
 }
 
 /** Reads all of stdin, so that the host's write never fails, but keeps no more than the limit. */
@@ -40,9 +31,9 @@ export function readInput(): Input {
     if (size <= MAX_MEBIBYTES * 2 ** 20) text += piece;
     else tail = tail.slice(-HEAD_BYTES) + piece;
     // A caller may keep stdin open once it has sent a whole event.
-    const payload = size <= 2 ** 20 && piece.trimEnd().endsWith("}") ? parse(text) : undefined;
+    const payload = size <= 2 ** 20 && piece.trimEnd().endsWith("}") ? jsonObject(text) : undefined;
     if (payload) return { payload, oversize: false };
   }
   const oversize = size > MAX_MEBIBYTES * 2 ** 20;
-  return { payload: oversize ? outline(`${text.slice(0, HEAD_BYTES)}\n${tail}`) : parse(text), oversize };
+  return { payload: oversize ? outline(`${text.slice(0, HEAD_BYTES)}\n${tail}`) : jsonObject(text), oversize };
 }

@@ -1,6 +1,6 @@
-import { entriesOf, itemsOf, valueAt } from "../model/record.ts";
+import { entriesOf, itemsOf, sortedJson, valueAt } from "../model/record.ts";
 import { appendLines, lineEnding, removeSpan } from "./lines.ts";
-import { canonical, parseSettings, type Settings } from "./settings.ts";
+import { parseSettings, type Settings } from "./settings.ts";
 import { insertedAfter, soundEdit, tomlString } from "./toml_edit.ts";
 
 const TABLE = "sandbox_workspace_write";
@@ -17,7 +17,7 @@ export function writableRoots(settings: Settings): string[] | undefined {
 
 /** Everything but the roots, in a form that does not tell an empty table from none. */
 function otherSettings({ [TABLE]: table, ...rest }: Settings): string {
-  return canonical([rest, entriesOf(table).filter(([key]) => key !== KEY)]);
+  return sortedJson([rest, entriesOf(table).filter(([key]) => key !== KEY)]);
 }
 
 function withRoots(path: string, candidates: string[], from: Settings, roots: readonly string[] | undefined): string {
@@ -25,7 +25,7 @@ function withRoots(path: string, candidates: string[], from: Settings, roots: re
   return soundEdit(
     path,
     candidates,
-    (to) => canonical([writableRoots(to)]) === canonical([roots]) && otherSettings(to) === others,
+    (to) => sortedJson([writableRoots(to)]) === sortedJson([roots]) && otherSettings(to) === others,
   );
 }
 

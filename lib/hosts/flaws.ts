@@ -1,6 +1,7 @@
 import type { Node } from "jsonc-parser";
 import * as z from "zod/mini";
 import * as say from "../model/messages/setup.ts";
+import { jsonValue } from "../model/record.ts";
 import type { Text } from "../model/text.ts";
 import { LOADS } from "./schemas.ts";
 import { jsonTree, type Settings } from "./settings.ts";
@@ -17,21 +18,12 @@ function repeatedKey({ type, children = [] }: Node): string | undefined {
   return undefined;
 }
 
-function isPlainJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** Why the host would drop this file, or every hook in it, although we can parse it. */
 export function flawOf({ host, path }: SettingsFile, text: string, settings: Settings): Text | undefined {
   const tree = path.endsWith(".json") ? jsonTree(path, text) : undefined;
   // Gemini CLI strips comments, and Claude Code a BOM.
   const plain = host === "claude" ? text.replace(/^\uFEFF/, "") : text;
-  if (tree && (host === "gemini" ? text.startsWith("\uFEFF") : !isPlainJson(plain))) return say.notPlainJson;
+  if (tree && (host === "gemini" ? text.startsWith("\uFEFF") : jsonValue(plain) === undefined)) return say.notPlainJson;
   const repeated = tree && host === "codex" ? repeatedKey(tree) : undefined;
   if (repeated !== undefined) return say.repeatedKey(repeated);
 

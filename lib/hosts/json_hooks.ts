@@ -1,9 +1,10 @@
 import { getNodeValue, type Node } from "jsonc-parser";
 import { Fault } from "../model/fault.ts";
 import * as say from "../model/messages/setup.ts";
+import { sortedJson } from "../model/record.ts";
 import { appendItem, isBlank, member, removeItem, replaceSource, replaceValue, sourceOf } from "./json_edit.ts";
 import { lineEnding } from "./lines.ts";
-import { canonical, jsonTree } from "./settings.ts";
+import { jsonTree } from "./settings.ts";
 import { isWiredCommand } from "./wiring.ts";
 
 /** One of our entries, in the shape that Claude Code, Codex and Gemini CLI share. */
@@ -94,7 +95,7 @@ export function setJsonHooks(
   for (const [event, group] of Object.entries(wanted)) {
     const node = ownGroup(ours(), event)?.node;
     if (!node) text = add(path, text, event, group);
-    else if (canonical(getNodeValue(node)) !== canonical(group)) text = replaceValue(text, node, group);
+    else if (sortedJson(getNodeValue(node)) !== sortedJson(group)) text = replaceValue(text, node, group);
   }
   for (;;) {
     const all = ours();

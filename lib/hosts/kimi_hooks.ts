@@ -1,6 +1,6 @@
-import { itemsOf, valueAt } from "../model/record.ts";
+import { itemsOf, sortedJson, valueAt } from "../model/record.ts";
 import { appendLines, removeSpan } from "./lines.ts";
-import { canonical, parseSettings } from "./settings.ts";
+import { parseSettings } from "./settings.ts";
 import { insertedAfter, soundEdit, tomlString } from "./toml_edit.ts";
 import { isWiredCommand } from "./wiring.ts";
 
@@ -27,7 +27,7 @@ function withoutOurs(text: string): string {
 
 /** Makes our entries in Kimi's `config.toml` exactly `wanted`, and leaves every other byte alone. */
 export function setKimiHooks(path: string, text: string, wanted: readonly KimiHook[]): string {
-  const sorted = (hooks: readonly unknown[]): string => hooks.map(canonical).sort().join();
+  const sorted = (hooks: readonly unknown[]): string => hooks.map(sortedJson).sort().join();
   const { hooks, ...rest } = parseSettings(path, text);
   if (sorted(itemsOf(hooks).filter(isOurs)) === sorted(wanted)) return text;
 
@@ -50,6 +50,6 @@ export function setKimiHooks(path: string, text: string, wanted: readonly KimiHo
   return soundEdit(
     path,
     candidates,
-    ({ hooks, ...others }) => sorted(itemsOf(hooks)) === meant && canonical(others) === canonical(rest),
+    ({ hooks, ...others }) => sorted(itemsOf(hooks)) === meant && sortedJson(others) === sortedJson(rest),
   );
 }

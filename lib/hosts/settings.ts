@@ -91,9 +91,3 @@ export function pluginsIn(registry: unknown, wanted: (name: string) => boolean):
     ),
   ];
 }
-
-/** Compact JSON with sorted keys, so that equal values have equal text. */
-export function canonical(value: unknown): string {
-  const sorted = (map: Settings): Settings => Object.fromEntries(Object.keys(map).sort().map((key) => [key, map[key]]));
-  return JSON.stringify(value, (_, part) => isRecord(part) ? sorted(part) : part);
-}

@@ -1,7 +1,6 @@
-import { parseReceipt } from "../evidence/receipt.ts";
 import type { Todo } from "../model/mode.ts";
 import type { Project } from "../model/project.ts";
-import { itemsOf, valueAt } from "../model/record.ts";
+import { itemsOf, jsonValue, valueAt } from "../model/record.ts";
 
 function todoOf(item: unknown, field: "subject" | "content", status: Todo["status"]): Todo[] {
   const text = valueAt(item, field);
@@ -11,7 +10,7 @@ function todoOf(item: unknown, field: "subject" | "content", status: Todo["statu
 /** Claude Code's tasks, or else the todo lists of its older versions and of the project. `session` is fit for a path. */
 export function todosOf({ machine: { disk, env, home }, root }: Project, session: string): Todo[] {
   const base = env("CLAUDE_CONFIG_DIR") ?? `${home}/.claude`;
-  const read = (path: string): unknown => parseReceipt(disk.readText(path)?.trim() ?? "");
+  const read = (path: string): unknown => jsonValue(disk.readText(path)?.trim() ?? "");
   const tasks = disk.list(`${base}/tasks/${session}`).filter((name) => name.endsWith(".json"))
     .sort((a, b) => parseInt(a) - parseInt(b)).flatMap((name) => {
       const task = read(`${base}/tasks/${session}/${name}`);

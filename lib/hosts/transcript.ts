@@ -1,7 +1,6 @@
 import { basename, dirname } from "pathe";
-import { parseReceipt } from "../evidence/receipt.ts";
 import type { Event } from "../model/event.ts";
-import { itemsOf, valueAt } from "../model/record.ts";
+import { itemsOf, jsonValue, valueAt } from "../model/record.ts";
 import type { Excerpt, UsageSample } from "../model/usage.ts";
 
 const CHUNK_BYTES = 4 * 2 ** 20;
@@ -24,7 +23,7 @@ function excerpt<T>(path: string | undefined, offset: number, hint: RegExp, take
       const chunk = buffer.subarray(0, file.readSync(buffer) ?? 0);
       const whole = chunk.lastIndexOf(NEWLINE) + 1;
       for (const line of new TextDecoder().decode(chunk.subarray(0, whole)).split("\n")) {
-        if (hint.test(line)) items.push(...take(parseReceipt(line)));
+        if (hint.test(line)) items.push(...take(jsonValue(line)));
       }
       more = whole > 0 || chunk.length === CHUNK_BYTES;
       if (more) offset += whole || CHUNK_BYTES;

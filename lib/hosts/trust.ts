@@ -4,11 +4,11 @@ import { type Finding, finding } from "../model/finding.ts";
 import * as say from "../model/messages/doctor.ts";
 import { foldPath, pathWithin, realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
-import { entriesOf, valueAt } from "../model/record.ts";
+import { entriesOf, sortedJson, valueAt } from "../model/record.ts";
 import { WORK } from "../state/location.ts";
 import { gitDirectoryOf } from "../state/project.ts";
 import { writableRoots } from "./codex_roots.ts";
-import { canonical, type Entry, type Settings } from "./settings.ts";
+import type { Entry, Settings } from "./settings.ts";
 import { codexConfigs, hostHomes, settingsFiles, wiredFiles } from "./settings_files.ts";
 
 /** A settings file of the host, by its path; empty when it is missing or cannot be parsed. */
@@ -27,7 +27,7 @@ function snakeCase(event: string): string {
 async function approvalHash({ event, fields }: Entry): Promise<string> {
   const { matcher, type, command, timeout = 600, async = false, statusMessage } = fields;
   const hooks = [{ type, command, timeout, async, statusMessage }];
-  return `sha256:${await sha256(canonical({ event_name: snakeCase(event), matcher, hooks }))}`;
+  return `sha256:${await sha256(sortedJson({ event_name: snakeCase(event), matcher, hooks }))}`;
 }
 
 /** Codex trusts a linked worktree when it trusts the main one. */

@@ -1,7 +1,7 @@
-import { entriesOf, itemsOf, valueAt } from "../model/record.ts";
+import { entriesOf, itemsOf, sortedJson, valueAt } from "../model/record.ts";
 import type { HostName } from "./adapter.ts";
 import { flawOf } from "./flaws.ts";
-import { canonical, hookEntries, parseSettings, pluginsIn, type Settings } from "./settings.ts";
+import { hookEntries, parseSettings, pluginsIn, type Settings } from "./settings.ts";
 import type { SettingsFile } from "./settings_files.ts";
 import { DISABLED_LIST, SWITCHES } from "./switches.ts";
 import { isWiredCommand } from "./wiring.ts";
@@ -70,7 +70,7 @@ function guardedSettings(host: HostName, settings: Settings): unknown[] {
 /** What of a file bears on the guard, in no particular order, and whether its host would load it. */
 function bearing(file: SettingsFile, text: string): { parts: string; loads: boolean } {
   const summary = (parts: unknown[], loads = true): { parts: string; loads: boolean } => ({
-    parts: parts.map(canonical).sort().join("\n"),
+    parts: parts.map(sortedJson).sort().join("\n"),
     loads: loads || parts.length === 0,
   });
   if (file.holds === "env") {

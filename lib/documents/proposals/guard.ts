@@ -1,5 +1,5 @@
 import type { Disk } from "../../model/machine.ts";
-import { jsonObject } from "./fields.ts";
+import { jsonObject } from "../../model/record.ts";
 import { GUARD_FILE, isFolderSlug } from "./location.ts";
 
 /** The file whose existence makes a proposal active. */

@@ -1,7 +1,7 @@
 import { Fault } from "../../model/fault.ts";
 import * as say from "../../model/messages/config.ts";
+import { isRecord, itemsOf, valueAt } from "../../model/record.ts";
 import { parseYaml, yamlLine } from "../../state/yaml.ts";
-import { fieldsOf, isMap } from "./fields.ts";
 import { PROJECT_FILE } from "./location.ts";
 
 const GUI_PRODUCTS: readonly unknown[] = ["web", "desktop", "mobile"];
@@ -23,10 +23,6 @@ export interface ProjectFile {
   readonly scenarios: readonly string[];
 }
 
-function listOf(value: unknown): readonly unknown[] {
-  return Array.isArray(value) ? value : [];
-}
-
 /**
  * An empty text is a project with no module. Whatever leaves a lifecycle in doubt is a `Fault` that names the line,
  * since guessing `initial` would switch the guard off. This runs on every gated write, so it builds no schema.
@@ -39,20 +35,20 @@ export function parseProjectFile(text: string): ProjectFile {
       say.askToMend(PROJECT_FILE),
     );
   const file = parseYaml(PROJECT_FILE, text) ?? {};
-  if (!isMap(file)) throw wrong([], "<map>");
+  if (!isRecord(file)) throw wrong([], "<map>");
   if (!Array.isArray(file.modules ?? [])) throw wrong(["modules"], "<list>");
 
-  const modules = listOf(file.modules).map((entry, index): Module => {
-    if (!isMap(entry)) throw wrong(["modules", index], "<map>");
+  const modules = itemsOf(file.modules).map((entry, index): Module => {
+    if (!isRecord(entry)) throw wrong(["modules", index], "<map>");
     const lifecycle = entry.lifecycle ?? "initial";
     if (lifecycle !== "initial" && lifecycle !== "launched") {
       throw wrong(["modules", index, "lifecycle"], "initial | launched");
     }
     if (typeof (entry.id ?? "") === "object") throw wrong(["modules", index, "id"], "<text>");
     const id = String(entry.id ?? "core");
-    const gate = fieldsOf(fieldsOf(file.deployment_gates)[id]);
-    const skipPhases = listOf(entry.skip_phases);
-    const deploys = entry.deployment_required !== false && gate.deployment_required !== false &&
+    const gate = valueAt(file.deployment_gates, id);
+    const skipPhases = itemsOf(entry.skip_phases);
+    const deploys = entry.deployment_required !== false && valueAt(gate, "deployment_required") !== false &&
       !skipPhases.includes("deployment");
     return {
       id,
@@ -61,9 +57,9 @@ export function parseProjectFile(text: string): ProjectFile {
       gui: GUI_PRODUCTS.includes(entry.product_type),
       skipPhases,
       deploys,
-      smokeTested: deploys && gate.smoke_required !== false,
+      smokeTested: deploys && valueAt(gate, "smoke_required") !== false,
     };
   });
-  const scenarios = listOf(file.scenarios).map((entry) => fieldsOf(entry).id ?? null);
+  const scenarios = itemsOf(file.scenarios).map((entry) => valueAt(entry, "id") ?? null);
   return { modules, scenarios: scenarios.filter((id) => typeof id !== "object").map(String) };
 }

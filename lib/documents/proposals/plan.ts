@@ -1,5 +1,5 @@
 import type { Disk } from "../../model/machine.ts";
-import { jsonObject } from "./fields.ts";
+import { jsonObject } from "../../model/record.ts";
 import { PLAN_APPROVED } from "./location.ts";
 
 /** The text of the `proposal.md` in an absolute folder, without what an editor or a checkout may add. */

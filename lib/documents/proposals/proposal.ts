@@ -1,7 +1,7 @@
 import { Fault } from "../../model/fault.ts";
+import { valueAt } from "../../model/record.ts";
 import type { Text } from "../../model/text.ts";
 import { parseYaml } from "../../state/yaml.ts";
-import { fieldsOf } from "./fields.ts";
 import { type Section, splitSections } from "./sections.ts";
 
 export const HEADINGS = {
@@ -51,7 +51,7 @@ function answer(section: Section | undefined, label: Text): boolean | undefined 
 
 function declaresUi(section: Section | undefined): boolean {
   try {
-    return fieldsOf(parseYaml("proposal.md", section?.fences[0]?.join("\n") ?? "")).ui_impact === true;
+    return valueAt(parseYaml("proposal.md", section?.fences[0]?.join("\n") ?? ""), "ui_impact") === true;
   } catch (error) {
     if (error instanceof Fault) return false;
     throw error;

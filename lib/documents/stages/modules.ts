@@ -1,4 +1,5 @@
 import type { Disk } from "../../model/machine.ts";
+import { entriesOf, jsonObject } from "../../model/record.ts";
 
 const MAX_DEPTH = 4;
 const SKIPPED = [".git", "node_modules", "target", "dist", "build", ".idea", "vendor", ".venv", "__pycache__"];
@@ -17,13 +18,8 @@ export interface Module {
 }
 
 function nodeStack(manifest: string): string {
-  let names: string[];
-  try {
-    const { dependencies, devDependencies } = JSON.parse(manifest.trimStart());
-    names = Object.keys({ ...dependencies, ...devDependencies });
-  } catch {
-    return "node";
-  }
+  const file = jsonObject(manifest);
+  const names = [file?.dependencies, file?.devDependencies].flatMap(entriesOf).map(([name]) => name);
   const uses = (prefix: string): boolean => names.some((name) => name.startsWith(prefix));
   return uses("vue") ? "vue3" : uses("react") ? "react" : "node";
 }

@@ -1,8 +1,8 @@
-import { sortedJson } from "../../evidence/receipt.ts";
 import { sha256 } from "../../model/digest.ts";
 import type { Agent, EventOf, ToolUse } from "../../model/event.ts";
 import * as say from "../../model/messages/agents.ts";
 import { pathWithin } from "../../model/paths.ts";
+import { sortedJson } from "../../model/record.ts";
 import type { Refusal } from "../../model/verdict.ts";
 import { recordError } from "../../state/last_error.ts";
 import { appendLog } from "../../state/log.ts";
