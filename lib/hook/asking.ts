@@ -1,10 +1,9 @@
 import { openDialog } from "../gate/approval/dialog.ts";
 import type { GatepostEffect } from "../model/effect.ts";
 import type { EventOf } from "../model/event.ts";
-import { causeOf, Fault } from "../model/fault.ts";
-import { verbatim } from "../model/text.ts";
 import { faultRefusal, type Reply } from "../model/verdict.ts";
 import { callKey } from "./call.ts";
+import { faultOf } from "./failure.ts";
 import { refusalReply } from "./refusing.ts";
 import type { Scene } from "./scene.ts";
 
@@ -21,7 +20,6 @@ export async function askPerson(scene: Scene, event: EventOf<"pre-tool">, approv
     );
     return { kind: "ask", summary: summary[project.language] };
   } catch (error) {
-    const fault = error instanceof Fault ? error : new Fault("internal_error", verbatim(causeOf(error)));
-    return await refusalReply(scene, event, { project, effects: [approval], refusal: faultRefusal(fault) });
+    return await refusalReply(scene, event, { project, effects: [approval], refusal: faultRefusal(faultOf(error)) });
   }
 }

@@ -1,13 +1,11 @@
 import type { Call } from "../model/effect.ts";
 import type { EventOf } from "../model/event.ts";
-import { Fault } from "../model/fault.ts";
 import type { HookType } from "../model/hook_types.ts";
-import { timedOut } from "../model/messages/hook.ts";
 import type { Project } from "../model/project.ts";
 import type { Reply } from "../model/verdict.ts";
 import { approvalIn, callIn } from "./call.ts";
 import { LATE, within } from "../model/deadline.ts";
-import { failureReply } from "./failure.ts";
+import { deadlineFault, failureReply } from "./failure.ts";
 import { noteRead } from "./last_read.ts";
 import { SILENCE } from "./replies.ts";
 import type { Scene } from "./scene.ts";
@@ -29,9 +27,7 @@ async function noted(project: Project, type: HookType, event: Before, call: Call
   if (call.effects.every(({ kind }) => kind === "write")) return SILENCE;
   const { noteAllowed } = await import("./allowed.ts");
   const reply = await within(type.deadlineMs, noteAllowed(project, event, call));
-  return reply === LATE
-    ? failureReply(project, type, new Fault("deadline", timedOut(type.name, type.deadlineMs / 1000)))
-    : reply;
+  return reply === LATE ? failureReply(project, type, deadlineFault(type)) : reply;
 }
 
 export async function beforeTool(scene: Scene<Project | undefined>, type: HookType, event: Before): Promise<Reply> {
@@ -48,7 +44,7 @@ export async function beforeTool(scene: Scene<Project | undefined>, type: HookTy
   const asked = (await import("./verdict.ts")).objectionTo(scene, { ...event, call, dryRun: false });
   const objection = await within(slow ? CONTENT_GATE_SECONDS * 1000 : type.deadlineMs, asked);
   if (objection === undefined) return project ? await noted(project, type, event, call) : SILENCE;
-  if (objection === LATE && !slow) throw new Fault("deadline", timedOut(type.name, type.deadlineMs / 1000));
+  if (objection === LATE && !slow) throw deadlineFault(type);
   const { refusalReply, slowReply } = await import("./refusing.ts");
   return objection === LATE ? slowReply(project, CONTENT_GATE_SECONDS) : await refusalReply(scene, event, objection);
 }

@@ -38,6 +38,10 @@ export function approvalIn({ direct, effects }: Call): GatepostEffect | undefine
     : undefined;
 }
 
+export function mayCommit({ effects }: Call): boolean {
+  return effects.some((effect) => effect.kind === "commit" || (effect.kind === "git" && effect.role === "history"));
+}
+
 /** Whether a call runs tests or a build: programs that are let through unread, and so may write anything. */
 export function runsProjectCode({ effects }: Call): boolean {
   return effects.some((effect) =>

@@ -2,11 +2,11 @@ import { toolNamed } from "../effects/tools.ts";
 import type { Event } from "../model/event.ts";
 import { Fault } from "../model/fault.ts";
 import { COMMON_FIELDS, HOOK_TYPES, type HookType } from "../model/hook_types.ts";
-import { lacks, timedOut } from "../model/messages/hook.ts";
+import { lacks } from "../model/messages/hook.ts";
 import type { Project } from "../model/project.ts";
 import type { Reply } from "../model/verdict.ts";
 import { LATE, within } from "../model/deadline.ts";
-import { failureReply } from "./failure.ts";
+import { deadlineFault, failureReply } from "./failure.ts";
 import { wasRead } from "./last_read.ts";
 import { merged, SILENCE } from "./replies.ts";
 import type { Scene } from "./scene.ts";
@@ -26,7 +26,7 @@ function admit(type: HookType, event: Event): Event {
 
 async function inTime(type: HookType, work: Promise<Reply | undefined>): Promise<Reply> {
   const reply = await within(type.deadlineMs, work);
-  if (reply === LATE) throw new Fault("deadline", timedOut(type.name, type.deadlineMs / 1000));
+  if (reply === LATE) throw deadlineFault(type);
   return reply ?? SILENCE;
 }
 

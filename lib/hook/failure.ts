@@ -6,9 +6,17 @@ import { verbatim } from "../model/text.ts";
 import type { Reply } from "../model/verdict.ts";
 import { appendLog } from "../state/log.ts";
 
+export function faultOf(error: unknown): Fault {
+  return error instanceof Fault ? error : new Fault("internal_error", verbatim(causeOf(error)));
+}
+
+export function deadlineFault({ name, deadlineMs }: HookType): Fault {
+  return new Fault("deadline", say.timedOut(name, deadlineMs / 1000));
+}
+
 /** A failure of ours is shown and logged, and locks the host out only where its hook type says so. */
 export function failureReply(project: Project | undefined, type: HookType | undefined, error: unknown): Reply {
-  const fault = error instanceof Fault ? error : new Fault("internal_error", verbatim(causeOf(error)));
+  const fault = faultOf(error);
   if (project) appendLog(project, { type: "error", code: fault.code, detail: fault.text.en });
   const warning = say.unchecked(fault.text)[project?.language ?? "en"];
   return type?.onFailure === "deny" ? { kind: "refuse", reason: warning } : { kind: "pass", notice: warning };

@@ -7,7 +7,7 @@ import type { Task } from "../model/task.ts";
 import { printable } from "../model/text.ts";
 import type { Reply } from "../model/verdict.ts";
 import { endOperation, isOperationApproved } from "../state/operation.ts";
-import { approvalIn, callKey, runsProjectCode } from "./call.ts";
+import { approvalIn, callKey, mayCommit, runsProjectCode } from "./call.ts";
 import { merged, SILENCE, tell } from "./replies.ts";
 import { commitsUnseen, writesUnseen } from "./unseen.ts";
 
@@ -38,9 +38,7 @@ export async function planFollowUp(
     key: await callKey(session, tool),
     approved: approvalIn(call) && result.status === "finished" && !failed,
     watched: runsProjectCode(call),
-    history: call.effects.some((effect) =>
-      effect.kind === "commit" || (effect.kind === "git" && effect.role === "history")
-    ),
+    history: mayCommit(call),
     committed: !failed && call.effects.some(({ kind }) => kind === "commit"),
     testsFailed: failed && call.direct &&
       call.effects.some((effect) => effect.kind === "run" && effect.role === "test"),

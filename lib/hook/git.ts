@@ -1,4 +1,5 @@
 import { preCommitRefusal, prePushRefusal } from "../gate/git_hook.ts";
+import type { GitHook } from "../hosts/git_hook_script.ts";
 import { Fault } from "../model/fault.ts";
 import type { Machine } from "../model/machine.ts";
 import type { Project } from "../model/project.ts";
@@ -7,8 +8,6 @@ import { faultRefusal, type Refusal } from "../model/verdict.ts";
 import { appendLog } from "../state/log.ts";
 import { findProject } from "../state/project.ts";
 import { emit } from "../state/stdio.ts";
-
-type GitHook = "pre-commit" | "pre-push";
 
 async function refusalOf(project: Project, hook: GitHook): Promise<Refusal | undefined> {
   try {
