@@ -1,10 +1,11 @@
 import { dirname } from "pathe";
 import { commonDirectory, hooksDirectory } from "../git/queries.ts";
 import type { FileChange } from "../model/file_change.ts";
-import { type Advice, type Finding, finding } from "../model/finding.ts";
+import { type Finding, finding } from "../model/finding.ts";
 import * as doctor from "../model/messages/doctor.ts";
 import * as say from "../model/messages/git_hooks.ts";
 import { pathWithin } from "../model/paths.ts";
+import type { Problem } from "../model/problem.ts";
 import type { Project } from "../model/project.ts";
 import type { Text } from "../model/text.ts";
 import { Draft } from "./draft.ts";
@@ -152,7 +153,7 @@ export async function planGitHooks(
 export async function gitHookFindings(project: Project): Promise<Finding[]> {
   const { changes, notes } = await planGitHooks(project, "install");
   const calls = (text = ""): number => text.split("# >>> gatepost").length;
-  const found = (paths: string[], advice: (paths: string[]) => Advice): Advice[] =>
+  const found = (paths: string[], advice: (paths: string[]) => Problem): Problem[] =>
     paths.length > 0 ? [advice(paths)] : [];
   const gone = changes.filter(({ before, after }) => calls(after) > calls(before)).map(({ path }) => path);
   const other = changes.filter(({ before, after }) => calls(after) === calls(before) && calls(after) > 1);

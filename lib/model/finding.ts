@@ -1,16 +1,12 @@
-import type { Text } from "./text.ts";
+import type { Problem } from "./problem.ts";
 
 /** Something that `doctor` found. An error means that a gate is off or cannot open. */
-export interface Finding {
+export interface Finding extends Problem {
   readonly severity: "error" | "warning";
   /** Stable, and listed in the docs. */
   readonly code: string;
-  readonly message: Text;
-  readonly fix: Text;
 }
 
-export type Advice = Pick<Finding, "message" | "fix">;
-
-export function finding(code: string, advice: Advice, severity: Finding["severity"] = "error"): Finding {
-  return { severity, code, ...advice };
+export function finding(code: string, problem: Problem, severity: Finding["severity"] = "error"): Finding {
+  return { severity, code, ...problem };
 }

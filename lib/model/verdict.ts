@@ -1,12 +1,10 @@
 import { type Action, ACTIONS } from "./effect.ts";
 import type { Fault } from "./fault.ts";
 import { seeDoctor } from "./messages/state.ts";
-import type { Text } from "./text.ts";
+import type { Problem } from "./problem.ts";
 
 /** What to tell the agent: the cause, and one next step whose commands run as printed. */
-export interface Advice {
-  readonly message: Text;
-  readonly fix: Text;
+export interface Advice extends Problem {
   /** The next step is a person's, so nothing should keep the agent trying. */
   readonly needsPerson?: boolean;
 }

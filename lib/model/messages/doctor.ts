@@ -1,4 +1,4 @@
-import type { Advice } from "../finding.ts";
+import type { Problem } from "../problem.ts";
 import { listed, printable, type Text } from "../text.ts";
 
 export const summary: Text = {
@@ -27,17 +27,17 @@ function rewire(host?: string): Text {
   return { en: `Run: ${command}`, zh: `请运行：${command}` };
 }
 
-export const nothingWired: Advice = {
+export const nothingWired: Problem = {
   message: { en: "No host is wired to this project.", zh: "本项目没有接入任何宿主。" },
   fix: rewire(),
 };
 
-export const hostUnwired = (host: string, title: string): Advice => ({
+export const hostUnwired = (host: string, title: string): Problem => ({
   message: { en: `${title} is installed but not guarded here.`, zh: `${title} 已安装，但在本项目中不受门禁约束。` },
   fix: rewire(host),
 });
 
-export const wiringRemoved = (host: string, file: string): Advice => ({
+export const wiringRemoved = (host: string, file: string): Problem => ({
   message: {
     en: `The entries that init wrote are gone from ${printable(file)}.`,
     zh: `init 写入的条目已从 ${printable(file)} 中消失。`,
@@ -45,7 +45,7 @@ export const wiringRemoved = (host: string, file: string): Advice => ({
   fix: rewire(host),
 });
 
-export const eventsMissing = (host: string, events: readonly string[]): Advice => ({
+export const eventsMissing = (host: string, events: readonly string[]): Problem => ({
   message: {
     en: `These events are not wired, or were narrowed: ${events.join(", ")}.`,
     zh: `以下事件未接入或被收窄：${events.join("、")}。`,
@@ -53,7 +53,7 @@ export const eventsMissing = (host: string, events: readonly string[]): Advice =
   fix: rewire(host),
 });
 
-export const executableMissing = (host: string, command: string): Advice => ({
+export const executableMissing = (host: string, command: string): Problem => ({
   message: {
     en: `The wired program is missing or cannot be started: ${printable(command)}`,
     zh: `已接入的程序不存在或无法启动：${printable(command)}`,
@@ -61,7 +61,7 @@ export const executableMissing = (host: string, command: string): Advice => ({
   fix: rewire(host),
 });
 
-export const otherExecutable = (host: string, command: string): Advice => ({
+export const otherExecutable = (host: string, command: string): Problem => ({
   message: {
     en: `The host runs another copy of Gatepost than this one: ${printable(command)}`,
     zh: `宿主运行的不是当前这份 Gatepost：${printable(command)}`,
@@ -69,7 +69,7 @@ export const otherExecutable = (host: string, command: string): Advice => ({
   fix: rewire(host),
 });
 
-export const notRefusing = (host: string, command: string, cause: string): Advice => ({
+export const notRefusing = (host: string, command: string, cause: string): Problem => ({
   message: {
     en: `The wired command did not refuse a write to gatepost.yaml (${cause}): ${printable(command)}`,
     zh: `已接入的命令没有拒绝对 gatepost.yaml 的写入（${cause}）：${printable(command)}`,
@@ -77,7 +77,7 @@ export const notRefusing = (host: string, command: string, cause: string): Advic
   fix: rewire(host),
 });
 
-export const switchedOff = (file: string, key: string): Advice => ({
+export const switchedOff = (file: string, key: string): Problem => ({
   message: {
     en: `${printable(key)} in ${printable(file)} switches Gatepost's hooks off.`,
     zh: `${printable(file)} 中的 ${printable(key)} 关闭了 Gatepost 的钩子。`,
@@ -85,7 +85,7 @@ export const switchedOff = (file: string, key: string): Advice => ({
   fix: { en: "Remove that setting, then restart the host.", zh: "请删除该设置，然后重启宿主。" },
 });
 
-export const dropped = (title: string, file: string, why: Text): Advice => ({
+export const dropped = (title: string, file: string, why: Text): Problem => ({
   message: {
     en: `${title} may run no hook from ${printable(file)}, because ${why.en}.`,
     zh: `${title} 可能不会运行 ${printable(file)} 中的任何钩子，因为${why.zh}。`,
@@ -93,7 +93,7 @@ export const dropped = (title: string, file: string, why: Text): Advice => ({
   fix: { en: "Correct the file, then restart the host.", zh: "请修正该文件，然后重启宿主。" },
 });
 
-export const leftover = (file: string, names: readonly string[]): Advice => ({
+export const leftover = (file: string, names: readonly string[]): Problem => ({
   message: {
     en: `${printable(file)} still runs FlowGuard or OpenLogos, which refuses by its own rules: ${listed(names)}`,
     zh: `${printable(file)} 仍在运行 FlowGuard 或 OpenLogos，它会按自己的规则拦截：${listed(names)}`,
@@ -104,7 +104,7 @@ export const leftover = (file: string, names: readonly string[]): Advice => ({
   },
 });
 
-export const codexUntrusted: Advice = {
+export const codexUntrusted: Problem = {
   message: {
     en: "Codex does not trust this project yet, so it skips the project's hooks.",
     zh: "Codex 尚未信任本项目，因此会跳过项目钩子。",
@@ -112,7 +112,7 @@ export const codexUntrusted: Advice = {
   fix: { en: "Start `codex` here and trust the folder.", zh: "请在此启动 `codex` 并信任该目录。" },
 };
 
-export const codexUnapproved = (events: readonly string[]): Advice => ({
+export const codexUnapproved = (events: readonly string[]): Problem => ({
   message: {
     en: `Codex has no approval for these hooks, and \`codex exec\` skips them silently: ${listed(events, 12)}.`,
     zh: `以下钩子尚未在 Codex 中获得批准，\`codex exec\` 会静默跳过它们：${listed(events, 12)}。`,
@@ -120,10 +120,10 @@ export const codexUnapproved = (events: readonly string[]): Advice => ({
   fix: { en: "Start `codex` here and approve the hooks that it lists.", zh: "请在此启动 `codex` 并批准它列出的钩子。" },
 });
 
-export const codexDisabled = (file: string, events: readonly string[]): Advice =>
+export const codexDisabled = (file: string, events: readonly string[]): Problem =>
   switchedOff(file, `hooks.state: enabled = false (${listed(events, 12)})`);
 
-export const codexRootMissing = (folder: string): Advice => ({
+export const codexRootMissing = (folder: string): Problem => ({
   message: {
     en: `Codex's sandbox cannot write ${printable(folder)}, so an agent's task, stage and check would fail.`,
     zh: `Codex 沙箱无法写入 ${printable(folder)}，智能体运行 task、stage 和 check 会失败。`,
@@ -131,7 +131,7 @@ export const codexRootMissing = (folder: string): Advice => ({
   fix: rewire("codex"),
 });
 
-export const codexPluginUnheard: Advice = {
+export const codexPluginUnheard: Problem = {
   message: {
     en: "Codex skips a plugin's hooks until they are trusted. That trust is not checked here, and it has never called.",
     zh: "插件的钩子在获得信任之前会被 Codex 跳过。此处无法检查该信任，且它从未调用过。",
@@ -142,7 +142,7 @@ export const codexPluginUnheard: Advice = {
   },
 };
 
-export const wiredTwice = (host: string, title: string, plugin: string): Advice => ({
+export const wiredTwice = (host: string, title: string, plugin: string): Problem => ({
   message: {
     en: `${title} has both the entries that init wrote and the plugin in ${
       printable(plugin)
@@ -155,7 +155,7 @@ export const wiredTwice = (host: string, title: string, plugin: string): Advice 
   },
 });
 
-export const guardInvalid = (file: string, parsable: boolean, remove: string): Advice => ({
+export const guardInvalid = (file: string, parsable: boolean, remove: string): Problem => ({
   message: {
     en: `${file} ${
       parsable ? "names no proposal that exists" : "is not a JSON object"
@@ -170,7 +170,7 @@ export const guardInvalid = (file: string, parsable: boolean, remove: string): A
   },
 });
 
-export const geminiUntrusted: Advice = {
+export const geminiUntrusted: Problem = {
   message: {
     en: "Gemini CLI does not trust this folder yet, so it skips the project's hooks.",
     zh: "Gemini CLI 尚未信任此目录，因此会跳过项目钩子。",
@@ -181,7 +181,7 @@ export const geminiUntrusted: Advice = {
   },
 };
 
-export const configMissing: Advice = {
+export const configMissing: Problem = {
   message: {
     en: "There is no gatepost.yaml, so the wired hooks let everything pass.",
     zh: "缺少 gatepost.yaml，已接入的钩子会放行一切。",
@@ -189,7 +189,7 @@ export const configMissing: Advice = {
   fix: rewire(),
 };
 
-export const checksMissing = (kinds: readonly string[]): Advice => ({
+export const checksMissing = (kinds: readonly string[]): Problem => ({
   message: {
     en: `No command is configured for ${kinds.join(", ")}, so \`gatepost check\` cannot vouch for a commit.`,
     zh: `没有为 ${kinds.join("、")} 配置命令，\`gatepost check\` 无法为提交提供证据。`,
@@ -200,7 +200,7 @@ export const checksMissing = (kinds: readonly string[]): Advice => ({
   },
 });
 
-export const stateUnwritable = (cause: Text): Advice => ({
+export const stateUnwritable = (cause: Text): Problem => ({
   message: cause,
   fix: {
     en: "Make that folder writable, or set GATEPOST_STATE_DIR for both your shell and your hosts.",
@@ -210,7 +210,7 @@ export const stateUnwritable = (cause: Text): Advice => ({
 
 const REINSTALL_GIT_HOOKS: Text = { en: "Run: gatepost init --git-hooks", zh: "请运行：gatepost init --git-hooks" };
 
-export const gitHooksGone = (files: readonly string[]): Advice => ({
+export const gitHooksGone = (files: readonly string[]): Problem => ({
   message: {
     en: `Git no longer calls the hooks that init installed. They are missing from ${listed(files)}.`,
     zh: `Git 不再调用 init 安装的钩子。以下文件中缺少它们：${listed(files)}。`,
@@ -218,12 +218,12 @@ export const gitHooksGone = (files: readonly string[]): Advice => ({
   fix: REINSTALL_GIT_HOOKS,
 });
 
-export const gitHookNotCalled = (fix: Text): Advice => ({
+export const gitHookNotCalled = (fix: Text): Problem => ({
   message: { en: "A Git hook does not call Gatepost.", zh: "有一个 Git 钩子没有调用 Gatepost。" },
   fix,
 });
 
-export const gitHooksRunAnother = (files: readonly string[]): Advice => ({
+export const gitHooksRunAnother = (files: readonly string[]): Problem => ({
   message: {
     en: `Git's hooks do not run this copy of Gatepost: ${listed(files)}`,
     zh: `Git 钩子运行的不是当前这份 Gatepost：${listed(files)}`,

@@ -1,10 +1,6 @@
+import type { Problem } from "../problem.ts";
 import { joinText, printable, type Text } from "../text.ts";
 import { located } from "./stages.ts";
-
-interface Problem {
-  readonly message: Text;
-  readonly fix: Text;
-}
 
 const excerpt = (text: string): string => printable(text.length > 80 ? `${text.slice(0, 80)}…` : text);
 

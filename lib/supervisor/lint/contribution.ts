@@ -2,6 +2,7 @@ import { splitSections } from "../../documents/proposals/sections.ts";
 import { linesOf } from "../../documents/stages/markdown.ts";
 import { Fault } from "../../model/fault.ts";
 import * as say from "../../model/messages/lint.ts";
+import type { Problem } from "../../model/problem.ts";
 import { isRecord } from "../../model/record.ts";
 import { parseYaml, yamlLine } from "../../state/yaml.ts";
 import type { Finding } from "./finding.ts";
@@ -67,8 +68,8 @@ export function lintContribution(contribution: Contribution, { instructions, imp
   }
 
   const findings: Finding[] = [];
-  const need = (ok: boolean, rule: Finding["rule"], at: string | number, complaint: say.Complaint): void => {
-    if (!ok) findings.push({ file, line: typeof at === "number" ? at : yamlLine(yaml, [at]), rule, ...complaint });
+  const need = (ok: boolean, rule: Finding["rule"], at: string | number, problem: Problem): void => {
+    if (!ok) findings.push({ file, line: typeof at === "number" ? at : yamlLine(yaml, [at]), rule, ...problem });
   };
   const end = Math.max(1, lines.length);
 

@@ -1,6 +1,6 @@
-import type { Complaint } from "../../model/messages/lint.ts";
+import type { Problem } from "../../model/problem.ts";
 
-export interface Finding extends Complaint {
+export interface Finding extends Problem {
   /** Relative to the project root. */
   readonly file: string;
   readonly line: number;
