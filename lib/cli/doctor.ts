@@ -12,9 +12,10 @@ import { lastCalls } from "../state/heartbeat.ts";
 import { findProject } from "../state/project.ts";
 import { readStore } from "../state/store.ts";
 import { WIRING_RECORD } from "../state/wiring_record.ts";
+import { shownPath } from "../workflows/subject.ts";
 import type { Command, Invocation } from "./command.ts";
 import { projectFindings } from "./health.ts";
-import { adviceLines, shortPath } from "./wiring.ts";
+import { adviceLines } from "./wiring.ts";
 
 interface HostReport extends Inspection {
   readonly host: HostName;
@@ -49,7 +50,7 @@ async function examine(project: Project, host: HostName, wasWired: boolean): Pro
 }
 
 function hostLine(project: Project, { host, through, file, refuses, lastCall }: HostReport): string {
-  const wiring = through === "settings" ? say.wiredIn(shortPath(project, file)) : through ? say.byPlugin : say.notWired;
+  const wiring = through === "settings" ? say.wiredIn(shownPath(project, file)) : through ? say.byPlugin : say.notWired;
   const call = lastCall ? [say.lastCalled(lastCall.replace(/\.\d+Z$/, "Z"))] : through ? [say.neverCalled] : [];
   const parts = joinText([wiring, ...refuses ? [say.refusesTrial] : [], ...call], "; ");
   return `${WIRING[host].title.padEnd(12)} ${parts[project.language]}`;

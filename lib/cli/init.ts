@@ -111,7 +111,7 @@ async function run(invocation: Invocation): Promise<number> {
   const project = await openProject(planned.machine, planned.root);
   const faults = [...wiring.faults];
   try {
-    if (project.workflow === "stages") await importStages(project, "worktree");
+    await importStages(project, "worktree");
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     faults.push(error);

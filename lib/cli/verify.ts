@@ -3,6 +3,7 @@ import { inCleanCheckout, uncommittedFiles } from "../evidence/checkout.ts";
 import { changedBetween } from "../evidence/manifest.ts";
 import { presentContent } from "../gate/evidence.ts";
 import { openRange, planFinding } from "../gate/range.ts";
+import { COMMIT_CHECKS } from "../model/evidence.ts";
 import { Fault } from "../model/fault.ts";
 import { configure } from "../model/messages/evidence.ts";
 import { done, failed } from "../model/messages/progress_line.ts";
@@ -12,12 +13,9 @@ import { runChecks } from "./check_progress.ts";
 import type { Command, Invocation } from "./command.ts";
 import { required } from "./usage.ts";
 
-/** What a commit needs. Readiness belongs to a release. */
-const KINDS = ["tests", "static_analysis", "semantic_review"] as const;
-
 function rerun(invocation: Invocation, project: Project): ReturnType<typeof runChecks> {
   const manifest = async (): Promise<string> => (await presentContent(project, undefined)).manifest;
-  return runChecks(invocation, project.config.checks, KINDS, async (kind, check, show) => {
+  return runChecks(invocation, project.config.checks, COMMIT_CHECKS, async (kind, check, show) => {
     const before = await manifest();
     return await runCheck(project, kind, check, show, async () => changedBetween(before, await manifest()));
   });
@@ -28,7 +26,7 @@ async function run(invocation: Invocation): Promise<number> {
   const revision = required("--base", invocation.value("base"));
   const range = await openRange(invocation.project(), revision);
   const { base, head, policy } = range;
-  const hasChecks = KINDS.some((kind) => policy.config.checks[kind]);
+  const hasChecks = COMMIT_CHECKS.some((kind) => policy.config.checks[kind]);
   if (range.adopting && !hasChecks) throw new Fault("check_not_configured", say.nothingToVerify, configure("tests"));
 
   const plan = await planFinding(range);

@@ -8,9 +8,10 @@ import * as doctor from "../model/messages/doctor.ts";
 import * as say from "../model/messages/setup.ts";
 import { expandHome, pathWithin, realPath } from "../model/paths.ts";
 import type { Project } from "../model/project.ts";
-import { printable, type Text } from "../model/text.ts";
+import type { Text } from "../model/text.ts";
 import { removeFile, replaceFile } from "../state/files.ts";
 import { emit } from "../state/stdio.ts";
+import { shownPath } from "../workflows/subject.ts";
 import type { Invocation } from "./command.ts";
 import { oneOf } from "./usage.ts";
 
@@ -27,13 +28,8 @@ export function namedHosts(invocation: Invocation): HostName[] | undefined {
   return names.length > 0 ? HOST_NAMES.filter((host) => names.includes(host)) : undefined;
 }
 
-/** From the project's root, where that is possible. */
-export function shortPath({ machine, root }: Project, path: string): string {
-  return printable(pathWithin(machine.platform, root, path) ?? path);
-}
-
 function diff(project: Project, { path, before, after }: FileChange): string {
-  const name = shortPath(project, path);
+  const name = shownPath(project, path);
   const side = (text: string | undefined): string => text === undefined ? "/dev/null" : name;
   // The lines around our entries in a file of the user's may hold API keys.
   const context = pathWithin(project.machine.platform, project.root, path) === undefined ? 0 : 3;
@@ -64,7 +60,7 @@ export function carryOut(invocation: Invocation, project: Project, changes: read
     }
     apply(project.machine, change);
     const verb = change.before === undefined ? say.created : change.after === undefined ? say.removed : say.updated;
-    invocation.say(`${invocation.paint("green", verb[language])} ${shortPath(project, change.path)}`);
+    invocation.say(`${invocation.paint("green", verb[language])} ${shownPath(project, change.path)}`);
   }
   if (changes.length === 0) invocation.say(say.nothingToChange[language]);
   else if (dry) emit(Deno.stderr, `${say.nothingWritten[language]}\n`);

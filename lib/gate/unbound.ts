@@ -1,3 +1,4 @@
+import { FEATURES_FOLDER } from "../documents/stages/location.ts";
 import { migrateFirst, resumeFirst } from "../model/messages/gates.ts";
 import type { Project } from "../model/project.ts";
 import type { Text } from "../model/text.ts";
@@ -9,7 +10,7 @@ const MOST_TASKS = 3;
 /** What a session with no task should consider before it starts a new one: older documents, or unfinished work. */
 export async function unboundAdvice(project: Project): Promise<Text | undefined> {
   const { root, machine: { disk } } = project;
-  if (disk.kind(`${root}/${LEGACY_STATE}`) === "file" && disk.kind(`${root}/docs/features`) === "missing") {
+  if (disk.kind(`${root}/${LEGACY_STATE}`) === "file" && disk.kind(`${root}/${FEATURES_FOLDER}`) === "missing") {
     return migrateFirst;
   }
   const open = (await listTasks(project)).filter((task) => isOpen(task) && task.type !== "read_only");

@@ -1,4 +1,3 @@
-import { Fault } from "../model/fault.ts";
 import { git, gitList } from "./run.ts";
 
 export interface IgnoreRule {
@@ -13,11 +12,7 @@ export interface IgnoreRule {
 export async function ignoreRules(cwd: string, paths: readonly string[]): Promise<(IgnoreRule | undefined)[]> {
   const input = new TextEncoder().encode(paths.map((path) => `${path}\0`).join(""));
   const args = ["check-ignore", "--no-index", "--verbose", "--non-matching", "-z", "--stdin"];
-  const fields = (await git(cwd, args, { input }).catch((error) => {
-    // Git exits with 1, and says nothing, when no rule matches any of them.
-    if (error instanceof Fault && error.message.endsWith("exit 1")) return "";
-    throw error;
-  })).split("\0");
+  const fields = (await git(cwd, args, { input, optional: true })).split("\0");
   return paths.map((_, index) => {
     const [file, line, pattern] = fields.slice(index * 4, index * 4 + 3);
     return file && pattern ? { file, line: Number(line), pattern } : undefined;

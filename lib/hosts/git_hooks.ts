@@ -24,6 +24,7 @@ import {
   withoutBlock,
 } from "./git_hook_script.ts";
 import { lefthookScript, LOCAL_CONFIG, NEW_LOCAL_CONFIG, withJob } from "./lefthook.ts";
+import type { Direction } from "./plan.ts";
 
 const RELAY = "relay";
 
@@ -120,7 +121,7 @@ function emptied({ disk }: Project["machine"], { path, after }: FileChange): Fil
 /** The changes that make Git ask Gatepost before a commit and a push, or that take all of them back. */
 export async function planGitHooks(
   project: Project,
-  action: "install" | "remove",
+  direction: Direction,
 ): Promise<{ changes: FileChange[]; notes: Text[] }> {
   const { machine, root, worktree = root } = project;
   const [hooks, own] = await Promise.all([hooksDirectory(worktree), commonDirectory(worktree)]);
@@ -143,7 +144,7 @@ export async function planGitHooks(
         machine.disk.list(worktree).find((name) => LOCAL_CONFIG.test(name)) ?? NEW_LOCAL_CONFIG
       }`,
     };
-    return (action === "install" ? install(site) : remove(site)) ?? [];
+    return (direction === "install" ? install(site) : remove(site)) ?? [];
   });
   const { changes } = draft;
   return { changes: [...changes, ...changes.flatMap((change) => emptied(machine, change))], notes };

@@ -1,6 +1,7 @@
 import type { Todo } from "../model/mode.ts";
 import type { Project } from "../model/project.ts";
 import { itemsOf, jsonValue, valueAt } from "../model/record.ts";
+import { hostHomes } from "./settings_files.ts";
 
 function todoOf(item: unknown, field: "subject" | "content", status: Todo["status"]): Todo[] {
   const text = valueAt(item, field);
@@ -8,8 +9,9 @@ function todoOf(item: unknown, field: "subject" | "content", status: Todo["statu
 }
 
 /** Claude Code's tasks, or else the todo lists of its older versions and of the project. `session` is fit for a path. */
-export function todosOf({ machine: { disk, env, home }, root }: Project, session: string): Todo[] {
-  const base = env("CLAUDE_CONFIG_DIR") ?? `${home}/.claude`;
+export function todosOf({ machine, root }: Project, session: string): Todo[] {
+  const { disk } = machine;
+  const base = hostHomes(machine).claude;
   const read = (path: string): unknown => jsonValue(disk.readText(path)?.trim() ?? "");
   const tasks = disk.list(`${base}/tasks/${session}`).filter((name) => name.endsWith(".json"))
     .sort((a, b) => parseInt(a) - parseInt(b)).flatMap((name) => {

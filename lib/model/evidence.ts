@@ -1,5 +1,8 @@
+/** The checks that bear on a commit. Readiness belongs to a release. */
+export const COMMIT_CHECKS = ["tests", "static_analysis", "semantic_review"] as const;
+
 /** The kinds that `checks` can give a command. */
-export const CHECK_KINDS = ["tests", "static_analysis", "semantic_review", "release_readiness"] as const;
+export const CHECK_KINDS = [...COMMIT_CHECKS, "release_readiness"] as const;
 export type CheckKind = typeof CHECK_KINDS[number];
 
 export const EVIDENCE_KINDS = [...CHECK_KINDS, "user_acceptance", "spec_verified"] as const;

@@ -5,6 +5,7 @@ import { uncommitted } from "../../git/review.ts";
 import { CHECK_KINDS, type EvidenceKind } from "../../model/evidence.ts";
 import { Fault } from "../../model/fault.ts";
 import * as say from "../../model/messages/approvals.ts";
+import { PERSON } from "../../model/producer.ts";
 import type { Project } from "../../model/project.ts";
 import { type Content, loadEvidence, presentContent, recordEvidenceOf } from "../evidence.ts";
 import type { Item } from "./item.ts";
@@ -33,7 +34,7 @@ async function vouch(
   }
   const summary = say.byPerson[project.language];
   for (const kind of kinds) {
-    await recordEvidenceOf(project, now, { kind, producer: "person", result: "pass", summary, source });
+    await recordEvidenceOf(project, now, { kind, producer: PERSON, result: "pass", summary, source });
   }
 }
 

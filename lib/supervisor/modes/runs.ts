@@ -2,7 +2,7 @@ import * as say from "../../model/messages/modes.ts";
 import * as line from "../../model/messages/progress_line.ts";
 import type { Mode } from "../../model/mode.ts";
 import type { Limits } from "../../model/supervisor_config.ts";
-import type { Text } from "../../model/text.ts";
+import { type Text, verbatim } from "../../model/text.ts";
 import { KEEP_MS, type Run } from "../stores.ts";
 
 /** How long a mode may go unheard and still act. */
@@ -113,5 +113,5 @@ export function progressOf(run: Run, limits: Limits): Text {
   if (isKept(run)) return line.waiting(run.mode, say.keptForResume, KEEP_MS / 60_000);
   if (run.session === undefined) return line.waiting(run.mode, say.nextSession, MARKER_MINUTES);
   if (isLoop(run.mode)) return line.running(run.mode, say.round(run.round, limits[run.mode], run.phase));
-  return line.running(run.mode, run.phase ? { en: run.phase, zh: run.phase } : say.GUIDANCE[run.mode]);
+  return line.running(run.mode, run.phase ? verbatim(run.phase) : say.GUIDANCE[run.mode]);
 }

@@ -1,4 +1,5 @@
 import type { EventOf } from "../../model/event.ts";
+import { type CheckKind, COMMIT_CHECKS } from "../../model/evidence.ts";
 import * as say from "../../model/messages/modes.ts";
 import * as line from "../../model/messages/progress_line.ts";
 import type { Mode } from "../../model/mode.ts";
@@ -50,10 +51,8 @@ export function briefing(project: Project, mode: Mode): Text[] {
   return [line.running(mode, say.GUIDANCE[mode]), ...unbacked ? [line.failed(mode, say.noChecks, say.addChecks)] : []];
 }
 
-export function checksOf({ config }: Project): ("tests" | "static_analysis" | "semantic_review")[] {
-  return (["tests", "static_analysis", "semantic_review"] as const).filter((kind) =>
-    "run" in (config.checks[kind] ?? {})
-  );
+export function checksOf({ config }: Project): CheckKind[] {
+  return COMMIT_CHECKS.filter((kind) => "run" in (config.checks[kind] ?? {}));
 }
 
 export function staleWarnings(stale: readonly Run[]): Text[] {
@@ -76,10 +75,10 @@ async function startModes(scene: Scene, modes: readonly Mode[], task: string, re
   const lines: Text[] = [];
   for (const mode of modes) {
     const start = await startMode(project, { mode, session, task, restart }, now);
-    if (start.kind === "started") lines.push(...staleWarnings(start.stale), ...briefing(project, mode));
-    else {lines.push(
-        line.failed(mode, say.excluded(mode, start.by.mode), say.stopFirst(start.by.mode, start.by.session)),
-      );}
+    if (start.kind === "excluded") {
+      const { by } = start;
+      lines.push(line.failed(mode, say.excluded(mode, by.mode), say.stopFirst(by.mode, by.session)));
+    } else lines.push(...staleWarnings(start.stale), ...briefing(project, mode));
     appendReplay(scene, { event: restart ? "keyword_detected" : "skill_invoked", mode, reason: start.kind });
   }
   return { kind: "pass", context: lines, notice: lines };

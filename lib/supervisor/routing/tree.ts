@@ -11,7 +11,7 @@ export interface Leaf {
 
 export interface Kind extends Leaf {
   readonly kind: string;
-  /** The first of these that matches takes the place of the target. */
+  /** Of these, the one that matches with the longest keyword takes the place of the target. */
   readonly ties?: readonly Leaf[];
 }
 
@@ -47,6 +47,11 @@ const TOGETHER =
 const UNATTENDED =
   "without interruption, without stopping, don't stop, do not stop, until, keep going, 不要停, 不间断, 直到";
 const UI = "ui, ux, user interface, layout, css, styling, mockup, 界面, 交互, 样式, 布局";
+const ON_ITS_OWN: Leaf = {
+  target: "deep-executor",
+  route: "agent",
+  keywords: "autonomous, autonomously, on your own, 自主, 独立完成",
+};
 
 export const TREE: readonly Branch[] = [
   {
@@ -55,9 +60,7 @@ export const TREE: readonly Branch[] = [
       `remove, migrate, typo, feature, 实现, 开发, 构建, 创建, 新建, 添加, 新增, 增加, 编写, 写, 重构, 修改, 改名, 删除, 做一个, 功能`,
     needsIntent: true,
     kinds: [
-      agent("simple", "executor", "single file, one file, simple, small, typo, 单文件, 单个文件, 简单", [
-        { target: "deep-executor", route: "agent", keywords: "autonomous, autonomously, on your own, 自主, 独立完成" },
-      ]),
+      agent("simple", "executor", "single file, one file, simple, small, typo, 单文件, 单个文件, 简单", [ON_ITS_OWN]),
       skill(
         "complex",
         "autopilot",
@@ -65,11 +68,7 @@ export const TREE: readonly Branch[] = [
           `end to end, new project, 多文件, 多个文件, 复杂, 整个, 完整, 从零, 从头, 新项目, ${TOGETHER}`,
         [
           { target: "team", route: "skill", keywords: TOGETHER },
-          {
-            target: "deep-executor",
-            route: "agent",
-            keywords: "autonomous, autonomously, on your own, 自主, 独立完成",
-          },
+          ON_ITS_OWN,
         ],
       ),
       skill("uninterrupted", "ralph", UNATTENDED),
