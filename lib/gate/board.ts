@@ -75,15 +75,3 @@ export async function nextStage(stages: StageReader, taskId: string): Promise<St
   }
   return undefined;
 }
-
-/** The unfinished tasks that have documents, and so can be resumed. */
-export async function recoverableTasks(project: Project): Promise<{ id: string; parent?: string; next?: StageId }[]> {
-  const { isOpen, listTasks } = await import("./tasks.ts");
-  const stages = openStages(project);
-  const found = [];
-  for (const task of await listTasks(project)) {
-    const { id, parent, type } = task;
-    if (isOpen(task) && type !== "read_only") found.push({ id, parent, next: await nextStage(stages, id) });
-  }
-  return found;
-}

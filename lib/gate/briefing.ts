@@ -3,16 +3,28 @@ import { headCommit } from "../git/queries.ts";
 import { advisoryReview } from "../model/messages/gates.ts";
 import * as say from "../model/messages/status.ts";
 import type { Project } from "../model/project.ts";
+import type { StageId } from "../model/stage.ts";
 import { joinText, type Text } from "../model/text.ts";
 import { isAdvisory } from "../workflows/evidence.ts";
-import { importStages, nextStage, openStages, recoverableTasks } from "./board.ts";
+import { importStages, nextStage, openStages } from "./board.ts";
 import { evidenceNeeds, uncommitted } from "./content.ts";
 import { overviewOf } from "./overview.ts";
 import { nextStep, stepAfter } from "./progress.ts";
-import { currentTask } from "./tasks.ts";
+import { currentTask, isOpen, listTasks } from "./tasks.ts";
 import { unboundAdvice } from "./unbound.ts";
 
 const MOST_TASKS = 5;
+
+/** The unfinished tasks that have documents, and so can be resumed. */
+export async function recoverableTasks(project: Project): Promise<{ id: string; parent?: string; next?: StageId }[]> {
+  const stages = openStages(project);
+  const found = [];
+  for (const task of await listTasks(project)) {
+    const { id, parent, type } = task;
+    if (isOpen(task) && type !== "read_only") found.push({ id, parent, next: await nextStage(stages, id) });
+  }
+  return found;
+}
 
 async function withoutTask(project: Project): Promise<Text[]> {
   const stages = openStages(project);

@@ -1,7 +1,7 @@
 import { operationInProgress } from "../git/queries.ts";
 import type { Project } from "../model/project.ts";
 import type { Refusal } from "../model/verdict.ts";
-import { readAttachments } from "../state/attachments.ts";
+import { attachedSessions } from "../state/attachments.ts";
 import { isOperationApproved } from "../state/operation.ts";
 import { commitRefusal, plainCommit } from "./content.ts";
 import { gateRefusal } from "./gates.ts";
@@ -14,7 +14,7 @@ async function forAnySession(
 ): Promise<Refusal | undefined> {
   const refusal = await gate(undefined);
   if (!refusal) return undefined;
-  const byTask = new Map((await readAttachments(project)).sessions.map(({ task, session }) => [task, session]));
+  const byTask = new Map((await attachedSessions(project)).map(({ task, session }) => [task, session]));
   for (const session of byTask.values()) if (!await gate(session)) return undefined;
   return refusal;
 }

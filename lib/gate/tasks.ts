@@ -74,8 +74,8 @@ export async function taskFor(project: Project, id: string | undefined, session:
   const meant = id === undefined ? own : await findTask(project, id);
   if (meant) return meant;
   const say = await import("../model/messages/tasks.ts");
-  const open = (await listTasks(project)).filter(isOpen);
   if (id !== undefined) throw new Fault("unknown_task", say.unknownTask(id), say.listTasks);
+  const open = (await listTasks(project)).filter(isOpen);
   const [only, ...others] = open.filter(({ status }) => status === "active");
   if (!only) throw new Fault("context_not_bound", say.noActiveTask, say.startOrResume(open[0]?.id));
   if (others.length === 0) return only;

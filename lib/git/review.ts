@@ -1,7 +1,7 @@
 import { headCommit } from "./queries.ts";
 import { git, gitList } from "./run.ts";
 
-export interface Uncommitted {
+export interface ReviewChanges {
   /** Tracked files that differ from HEAD, relative to `cwd`. */
   readonly changed: readonly string[];
   readonly patch: string;
@@ -10,7 +10,7 @@ export interface Uncommitted {
 }
 
 /** What a review of the worktree is about, leaving out some folders. */
-export async function uncommitted(cwd: string, except: readonly string[]): Promise<Uncommitted> {
+export async function reviewChanges(cwd: string, except: readonly string[]): Promise<ReviewChanges> {
   const paths = ["--", ".", ...except.map((folder) => `:(exclude)${folder}`)];
   const head = await headCommit(cwd);
   const diff = ["-c", "core.quotePath=false", "diff", "--no-ext-diff", "--no-textconv", "--no-color", "--relative"];

@@ -36,9 +36,9 @@ export async function attachedTasks(project: Project, session: string | undefine
 }
 
 /** Every session that has a task of its own, the latest last. */
-export async function readAttachments(project: Project): Promise<{ sessions: { session: string; task: string }[] }> {
+export async function attachedSessions(project: Project): Promise<{ session: string; task: string }[]> {
   const own = Object.entries(await readStore(project, ATTACHMENTS)).filter(([key]) => key !== DEFAULT);
-  return { sessions: own.map(([key, task = ""]) => ({ session: key.slice(keyOf("").length), task })) };
+  return own.map(([key, task = ""]) => ({ session: key.slice(keyOf("").length), task }));
 }
 
 /** Attaches a session to a task or, given none, makes it the default. Gives the tasks that nobody is left on. */

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { contentFingerprint } from "../../lib/documents/stages/fingerprint.ts";
 import { withFields } from "../../lib/documents/stages/metadata.ts";
-import { importStages, loadBoard, recoverableTasks, unvouchedStages } from "../../lib/gate/board.ts";
+import { importStages, loadBoard, unvouchedStages } from "../../lib/gate/board.ts";
+import { recoverableTasks } from "../../lib/gate/briefing.ts";
 import { startStages } from "../../lib/gate/stage_moves.ts";
 import { flowGuardDocuments } from "../documents/stages/samples.ts";
 import { Scratch } from "../harness/scratch.ts";

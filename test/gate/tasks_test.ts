@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { importStages, recoverableTasks } from "../../lib/gate/board.ts";
+import { importStages } from "../../lib/gate/board.ts";
+import { recoverableTasks } from "../../lib/gate/briefing.ts";
 import { bindTask, closeTask } from "../../lib/gate/task_binding.ts";
 import { chooseTask, currentTask, findTask, noteOwnCall, openRelatives, taskLine } from "../../lib/gate/tasks.ts";
 import { updateTaskRecord } from "../../lib/state/tasks.ts";

@@ -1,7 +1,7 @@
 import { FEATURES_FOLDER, PROJECT_FOLDER } from "../../documents/stages/location.ts";
 import { changedBetween } from "../../evidence/manifest.ts";
 import { headCommit } from "../../git/queries.ts";
-import { uncommitted } from "../../git/review.ts";
+import { reviewChanges } from "../../git/review.ts";
 import { CHECK_KINDS, type EvidenceKind } from "../../model/evidence.ts";
 import { Fault } from "../../model/fault.ts";
 import * as say from "../../model/messages/approvals.ts";
@@ -40,7 +40,7 @@ async function vouch(
 
 export async function reviewItem(project: Project, subject: Subject): Promise<Item> {
   const { task, fingerprint } = subject.content;
-  const { changed, added, patch } = await uncommitted(project.root, task ? [FEATURES_FOLDER, PROJECT_FOLDER] : []);
+  const { changed, added, patch } = await reviewChanges(project.root, task ? [FEATURES_FOLDER, PROJECT_FOLDER] : []);
   const fresh = added.slice(0, MAX_NEW_FILES).map((path) => {
     const text = filesText(project, path);
     return text.includes("\0") ? `\n==> ${path} <==` : text.trimEnd().replace(/\n(?!==> )/g, "\n+");
@@ -64,7 +64,7 @@ export async function releaseItem(project: Project, subject: Subject): Promise<I
   const states = CHECK_KINDS.filter((kind) => "run" in (checks[kind] ?? {}))
     .map((kind) => `${kind} ${report.readable ? report.kinds[kind].state : "?"}`);
   const head = (await headCommit(project.root))?.slice(0, 12);
-  const { changed, added } = await uncommitted(project.root, [FEATURES_FOLDER, PROJECT_FOLDER]);
+  const { changed, added } = await reviewChanges(project.root, [FEATURES_FOLDER, PROJECT_FOLDER]);
   const readiness = checks.release_readiness ? [] : ["release_readiness"] as const;
   return {
     name: "release",
