@@ -28,7 +28,7 @@ function described(project: Project, effect: Effect): { kind: Effect["kind"]; su
     project.machine.disk.kind(effect.path) === "directory";
   return {
     kind: effect.kind,
-    subject: subjectOf(project, effect) + (below ? "/**" : ""),
+    subject: below ? subjectOf(project, effect).replace(/\/?$/, "/**") : subjectOf(project, effect),
     action: actionOf(project, effect),
   };
 }

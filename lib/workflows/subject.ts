@@ -8,7 +8,7 @@ import type { Refusal } from "../model/verdict.ts";
 /** A path as a person in the project would name it. */
 export function shownPath({ machine, root }: Project, path: string): string {
   const inside = pathWithin(machine.platform, root, path);
-  return printable(inside === "" ? "." : inside ?? path);
+  return printable(inside === "" ? "./" : inside ?? path);
 }
 
 /** Option names, and the remotes and refs that a person must see to approve it. Never a message, value or URL. */

@@ -31,6 +31,7 @@ Deno.test("decide() under stages opens reads and specs to a session with no task
     ["gatepost task start demo"],
     ["git switch -c feature"],
   ]);
+  assert.match((await ask(repo, "npx prettier --write .")).message.en, /Refused: \.\/\.$/);
 });
 
 Deno.test("decide() under stages opens tests, and nothing more, before the plan is approved", async () => {
