@@ -1,12 +1,14 @@
 import { jsonObject } from "../model/record.ts";
 
 export const MAX_MEBIBYTES = 64;
+/** Parsing takes about a second for each three million values, however small they are. */
+export const MAX_VALUES = 1_000_000;
 const HEAD_BYTES = 64 * 1024;
 
 export interface Input {
   /** Nothing when stdin is not a JSON object. */
   readonly payload: Record<string, unknown> | undefined;
-  /** The payload was over the limit, and holds only the names and paths found at its two ends. */
+  /** The payload was over a limit, and holds only the names and paths found at its two ends. */
   readonly oversize: boolean;
 }
 
@@ -16,6 +18,18 @@ function outline(ends: string): Record<string, unknown> | undefined {
     (ends.match(new RegExp(`"(?:${keys})"\\s*:\\s*"(?:[^"\\\\]|\\\\.){0,4096}"`, "g")) ?? []).reverse().join();
   const event = members("hook_event_name|tool_name|session_id|cwd") || '"hook_event_name":"PreToolUse"';
   return jsonObject(`{${event},"tool_input":{${members("file_path|path|notebook_path")}}}`);
+}
+
+function hasTooManyValues(json: string): boolean {
+  if (json.length <= MAX_VALUES) return false;
+  let [values, quoted] = [0, false];
+  for (let at = 0; at < json.length && values <= MAX_VALUES; at++) {
+    const char = json[at];
+    if (char === '"') quoted = !quoted;
+    else if (char === "\\") at++;
+    else if (!quoted && (char === "," || char === "[" || char === "{")) values++;
+  }
+  return values > MAX_VALUES;
 }
 
 /** Reads all of stdin, so that the host's write never fails, but keeps no more than the limit. */
@@ -29,11 +43,11 @@ export function readInput(): Input {
     const piece = decoder.decode(buffer.subarray(0, count), { stream: true });
     size += count;
     if (size <= MAX_MEBIBYTES * 2 ** 20) text += piece;
-    else tail = tail.slice(-HEAD_BYTES) + piece;
+    tail = tail.slice(-HEAD_BYTES) + piece;
     // A caller may keep stdin open once it has sent a whole event.
     const payload = size <= 2 ** 20 && piece.trimEnd().endsWith("}") ? jsonObject(text) : undefined;
     if (payload) return { payload, oversize: false };
   }
-  const oversize = size > MAX_MEBIBYTES * 2 ** 20;
+  const oversize = size > MAX_MEBIBYTES * 2 ** 20 || hasTooManyValues(text);
   return { payload: oversize ? outline(`${text.slice(0, HEAD_BYTES)}\n${tail}`) : jsonObject(text), oversize };
 }

@@ -11,7 +11,7 @@ import { findRoot, openProject, type Search } from "../state/project.ts";
 import { emit } from "../state/stdio.ts";
 import { dispatch, typesOf } from "./dispatch.ts";
 import { failureReply } from "./failure.ts";
-import { MAX_MEBIBYTES, readInput } from "./input.ts";
+import { MAX_MEBIBYTES, MAX_VALUES, readInput } from "./input.ts";
 import { merged, runnable, SILENCE } from "./replies.ts";
 import type { Scene } from "./scene.ts";
 
@@ -53,7 +53,10 @@ export async function runHook(machine: Machine, host: HostName | undefined, optI
     event = await adapter.normalise(payload, machine);
     project = await open(rootOf(machine, event, search, host));
     if (project && oversize) {
-      project = { ...project, broken: new Fault("payload_too_large", say.tooLarge(MAX_MEBIBYTES), say.makeSmaller) };
+      project = {
+        ...project,
+        broken: new Fault("payload_too_large", say.tooLarge(MAX_MEBIBYTES, MAX_VALUES), say.makeSmaller),
+      };
     }
     reply = await runnable(machine, await answer({ machine, project, search, host, adapter }, event));
   } catch (error) {

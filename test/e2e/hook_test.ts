@@ -64,6 +64,16 @@ Deno.test("hook refuses a gated call over 64 MiB by name, and passes a spec of t
   assert.equal((await repo.writeTool("docs/big.md", content)).code, 0);
 });
 
+Deno.test("hook refuses a gated call of over a million JSON values, and counts none inside a text", async () => {
+  using repo = await Scratch.repo({ "gatepost.yaml": "workflow: checks\n" });
+  const send = (file_path, content) => repo.hook({ tool_name: "Write", tool_input: { content, file_path } });
+  const many = Array(600_000).fill({});
+  assert.equal((await send("src/app.ts", many)).refusal, "payload_too_large");
+  assert.equal((await send("docs/big.md", many)).code, 0);
+  assert.equal((await send("src/app.ts", many.slice(200_000))).code, 0);
+  assert.equal((await send("src/app.ts", `"${JSON.stringify(many)}\\`)).code, 0);
+});
+
 Deno.test("hook names corrupt state as the cause of a refusal, and refuses even when it can write no state", async () => {
   using repo = await Scratch.repo();
   await plannedTask(repo);

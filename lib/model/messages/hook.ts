@@ -18,9 +18,9 @@ export const unchecked = (cause: Text): Text => ({
   zh: `WARNING: Gatepost 未能处理此事件：${cause.zh}`,
 });
 
-export const tooLarge = (mebibytes: number): Text => ({
-  en: `This call is larger than ${mebibytes} MiB, so Gatepost cannot check it.`,
-  zh: `此调用超过 ${mebibytes} MiB，Gatepost 无法检查。`,
+export const tooLarge = (mebibytes: number, values: number): Text => ({
+  en: `This call is larger than ${mebibytes} MiB or ${values} JSON values, so Gatepost cannot check it.`,
+  zh: `此调用超过 ${mebibytes} MiB 或 ${values} 个 JSON 值，Gatepost 无法检查。`,
 });
 
 export const makeSmaller: Text = { en: "Split it into smaller calls.", zh: "请拆分为更小的调用。" };
