@@ -62,7 +62,7 @@ export async function releaseItem(project: Project, subject: Subject): Promise<I
   const { checks } = project.config;
   const report = await loadEvidence(project, task);
   const states = CHECK_KINDS.filter((kind) => "run" in (checks[kind] ?? {}))
-    .map((kind) => `${kind} ${report.readable ? report.kinds[kind].state : "?"}`);
+    .map((kind) => [kind, report.readable ? report.kinds[kind] : undefined] as const);
   const head = (await headCommit(project.root))?.slice(0, 12);
   const { changed, added } = await reviewChanges(project.root, [FEATURES_FOLDER, PROJECT_FOLDER]);
   const readiness = checks.release_readiness ? [] : ["release_readiness"] as const;

@@ -1,5 +1,7 @@
+import type { EvidenceKind, EvidenceState } from "../evidence.ts";
 import type { StageStatus } from "../stage.ts";
 import { listed, printable, type Text } from "../text.ts";
+import { evidenceState } from "./gates.ts";
 
 export const heading = (task: string | undefined): Text =>
   task
@@ -53,13 +55,18 @@ export const review = (files: readonly string[], cut: boolean): Text =>
     zh: `通过对 ${listed(files)} 的审查${cut ? "（太长，无法完整显示：请查看 git status 和 git diff HEAD）" : ""}`,
   };
 
-export const release = (head: string | undefined, uncommitted: number, checks: readonly string[]): Text => {
-  const states = checks.length > 0 ? ` (${checks.join(", ")})` : "";
+export const release = (
+  head: string | undefined,
+  uncommitted: number,
+  checks: readonly (readonly [EvidenceKind, EvidenceState | undefined])[],
+): Text => {
+  const states = (language: keyof Text): string =>
+    checks.map(([kind, state]) => `; ${kind} ${state ? evidenceState(state)[language] : "?"}`).join("");
   return {
-    en: `Release ${head ?? "the worktree"}${
-      uncommitted > 0 ? ` with ${uncommitted} uncommitted file(s)` : ""
-    }${states}`,
-    zh: `发布 ${head ?? "工作区"}${uncommitted > 0 ? `，含 ${uncommitted} 个未提交的文件` : ""}${states}`,
+    en: `Release ${head ?? "the worktree"}${uncommitted > 0 ? ` with ${uncommitted} uncommitted file(s)` : ""}${
+      states("en")
+    }`,
+    zh: `发布 ${head ?? "工作区"}${uncommitted > 0 ? `，含 ${uncommitted} 个未提交的文件` : ""}${states("zh")}`,
   };
 };
 

@@ -165,7 +165,10 @@ export const switchOn: Text = {
 };
 
 export const noModes: Text = { en: "No mode is active.", zh: "没有活动的模式。" };
-export const nextSession: Text = { en: "the next session that acts takes it", zh: "由下一个有动作的会话接手" };
+export const nextSession = (phase: string | undefined): Text => ({
+  en: `the next session that acts takes it${phase ? `, at ${phase}` : ""}`,
+  zh: `由下一个有动作的会话${phase ? `从 ${phase} ` : ""}接手`,
+});
 export const inSession = (session: string): Text => ({ en: `Session: ${session}`, zh: `会话：${session}` });
 export const keptForResume: Text = {
   en: "cancelled; resume with `gatepost mode phase team-plan` or team-exec",

@@ -111,7 +111,7 @@ export function attended(runs: readonly Run[], session: string, now: number): At
 /** Where a run stands, as one progress line. */
 export function progressOf(run: Run, limits: Limits): Text {
   if (isKept(run)) return line.waiting(run.mode, say.keptForResume, KEEP_MS / 60_000);
-  if (run.session === undefined) return line.waiting(run.mode, say.nextSession, MARKER_MINUTES);
+  if (run.session === undefined) return line.waiting(run.mode, say.nextSession(run.phase), MARKER_MINUTES);
   if (isLoop(run.mode)) return line.running(run.mode, say.round(run.round, limits[run.mode], run.phase));
   return line.running(run.mode, run.phase ? verbatim(run.phase) : say.GUIDANCE[run.mode]);
 }
