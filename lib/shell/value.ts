@@ -10,6 +10,8 @@ export const MORE = "\uFDD3";
 /** Encloses an index into `Analysis.found`: a path that `find` or the like came upon. */
 export const FOUND = "\uFDD4";
 export const NAMES = NAME + MORE;
+/** The name of a tag, in the long form that means the same to Git, so that a push can tell it from a branch. */
+export const TAG = `refs/tags/${NAME}`;
 /** Lines that start with a name or a number, as `grep -n` and `nl` print them. */
 export const NUMBERED_LINES = `${NAME}:${TEXT}`;
 
@@ -28,7 +30,9 @@ export function withoutHoles(value: string): string {
 
 /** What is still true of a stream when an unknown part of it is taken. */
 export function blurred(stream: string): string {
-  if (stream === NUMBERED_LINES || /^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) return stream;
+  if (stream === NUMBERED_LINES || single(stream) === TAG || /^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) {
+    return stream;
+  }
   return stream.includes(TEXT) || /(?:^|[\s"'\0])-|[;&|<>`$]|\w\(/.test(stream) ? TEXT : NAMES;
 }
 

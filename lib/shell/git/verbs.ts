@@ -3,7 +3,7 @@ import type { Arguments } from "../options.ts";
 import { matchingFiles, searchOutput } from "../programs/readers.ts";
 import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
-import { among, isKnown, MORE, NAME, NAMES, NUMBER, TEXT } from "../value.ts";
+import { among, isKnown, MORE, NAME, NAMES, NUMBER, TAG, TEXT } from "../value.ts";
 import { as, GitRun, pathspecsOf, report, worktreeTop } from "./call.ts";
 import { CONFIG } from "./config.ts";
 import { FILE_VERBS } from "./files.ts";
@@ -42,7 +42,7 @@ function branch(run: Run, args: Arguments): void {
 
 function tag(run: Run, args: Arguments): void {
   const lists = args.operands.length === 0 || args.has(`-l -n -v --list --verify ${LISTING}`);
-  run.output = NAMES;
+  run.output = args.has("--format -n -v --verify") ? NAMES : TAG + MORE;
   if (!lists || args.has("-d --delete")) report(run, "tag");
 }
 
@@ -114,8 +114,9 @@ const PRUNE: Row = { values: "--expire", when: { "-n --dry-run": "read" }, does:
 
 export const VERBS: Table = {
   "ls-files": lsFiles,
-  "status ls-tree merge-base describe name-rev for-each-ref show-ref show-branch check-ignore check-attr check-mailmap check-ref-format cherry count-objects var version verify-commit verify-tag verify-pack patch-id stripspace column show-index get-tar-commit-id write-tree merge-tree request-pull":
+  "status ls-tree merge-base name-rev for-each-ref show-ref show-branch check-ignore check-attr check-mailmap check-ref-format cherry count-objects var version verify-commit verify-tag verify-pack patch-id stripspace column show-index get-tar-commit-id write-tree merge-tree request-pull":
     "query",
+  describe: (run, args) => run.output = args.has("--all") ? NAME : TAG,
   diff: { ...DIFFING, does: diff },
   "log show diff-tree diff-files diff-index whatchanged shortlog blame annotate range-diff cat-file": DIFFING,
   "rev-list": { outputs: "--output", does: (run, args) => run.output = args.has("--count") ? NUMBER : NAMES },
