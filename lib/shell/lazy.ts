@@ -1,4 +1,4 @@
-/** Analysis is synchronous. When it needs a module that is not loaded it throws this, and is started again. */
+/** Analysis is synchronous. When it needs a module or a listing that it must wait for, it throws this and restarts. */
 export class NotLoaded extends Error {
   constructor(readonly load: () => Promise<void>) {
     super();

@@ -89,6 +89,18 @@ export class Run {
     writePath(this.frame, this.name, path, how);
   }
 
+  /** Whether a directory is the project's root, or one above it. */
+  holdsRoot(directory: string): boolean {
+    const real = this.real(directory);
+    return real !== undefined && pathWithin(this.context.machine.platform, real, this.context.root) !== undefined;
+  }
+
+  /** Names that cannot be told arrive in a directory that holds the root. They could be anything, but hardly all of it. */
+  scatter(directory: string): void {
+    this.unknown("target");
+    if (this.real(directory) !== this.context.root) this.write(`${directory}/*`);
+  }
+
   unknown(why: UnknownEffect["why"] = "program"): void {
     const text = `${[this.name, ...this.args].join(" ")}${this.input === TEXT ? "" : `\n${this.input}`}`;
     // A hole may have been filled from any other part of the command.

@@ -77,6 +77,12 @@ Deno.test({ name: "with code free, a script on the disk may not change a guarded
 Deno.test({ name: "with code free, an archive may not bring a guarded file", ignore }, async () => {
   using repo = await freeRepo({ "top/gatepost.yaml": "" });
   await repo.run(["sh", "-c", "tar cf bad.tar src gatepost.yaml; tar cf good.tar src; tar cf deep.tar top"]);
+  await repo.run([
+    "sh",
+    "-c",
+    "tar czf bad.tgz ./gatepost.yaml; gzip -k good.tar deep.tar; cp bad.tgz a:b; mkfifo pipe",
+  ]);
+  await repo.run(["tar", "czf", "whole.tgz", "-C", "..", "project/gatepost.yaml"]);
   Deno.writeFileSync(repo.path("bad.zip"), zipOf("gatepost.yaml"));
   Deno.writeFileSync(repo.path("good.zip"), zipOf("src/a.ts"));
   await assertVerdicts(repo, [
@@ -86,6 +92,16 @@ Deno.test({ name: "with code free, an archive may not bring a guarded file", ign
     ["tar xf bad.tar src"],
     ["tar xf bad.tar --exclude '*.yaml'"],
     ["tar xf deep.tar --strip-components=1", PROTECTED],
+    ["tar xzf bad.tgz", PROTECTED],
+    ["tar xf ./a:b", PROTECTED],
+    ["cd src && tar -xf ../bad.tgz -C ..", PROTECTED],
+    ["tar xzf bad.tgz --exclude '*.yaml'"],
+    ["tar xzf good.tar.gz"],
+    ["tar xzf deep.tar.gz --strip-components 1", PROTECTED],
+    ["tar xzf missing.tgz; tar xzf pipe; tar xf src/a.ts"],
+    ["tar xzf good.tar.gz -C ..; unzip good.zip -d ..; cp $(./tool) ..; mv $(./tool) .."],
+    ["tar czf up.tgz -C .. project/src; tar xzf up.tgz -C .."],
+    ["tar xzf whole.tgz -C ..", PROTECTED],
     ["unzip -o bad.zip", PROTECTED],
     ["python3 -m zipfile -e bad.zip .", PROTECTED],
     ["unzip -o bad.zip -x '*.yaml'"],
@@ -94,7 +110,24 @@ Deno.test({ name: "with code free, an archive may not bring a guarded file", ign
 });
 
 Deno.test({ name: "with code free, a list of files may not hold a guarded one", ignore }, async () => {
-  using repo = await freeRepo();
+  const deep = Array.from({ length: 2000 }, (_, n) => `src/${n}.ts\n`).join("");
+  using repo = await freeRepo({
+    bad: "src/a.ts\ngatepost.yaml\n",
+    good: "src/a.ts\nb\n",
+    long: `${deep}./gatepost.yaml\n`,
+  });
+  const byLine = (list) => [
+    `while read f; do rm "$f"; done < ${list}`,
+    `while IFS= read -r f || [ -n "$f" ]; do : > "$f"; done < ${list}`,
+    `cat ${list} | while read -r; do sed -i 1d "$REPLY"; done`,
+    `for f in $(cat ${list}); do rm "$f"; done`,
+  ];
+  await assertVerdicts(repo, [
+    ...byLine("bad").map((command) => [command, PROTECTED]),
+    ...byLine("good").map((command) => [command]),
+    [byLine("long")[0], PROTECTED],
+    ['while read f; do cp "$f" "/tmp/saved-$f"; done < bad'],
+  ]);
   const byDiff = ["git diff --name-only | xargs truncate -s0", "git diff | git apply -R", "git diff | patch -Rp1"];
   await assertVerdicts(repo, [
     ...byDiff.map((command) => [command]),

@@ -65,7 +65,9 @@ export function declare(argv: readonly string[], given: ReadonlyMap<string, read
 function lineOf({ input, state }: Frame, args: Arguments): string {
   if (args.has("-u") || input.includes(TEXT)) return TEXT;
   const whole = args.operands.length < 2 && !args.has("-a -n -N");
-  if (whole && /^[\w./-]+\n$/.test(input) && !args.has("-d") && !state.variables.has("IFS")) return input.trimEnd();
+  if (whole && /^[\w./-]+\n$/.test(input) && !args.has("-d") && !/[^\s]/.test(valuesOf(state, "IFS").join(""))) {
+    return input.trimEnd();
+  }
   return single(blurred(whole ? input : `${input} `)).trimEnd();
 }
 

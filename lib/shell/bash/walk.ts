@@ -1,4 +1,4 @@
-import type { AndOr, Case, For, If, ParsedScript, Pipeline, PipelineNode, Select, Statement } from "unbash";
+import type { AndOr, Case, For, If, ParsedScript, Pipeline, PipelineNode, Select, Statement, While } from "unbash";
 import type { Frame, Scope } from "../analysis.ts";
 import { assign, EXIT_TRAPS, LOCALS, merge, ODD_OPTIONS, restore, sameState, type State, valuesOf } from "../state.ts";
 import { blurred, isKnown, NAME, single, TEXT } from "../value.ts";
@@ -12,6 +12,7 @@ import { parameter } from "./variables.ts";
 type States = readonly State[];
 
 const MAX_UNROLLED = 400;
+const MAX_LISTED = 20_000;
 const EXACT_ROUNDS = 2;
 
 /** The states in which the last command may have ended as `succeeded` says. */
@@ -153,6 +154,32 @@ function walkFor(node: For | Select, frame: Frame): States {
   return [...left, ...landed(states)];
 }
 
+/** A closer look also gives a `while read` loop each line of a known input, the shallowest paths first. */
+function walkLines({ clause, body }: While, frame: Frame, input: string): void {
+  const { analysis } = frame;
+  const first = clause.commands[0]?.command;
+  const reading = first?.type === "AndOr" ? first.commands[0] : first;
+  if (reading?.type !== "Command" || reading.name?.text !== "read" || !isKnown(input) || !analysis.looksCloser()) {
+    return;
+  }
+  const depth = (line: string): number => line.replace(/^\.\//, "").split("/").length;
+  const lines = input.split("\n", MAX_LISTED).filter(Boolean).sort((a, b) => depth(a) - depth(b));
+  const outer = analysis.repeats;
+  const some = lines.slice(0, MAX_UNROLLED / outer);
+  analysis.repeats *= some.length;
+  for (const line of some) walkList(body, walk(reading, [frame.state], { ...frame, input: `${line}\n` }), frame);
+  analysis.repeats = outer;
+}
+
+function walkWhile(node: While, frame: Frame, input: string): States {
+  const ends = repeat(frame.state, frame, (states) => {
+    const tested = walkList(node.clause, states, frame);
+    return [...tested, ...walkList(node.body, having(tested, node.kind === "while"), frame)];
+  });
+  if (frame.analysis.effects.some(({ kind }) => kind === "unknown")) walkLines(node, frame, input);
+  return ends;
+}
+
 function callFunction(name: string, args: readonly string[], frame: Frame): States | undefined {
   const body = frame.state.functions.get(name)?.node.body;
   if (!body) return undefined;
@@ -193,10 +220,7 @@ function walkFrom(node: PipelineNode, state: State, scope: Scope): States {
     case "Select":
       return inBothViews(frame, (viewing) => walkFor(node, viewing));
     case "While":
-      return repeat(state, frame, (states) => {
-        const tested = walkList(node.clause, states, frame);
-        return [...tested, ...walkList(node.body, having(tested, node.kind === "while"), frame)];
-      });
+      return walkWhile(node, frame, scope.input);
     case "ArithmeticFor":
       return repeat(state, frame, (states) =>
         states.flatMap((now) => {

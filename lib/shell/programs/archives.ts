@@ -5,27 +5,32 @@ import { applyRow, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown, lastName } from "../value.ts";
 import { membersOf } from "./members.ts";
+import { tarListing } from "./tar_listing.ts";
 
 const MAX_REPORTED = 500;
 
-/** The members that can be seen of an archive, less those that the patterns leave out. */
-export function listed(run: Run, path: string, only: readonly string[] = [], but: readonly string[] = []): string[] {
-  const text = /\.t?(?:gz|xz|bz2|zst)$/.test(path) ? undefined : run.read(path);
+/** The members that can be seen of an archive by reading it. */
+export function listed(run: Run, path: string): string[] {
+  return /\.t?(?:gz|xz|bz2|zst)$/.test(path) ? [] : membersOf(run.read(path) ?? "");
+}
+
+/** The members that the patterns leave in. */
+function picked(run: Run, members: readonly string[], only: readonly string[], but: readonly string[]): string[] {
   const named = (member: string, glob: string): boolean =>
     [glob, `${glob}/*`, `*/${glob}`, `*/${glob}/*`].some((pattern) => matcher(pattern)(member));
-  return membersOf(text ?? "").filter((member) => {
+  return members.filter((member) => {
     run.analysis.step((only.length + but.length) >> 1);
     return (only.length === 0 || only.some((glob) => named(member, glob.replace(/\/$/, "")))) &&
       !but.some((glob) => named(member, glob));
   });
 }
 
-/** An archive writes the whole directory. In the project's root that could be anything, so there it stays unknown. */
+/** An archive writes the whole directory. In the project's root or above it, it goes by its members instead. */
 export function unpack(run: Run, directory: string, members: readonly string[] = []): void {
   const { root, machine } = run.context;
   const real = run.real(directory);
-  if (real === root) {
-    run.unknown("target");
+  if (run.holdsRoot(directory)) {
+    run.scatter(directory);
     const shallowFirst = [...members].sort((a, b) => a.split("/").length - b.split("/").length);
     for (const name of shallowFirst.slice(0, MAX_REPORTED)) run.write(`${directory}/${name}`, { replaces: true });
     return;
@@ -40,9 +45,22 @@ export function unpack(run: Run, directory: string, members: readonly string[] =
   run.write(directory, { reach: "tree" });
 }
 
+/** The members are worth starting `tar` for only where the verdict hangs on them. */
+function tarMembers(run: Run, archive: string, directory: string): readonly string[] {
+  const seen = listed(run, archive);
+  const path = run.real(archive);
+  const asks = seen.length === 0 && path !== undefined && run.holdsRoot(directory);
+  return asks ? tarListing(run.context, path) : seen;
+}
+
 function untar(run: Run, args: Arguments, directory: string): void {
   const strip = Number(args.value("--strip-components") ?? 0);
-  const members = listed(run, args.value("-f --file") ?? "-", args.operands, args.values("--exclude"));
+  const members = picked(
+    run,
+    tarMembers(run, args.value("-f --file") ?? "-", directory),
+    args.operands,
+    args.values("--exclude"),
+  );
   unpack(run, directory, members.map((name) => name.split("/").slice(strip).join("/")).filter(Boolean));
 }
 
@@ -50,7 +68,7 @@ function unzip(run: Run, args: Arguments): void {
   const [archive = "", ...names] = args.operands;
   const but = args.has("-x") ? run.args.slice(run.args.indexOf("-x") + 1) : [];
   const path = run.kind(archive) === "missing" ? `${archive}.zip` : archive;
-  const members = listed(run, path, names.filter((name) => !but.includes(name)), but);
+  const members = picked(run, listed(run, path), names.filter((name) => !but.includes(name)), but);
   unpack(run, args.value("-d") ?? ".", args.has("-j") ? members.map(lastName) : members);
 }
 

@@ -51,7 +51,8 @@ export function bring(run: Run, source: string, target: string, { recursive, rep
     // Names that cannot be told arrive in a directory that can.
     const names = recursive ? undefined : found[Number(/^\uFDD4(\d+)\uFDD4$/.exec(source)?.[1])]?.names;
     const directory = parentOf(target);
-    if (!names && run.real(directory) === run.context.root || !isKnown(directory)) return run.unknown("target");
+    if (!isKnown(directory)) return run.unknown("target");
+    if (run.holdsRoot(directory) && !(names && run.real(directory) === run.context.root)) return run.scatter(directory);
     return run.write(run.analysis.find({ roots: [directory], names }), { replaces });
   }
   const real = run.real(source, !keepsLinks);
