@@ -28,8 +28,8 @@ export const TOOLS: Table = {
   ...TASK_RUNNERS,
   "gcc g++ cc c++ clang clang++ ld cmake ninja meson protoc hyperfine delta psql mysql redis-cli mongosh ssh ffmpeg pandoc screen code ctags vite webpack esbuild rollup ansible lua elixir scala sbt ghc cabal nix virtualenv sphinx-build jupyter":
     ANSWERS,
-  "buf wrangler vercel gcloud az lefthook mkdocs gemini kimi qwen pi aider amp droid opencode copilot cursor-agent":
-    helps(),
+  "buf wrangler vercel az lefthook mkdocs gemini kimi qwen pi aider amp droid opencode copilot cursor-agent": helps(),
+  gcloud: helps({ config: helps({ "list get get-value": "query" }), auth: helps({ list: "query" }) }),
   claude: helps({ plugin: helps({ list: "query" }) }),
   codex: helps({ "sandbox debug": "unknown", "features mcp": helps({ list: "query" }) }),
   gpg: {
