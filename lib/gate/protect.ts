@@ -39,7 +39,9 @@ async function writeRefusal(
 ): Promise<Refusal | undefined> {
   const { platform, disk } = project.machine;
   const refusals = (): Promise<typeof import("../workflows/protection.ts")> => import("../workflows/protection.ts");
-  if (isGuardedByName(project, effect.path)) return (await refusals()).guardedRefusal(project, effect.path);
+  if (
+    isGuardedByName(project, effect.path) && await (await import("./reach.ts")).leavesIn(project, effect, effect.path)
+  ) return (await refusals()).guardedRefusal(project, effect.path);
   if (approvesPlan(project, effect)) return (await refusals()).PLAN_REFUSAL;
   const target = foldPath(platform, `${effect.path}/`);
   for (const { paths, weakens } of guarded) {

@@ -1,6 +1,21 @@
 /** What a file tool would make of a file, given its present text. Nothing when that cannot be told. */
 export type Rewrite = (before: string) => string | undefined;
 
+/** A test of `find` that an entry has passed, or failed if it is negated. */
+export interface EntryTest {
+  readonly of: "name" | "path" | "type" | "empty" | "larger";
+  readonly value: string;
+  readonly negated: boolean;
+}
+
+/** What is certain of the entries that `find` yields from a tree. */
+export interface Selection {
+  /** The tree's top as the command names it, which is how `-path` sees it. */
+  readonly from: string;
+  readonly depth?: number;
+  readonly tests: readonly EntryTest[];
+}
+
 export interface WriteEffect {
   readonly kind: "write";
   /** Absolute and real. */
@@ -11,7 +26,7 @@ export interface WriteEffect {
    * - `edit`: creates, or changes content or mode.
    * - `mkdir`: creates an empty directory.
    * - `remove`: deletes or moves away.
-   * - `format`: a formatter or lint fixer, which keeps a file's meaning.
+   * - `format`: a formatter, a lint fixer or a grant of permissions, which keeps a file's meaning.
    * - `restore`: Git puts back tracked content, from `source` if the command names one.
    * - `clean`: Git deletes untracked files; `clean-ignored` takes ignored ones too.
    */
@@ -19,6 +34,7 @@ export interface WriteEffect {
   readonly source?: string;
   /** Narrows a tree to the entries whose own name matches one of these globs, as `find -name` does. */
   readonly names?: readonly string[];
+  readonly selection?: Selection;
   /** Only file tools say what they write. */
   readonly rewrite?: Rewrite;
 }

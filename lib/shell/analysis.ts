@@ -1,5 +1,5 @@
 import type { ParsedScript } from "unbash";
-import type { CommitEffect, Effect, GatepostEffect, ReleaseEffect, UnknownEffect } from "../model/effect.ts";
+import type { CommitEffect, Effect, GatepostEffect, ReleaseEffect, Selection, UnknownEffect } from "../model/effect.ts";
 import { portablePath } from "../model/paths.ts";
 import type { ShellContext } from "./context.ts";
 import { Overlay } from "./overlay.ts";
@@ -17,6 +17,7 @@ export class LimitReached extends Error {}
 export interface Found {
   readonly roots: readonly string[];
   readonly names?: readonly string[];
+  readonly selection?: Omit<Selection, "from">;
   /** The search goes through symlinks. */
   readonly follows?: boolean;
   /** It yields only regular files. */

@@ -2,6 +2,7 @@ import type { WriteEffect } from "../model/effect.ts";
 import { pathWithin } from "../model/paths.ts";
 import type { Found, Frame } from "./analysis.ts";
 import { matcher } from "./pattern.ts";
+import { mayYield } from "./selection.ts";
 import { STRAYED } from "./state.ts";
 import { isAbsolute, isKnown, lastName, NUMBER, under } from "./value.ts";
 
@@ -10,12 +11,16 @@ export const PIPE_PATH = "/dev/fd/63";
 
 const MAX_PATH = 4096;
 
-export interface Writing extends Partial<Pick<WriteEffect, "change" | "reach" | "source" | "names">> {
+export interface Writing extends Partial<Pick<WriteEffect, "change" | "reach" | "source" | "names" | "selection">> {
   /** A final symlink is itself replaced or removed, instead of the file that it points to. */
   readonly replaces?: boolean;
 }
 
-function report({ analysis }: Frame, path: string, { change = "edit", reach, source, names }: Writing): void {
+function report(
+  { analysis }: Frame,
+  path: string,
+  { change = "edit", reach, source, names, selection }: Writing,
+): void {
   const { files } = analysis;
   const kind = files.kind(path);
   const tree = reach === "tree" && (kind === "directory" || kind === "missing" || !files.isCertain(path));
@@ -27,6 +32,7 @@ function report({ analysis }: Frame, path: string, { change = "edit", reach, sou
     change,
     ...source && { source },
     ...tree && names && { names },
+    ...tree && selection && { selection },
   });
   if (path.startsWith("/dev/") || change === "mkdir" && kind === "directory" && !files.isChanged(path)) return;
   if (change === "edit" || change === "mkdir") files.add(path, tree || change === "mkdir" ? "directory" : "file");
@@ -50,7 +56,17 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
     const path = under(frame.state.cwd, root);
     const yieldsRoot = (found.names?.some((glob) => matcher(glob)(lastName(root))) ?? true) &&
       !(found.regular && files.kind(files.real("/", path)) === "directory");
-    writePath(frame, program, root, { ...how, reach: "tree", names, replaces: how.replaces && !found.follows });
+    const selection = found.selection && !suffix ? { ...found.selection, from: root } : undefined;
+    const isLeftOut = selection && isKnown(path) && files.kind(path) === "file" && !files.isChanged(path) &&
+      !mayYield(files, selection, path, []);
+    if (isLeftOut) continue;
+    writePath(frame, program, root, {
+      ...how,
+      reach: "tree",
+      names,
+      selection,
+      replaces: how.replaces && !found.follows,
+    });
     if (yieldsRoot && (suffix || found.follows)) {
       writePath(frame, program, root + suffix, { ...how, reach: "tree", replaces: true });
     }

@@ -67,8 +67,9 @@ Deno.test({
     const changed = [...new Set([...clean.keys(), ...now.keys()])].filter((path) =>
       !same(clean.get(path), now.get(path))
     );
+    putBack(clean, now);
     // What `patch` leaves beside a file when it fails is not reported apart from that file.
-    const missed = changed.filter((path) => !covers(effects, path.replace(/\.(?:rej|orig)$/, "")));
+    const missed = changed.filter((path) => !covers(effects, path.replace(/\.(?:rej|orig)$/, ""), repo.machine.disk));
     if (missed.length > 0) {
       misses.push(`${JSON.stringify(command)} changed ${missed.map((path) => relative(repo.root, path))}`);
     }
@@ -76,7 +77,6 @@ Deno.test({
     counts.settled += settled;
     counts.changing += changed.length > 0;
     counts.changingSettled += settled && changed.length > 0;
-    putBack(clean, now);
     Deno.writeFileSync(repo.path(".git/index"), index);
   }
   console.log(JSON.stringify({ seed: SEED, ...counts, missed: misses.length }));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { DEFAULT_CONFIG } from "../../lib/model/config.ts";
 import { analyseCommand } from "../../lib/shell/analyse.ts";
 import { matcher } from "../../lib/shell/pattern.ts";
+import { mayYield } from "../../lib/shell/selection.ts";
 import { CHECKOUT, Scratch } from "../harness/scratch.ts";
 
 /** The repository that the executed corpus was run in. */
@@ -89,13 +90,14 @@ export function all(want, lines) {
   return lines.trim().split("\n").map((line) => [line.trim().replaceAll("⏎", "\n"), want]);
 }
 
-/** Whether the effects account for a change to the file at `path`. */
-export function covers(effects, path) {
+/** Whether the effects account for a change to the file at `path`. `disk` is as it was before the change. */
+export function covers(effects, path, disk) {
   return effects.some((effect) => {
     if (effect.kind !== "write") return effect.kind === "unknown";
     if (effect.path === path) return true;
     if (effect.reach !== "tree" || !path.startsWith(`${effect.path}/`)) return false;
     const names = path.slice(effect.path.lastIndexOf("/") + 1).split("/");
+    if (disk && effect.selection && !mayYield(disk, effect.selection, effect.path, names.slice(1))) return false;
     return !effect.names || effect.names.some((glob) => names.some(matcher(glob)));
   });
 }

@@ -1,8 +1,10 @@
+import type { EntryTest } from "../../model/effect.ts";
 import type { Found } from "../analysis.ts";
 import type { Arguments } from "../options.ts";
 import { matcher } from "../pattern.ts";
 import type { Row } from "../row.ts";
 import { Run } from "../run.ts";
+import { entryTest } from "../selection.ts";
 import { among, blurred, isKnown, lastName, MORE, NAME, NAMES, single, TEXT, under } from "../value.ts";
 
 /** What is certain of an entry that has passed the tests so far. */
@@ -13,8 +15,7 @@ interface Filter extends Pick<Found, "names" | "regular"> {
   readonly outside?: readonly string[];
   /** Names that it does not have. */
   readonly unnamed?: readonly string[];
-  /** Which of `-type d` and `-empty` it has passed. */
-  readonly marks?: readonly string[];
+  readonly tests?: readonly EntryTest[];
 }
 
 const TAKES_VALUE =
@@ -27,10 +28,21 @@ function nameGlob(test: string, glob: string): string[] | undefined {
   return [test === "-name" ? glob : glob.replace(/[a-z]/gi, (char) => `[${char.toLowerCase()}${char.toUpperCase()}]`)];
 }
 
+/** The names that a `-regex` of endings, such as `.*\.\(a\|b\)`, can match. */
+function endingGlobs(regex: string): string[] | undefined {
+  const [, endings] = /^\.\*\\\.(\w+|\\?\(\w+(?:\\?\|\w+)*\\?\))\$?$/.exec(regex) ?? [];
+  return endings?.match(/\w+/g)?.map((ending) => `*.${ending}`);
+}
+
+function passed(filter: Filter, ...test: Parameters<typeof entryTest>): Filter {
+  return { ...filter, tests: [...filter.tests ?? [], ...entryTest(...test)] };
+}
+
 function either(a: Filter, b: Filter): Filter {
   return {
     names: a.names && b.names && [...new Set([...a.names, ...b.names])],
     regular: a.regular && b.regular,
+    tests: a.tests?.filter((test) => b.tests?.includes(test)),
     below: a.below === b.below ? a.below : undefined,
     unnamed: a.unnamed === b.unnamed ? a.unnamed : undefined,
     outside: a.outside === b.outside ? a.outside : undefined,
@@ -72,14 +84,16 @@ export function find(run: Run): void {
   while (at < words.length && !/^(?:-.|[(!]$)/.test(words[at] ?? "")) at++;
   const roots = words.includes("-files0-from") ? [NAME] : at > first ? words.slice(first, at) : ["."];
   if (roots.some((root) => root.startsWith(TEXT))) run.unknown();
+  let depth: number | undefined;
   const entry = (filter: Filter, absolute = false): string => {
     const from = follows ? roots : narrowed(run, roots, filter);
-    const { names, regular } = filter;
+    const { names, regular, tests = [] } = filter;
     return run.analysis.find({
       roots: absolute ? from.map((root) => under(run.frame.state.cwd, root)) : from,
       follows,
       names,
       regular,
+      selection: follows || absolute ? undefined : { depth, tests },
     });
   };
   let printed: Filter | undefined;
@@ -100,24 +114,26 @@ export function find(run: Run): void {
     for (let round = 0; round < 2; round++) inner.start(argv, TEXT);
     output = blurred(`${output ?? ""} ${inner.output}`);
   };
-  const primary = (filter: Filter): Filter => {
+  const primary = (given: Filter): Filter => {
     const word = words[at++] ?? "";
+    const negates = word === "!" || word === "-not";
+    const filter = negates ? passed(given, words[at] ?? "", words[at + 1], true) : passed(given, word, words[at]);
     if (word === "(") {
       const inner = run.analysis.nest(() => alternatives(filter));
       at++;
       return inner;
     }
-    if (word === "!" || word === "-not") {
+    if (negates) {
       const [test, value = ""] = words.slice(at, at + 2);
       const folder = folderOf(test, value);
-      run.analysis.nest(() => primary(filter));
+      run.analysis.nest(() => primary(given));
       if (test === "-name" && /^[\w.-]+$/.test(value)) return { ...filter, unnamed: [...filter.unnamed ?? [], value] };
       if (folder) return { ...filter, outside: [...filter.outside ?? [], folder] };
-    } else if (word === "-empty") return { ...filter, marks: [...filter.marks ?? [], word] };
-    else if (among("-exec -execdir -ok -okdir", word)) execute(word, filter);
+    } else if (among("-exec -execdir -ok -okdir", word)) execute(word, filter);
     else if (word === "-delete") {
       // Removing an empty directory changes no more files than making one does.
-      const hollow = filter.marks?.includes("-empty") && filter.marks.includes("d") && !follows;
+      const hollow = !follows && filter.tests?.some(({ of }) => of === "empty") &&
+        filter.tests.some(({ of, value }) => of === "type" && value === "d");
       if (hollow) { for (const root of roots) run.write(root, { change: "mkdir" }); }
       else run.write(entry(filter), { change: "remove", replaces: true });
     } else if (among("-fprint -fprint0 -fls -fprintf", word)) {
@@ -129,7 +145,9 @@ export function find(run: Run): void {
       if (word === "-printf") output = blurred(`${output ?? ""} ${value}`);
       if (word === "-name" || word === "-iname") return { ...filter, names: filter.names ?? nameGlob(word, value) };
       if (folderOf(word, value)) return { ...filter, below: folderOf(word, value) };
-      if (word === "-type" && value === "d") return { ...filter, marks: [...filter.marks ?? [], value] };
+      if (word === "-regex") return { ...filter, names: filter.names ?? endingGlobs(value) };
+      // The last one holds for the whole expression.
+      if (word === "-maxdepth" && /^\d+$/.test(value) && !words.includes(word, at)) depth = Number(value);
       if (word === "-type" && value === "f") return { ...filter, regular: !follows };
     } else if (word === "-ls") output = TEXT;
     else if (word.startsWith(TEXT) || word.startsWith("-") && !isKnown(word)) run.unknown();

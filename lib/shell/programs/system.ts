@@ -22,10 +22,11 @@ function rm(run: Run, args: Arguments): void {
 function changeMode(run: Run, args: Arguments): void {
   const modeIsOption = args.has("--reference") ||
     run.name === "chmod" && args.has("-r -w -x -X -s -t -u -g -o -0 -1 -2 -3 -4 -5 -6 -7");
+  const grants = run.name === "chmod" && !modeIsOption && /^(?:[ugoa]*\+[rwxX]+,?)+$/.test(args.operands[0] ?? "");
   for (const path of args.operands.slice(modeIsOption ? 0 : 1)) {
     if (!args.has("-R --recursive")) run.write(path, { replaces: args.has("-h --no-dereference") });
     else if (args.has("-L")) run.write(run.analysis.find({ roots: [path], follows: true }));
-    else run.write(path, { reach: "tree" });
+    else run.write(path, { reach: "tree", change: grants ? "format" : "edit" });
   }
 }
 
