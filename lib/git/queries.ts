@@ -64,9 +64,10 @@ export async function hooksDirectory(cwd: string): Promise<string> {
   return resolve(cwd, await git(cwd, ["rev-parse", "--git-path", "hooks"], { env }));
 }
 
-function changeQuery({ change, source }: WriteEffect): string[] {
-  if (change === "clean") return ["ls-files", "--others", "--exclude-standard"];
-  if (change === "clean-ignored") return ["ls-files", "--others"];
+function changeQuery({ change, source, excludes = [] }: WriteEffect): string[] {
+  const untracked = ["ls-files", "--others", ...excludes.map((pattern) => `--exclude=${pattern}`)];
+  if (change === "clean") return [...untracked, "--exclude-standard"];
+  if (change === "clean-ignored") return untracked;
   // Unlike --name-only, a patch leaves out a file that was merely touched.
   return source === undefined ? ["diff-files", "--patch"] : ["diff-index", "--patch", "--end-of-options", source];
 }

@@ -32,6 +32,8 @@ export interface WriteEffect {
    */
   readonly change: "edit" | "mkdir" | "remove" | "format" | "restore" | "clean" | "clean-ignored";
   readonly source?: string;
+  /** The ignore patterns that a clean is given with `-e`. */
+  readonly excludes?: readonly string[];
   /** Narrows a tree to the entries whose own name matches one of these globs, as `find -name` does. */
   readonly names?: readonly string[];
   readonly selection?: Selection;

@@ -108,7 +108,11 @@ export function applyRow(program: Program, run: Run, words: readonly string[]): 
   if (args.has(row.runs) || args.vague && !harmless) run.unknown();
   run.redirected ||= args.has(row.enters) || args.has(row.switches);
   for (const directory of args.values(row.enters)) run.enter(directory);
-  for (const path of args.values(row.outputs)) if (path !== "-") run.write(path);
-  for (const path of args.values(row.folders)) run.write(path, { reach: "tree" });
+  for (const path of args.values(row.outputs)) {
+    // Some programs, such as `go build -o`, take either a file or a directory.
+    if (run.holdsRoot(path)) run.fill(path);
+    else if (path !== "-") run.write(path);
+  }
+  for (const path of args.values(row.folders)) run.fill(path);
   act(action, run, args);
 }

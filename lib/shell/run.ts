@@ -95,8 +95,9 @@ export class Run {
     return real !== undefined && pathWithin(this.context.machine.platform, real, this.context.root) !== undefined;
   }
 
-  /** Names that cannot be told arrive in a directory that holds the root. They could be anything, but hardly all of it. */
-  scatter(directory: string): void {
+  /** Names that cannot be told arrive in a directory. One that holds the root may get anything, but hardly all of it. */
+  fill(directory: string): void {
+    if (!this.holdsRoot(directory)) return this.write(directory, { reach: "tree" });
     this.unknown("target");
     if (this.real(directory) !== this.context.root) this.write(`${directory}/*`);
   }

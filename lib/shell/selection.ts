@@ -7,15 +7,23 @@ const MAX_LOOKS = 2000;
 const UNITS: Readonly<Record<string, number>> = { c: 1, w: 2, b: 512, "": 512, k: 2 ** 10, M: 2 ** 20, G: 2 ** 30 };
 const TYPES: Readonly<Record<string, string>> = { f: "file", d: "directory", l: "symlink" };
 
+export function inAnyCase(glob: string): string {
+  return glob.replace(/[a-z]/gi, (char) => `[${char.toLowerCase()}${char.toUpperCase()}]`);
+}
+
 /** A test of `find` in a form whose outcome for an entry can be told. */
 export function entryTest(test: string, value = "", negated = false): EntryTest[] {
-  const glob = /^[\w./*?@+ -]+$/.test(value);
+  const glob = /^[\w./*?@+~#{}, -]+$/.test(value);
   switch (test) {
     case "-name":
       return glob ? [{ of: "name", value, negated }] : [];
     case "-path":
     case "-wholename":
       return glob ? [{ of: "path", value, negated }] : [];
+    case "-ipath":
+      return glob ? [{ of: "path", value: inAnyCase(value), negated }] : [];
+    case "-lname":
+      return negated ? [] : [{ of: "type", value: "l", negated }];
     case "-type":
       return Object.hasOwn(TYPES, value) && !negated ? [{ of: "type", value, negated }] : [];
     case "-xtype":

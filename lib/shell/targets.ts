@@ -11,7 +11,8 @@ export const PIPE_PATH = "/dev/fd/63";
 
 const MAX_PATH = 4096;
 
-export interface Writing extends Partial<Pick<WriteEffect, "change" | "reach" | "source" | "names" | "selection">> {
+export interface Writing
+  extends Partial<Pick<WriteEffect, "change" | "reach" | "source" | "excludes" | "names" | "selection">> {
   /** A final symlink is itself replaced or removed, instead of the file that it points to. */
   readonly replaces?: boolean;
 }
@@ -19,7 +20,7 @@ export interface Writing extends Partial<Pick<WriteEffect, "change" | "reach" | 
 function report(
   { analysis }: Frame,
   path: string,
-  { change = "edit", reach, source, names, selection }: Writing,
+  { change = "edit", reach, source, excludes, names, selection }: Writing,
 ): void {
   const { files } = analysis;
   const kind = files.kind(path);
@@ -31,6 +32,7 @@ function report(
     reach: tree ? "tree" : "file",
     change,
     ...source && { source },
+    ...excludes?.length && { excludes },
     ...tree && names && { names },
     ...tree && selection && { selection },
   });

@@ -263,6 +263,8 @@ const RULES = {
     "-type l",
     "-type d",
     "-xtype l",
+    "-lname '*p*'",
+    "-ipath '*/APP*'",
     "-path '*/app*'",
     "-path '<below>/*.md'",
     "! -path './*'",

@@ -159,7 +159,12 @@ export const FILE_VERBS: Table = {
   clean: {
     values: "-e --exclude",
     when: DRY_RUN,
-    does: (run, args) => writeSpecs(run, pathspecsOf(args), { change: args.has("-x -X") ? "clean-ignored" : "clean" }),
+    does: (run, args) =>
+      writeSpecs(run, pathspecsOf(args), {
+        change: args.has("-x -X") ? "clean-ignored" : "clean",
+        // With -X, a pattern adds to what is deleted.
+        excludes: args.has("-X") || !args.values("-e --exclude").every(isKnown) ? [] : args.values("-e --exclude"),
+      }),
   },
   apply: {
     values: "-p -C --directory --exclude --include --whitespace",

@@ -30,7 +30,7 @@ export function unpack(run: Run, directory: string, members: readonly string[] =
   const { root, machine } = run.context;
   const real = run.real(directory);
   if (run.holdsRoot(directory)) {
-    run.scatter(directory);
+    run.fill(directory);
     const shallowFirst = [...members].sort((a, b) => a.split("/").length - b.split("/").length);
     for (const name of shallowFirst.slice(0, MAX_REPORTED)) run.write(`${directory}/${name}`, { replaces: true });
     return;

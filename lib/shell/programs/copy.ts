@@ -52,7 +52,7 @@ export function bring(run: Run, source: string, target: string, { recursive, rep
     const names = recursive ? undefined : found[Number(/^\uFDD4(\d+)\uFDD4$/.exec(source)?.[1])]?.names;
     const directory = parentOf(target);
     if (!isKnown(directory)) return run.unknown("target");
-    if (run.holdsRoot(directory) && !(names && run.real(directory) === run.context.root)) return run.scatter(directory);
+    if (run.holdsRoot(directory) && !(names && run.real(directory) === run.context.root)) return run.fill(directory);
     return run.write(run.analysis.find({ roots: [directory], names }), { replaces });
   }
   const real = run.real(source, !keepsLinks);

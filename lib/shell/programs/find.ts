@@ -4,7 +4,7 @@ import type { Arguments } from "../options.ts";
 import { matcher } from "../pattern.ts";
 import type { Row } from "../row.ts";
 import { Run } from "../run.ts";
-import { entryTest } from "../selection.ts";
+import { entryTest, inAnyCase } from "../selection.ts";
 import { among, blurred, isKnown, lastName, MORE, NAME, NAMES, single, TEXT, under } from "../value.ts";
 
 /** What is certain of an entry that has passed the tests so far. */
@@ -25,7 +25,7 @@ const TAKES_VALUE =
 
 function nameGlob(test: string, glob: string): string[] | undefined {
   if (!isKnown(glob) || /[{}()!\\/]/.test(glob) || test === "-iname" && glob.includes("[")) return undefined;
-  return [test === "-name" ? glob : glob.replace(/[a-z]/gi, (char) => `[${char.toLowerCase()}${char.toUpperCase()}]`)];
+  return [test === "-name" ? glob : inAnyCase(glob)];
 }
 
 /** The names that a `-regex` of endings, such as `.*\.\(a\|b\)`, can match. */

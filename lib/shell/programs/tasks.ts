@@ -40,7 +40,7 @@ export function runTask(run: Run, action: Action, words: readonly string[]): voi
   }
   if (args.has("--fix --write --unsafe-fixes --apply")) formatAll(run);
   for (const path of args.values(REPORTS)) run.write(path);
-  for (const path of args.values(REPORT_FOLDERS)) run.write(path, { reach: "tree" });
+  for (const path of args.values(REPORT_FOLDERS)) run.fill(path);
   act(action, run, args);
 }
 
