@@ -52,13 +52,18 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
     return analysis.unknown("target", program);
   }
   const names = found.names?.map((name) => name + suffix);
+  const throughLinks = found.follows || suffix !== "" || !(how.replaces || found.regular);
   const pending = [...found.roots];
   const visited = new Set<string>();
   for (let root = pending.pop(); root !== undefined; root = pending.pop()) {
     const path = under(frame.state.cwd, root);
+    const real = files.real("/", path);
     const yieldsRoot = (found.names?.some((glob) => matcher(glob)(lastName(root))) ?? true) &&
-      !(found.regular && files.kind(files.real("/", path)) === "directory");
-    const selection = found.selection && !suffix ? { ...found.selection, from: root } : undefined;
+      !(found.regular && files.kind(real) === "directory");
+    const holdsProject = pathWithin(context.machine.platform, real, context.root) !== undefined;
+    // The symlinks of a whole project are not looked for, so a write through those that are selected can land anywhere.
+    const narrows = !suffix && !(throughLinks && holdsProject);
+    const selection = found.selection && narrows ? { ...found.selection, from: root } : undefined;
     const isLeftOut = selection && isKnown(path) && files.kind(path) === "file" && !files.isChanged(path) &&
       !mayYield(files, selection, path, []);
     if (isLeftOut) continue;
@@ -72,9 +77,7 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
     if (yieldsRoot && (suffix || found.follows)) {
       writePath(frame, program, root + suffix, { ...how, reach: "tree", replaces: true });
     }
-    if (!isKnown(path) || !found.follows && !suffix && (how.replaces || found.regular)) continue;
-    const real = files.real("/", path);
-    if (visited.has(real) || pathWithin(context.machine.platform, real, context.root) !== undefined) continue;
+    if (!isKnown(path) || !throughLinks || holdsProject || visited.has(real)) continue;
     visited.add(real);
     const entries = files.below(real);
     if (!entries) analysis.unknown("target", program);
