@@ -1,7 +1,7 @@
 import { jsonObject } from "../model/record.ts";
 
 export const MAX_MEBIBYTES = 64;
-/** Parsing takes about a second for each three million values, however small they are. */
+/** Parsing cannot be interrupted, and tens of millions of tiny values outlast the deadline within the size limit. */
 export const MAX_VALUES = 1_000_000;
 const HEAD_BYTES = 64 * 1024;
 

@@ -30,9 +30,8 @@ export function withoutHoles(value: string): string {
 
 /** What is still true of a stream when an unknown part of it is taken. */
 export function blurred(stream: string): string {
-  if (stream === NUMBERED_LINES || single(stream) === TAG || /^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) {
-    return stream;
-  }
+  if (stream === NUMBERED_LINES || stream === TAG || stream === TAG + MORE) return stream;
+  if (/^(?:\uFDD4\d+\uFDD4|\uFDD2)\uFDD3?\n?$/.test(stream)) return stream;
   return stream.includes(TEXT) || /(?:^|[\s"'\0])-|[;&|<>`$]|\w\(/.test(stream) ? TEXT : NAMES;
 }
 
@@ -52,6 +51,12 @@ export function lastName(path: string): string {
 export function parentOf(path: string): string {
   const slash = path.lastIndexOf("/");
   return slash < 0 ? /^[A-Z]:$/.test(path) ? path : "." : path.slice(0, slash) || "/";
+}
+
+/** The guarded files lie near the top, so that is where a list that must be cut starts. */
+export function shallowestFirst(paths: readonly string[]): string[] {
+  const depth = (path: string): number => path.replace(/^\.\//, "").split("/").length;
+  return [...paths].sort((a, b) => depth(a) - depth(b));
 }
 
 export function isAbsolute(path: string): boolean {

@@ -1,7 +1,7 @@
 import type { AndOr, Case, For, If, ParsedScript, Pipeline, PipelineNode, Select, Statement, While } from "unbash";
 import type { Frame, Scope } from "../analysis.ts";
 import { assign, EXIT_TRAPS, LOCALS, merge, ODD_OPTIONS, restore, sameState, type State, valuesOf } from "../state.ts";
-import { blurred, isKnown, NAME, single, TEXT } from "../value.ts";
+import { blurred, isKnown, NAME, shallowestFirst, single, TEXT } from "../value.ts";
 import { runCommand } from "./command.ts";
 import { evaluate, expandWords } from "./expand.ts";
 import { inBothViews } from "./glob.ts";
@@ -162,8 +162,7 @@ function walkLines({ clause, body }: While, frame: Frame, input: string): void {
   if (reading?.type !== "Command" || reading.name?.text !== "read" || !isKnown(input) || !analysis.looksCloser()) {
     return;
   }
-  const depth = (line: string): number => line.replace(/^\.\//, "").split("/").length;
-  const lines = input.split("\n", MAX_LISTED).filter(Boolean).sort((a, b) => depth(a) - depth(b));
+  const lines = shallowestFirst(input.split("\n", MAX_LISTED).filter(Boolean));
   const outer = analysis.repeats;
   const some = lines.slice(0, MAX_UNROLLED / outer);
   analysis.repeats *= some.length;

@@ -3,7 +3,7 @@ import type { Arguments } from "../options.ts";
 import { matcher } from "../pattern.ts";
 import { applyRow, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
-import { among, isKnown, lastName } from "../value.ts";
+import { among, isKnown, lastName, shallowestFirst } from "../value.ts";
 import { membersOf } from "./members.ts";
 import { tarListing } from "./tar_listing.ts";
 
@@ -31,8 +31,9 @@ export function unpack(run: Run, directory: string, members: readonly string[] =
   const real = run.real(directory);
   if (run.holdsRoot(directory)) {
     run.fill(directory);
-    const shallowFirst = [...members].sort((a, b) => a.split("/").length - b.split("/").length);
-    for (const name of shallowFirst.slice(0, MAX_REPORTED)) run.write(`${directory}/${name}`, { replaces: true });
+    for (const name of shallowestFirst(members).slice(0, MAX_REPORTED)) {
+      run.write(`${directory}/${name}`, { replaces: true });
+    }
     return;
   }
   // Members go through the symlinks to directories that are already there.
@@ -49,7 +50,7 @@ export function unpack(run: Run, directory: string, members: readonly string[] =
 function tarMembers(run: Run, archive: string, directory: string): readonly string[] {
   const seen = listed(run, archive);
   const path = run.real(archive);
-  const asks = seen.length === 0 && path !== undefined && run.holdsRoot(directory);
+  const asks = seen.length === 0 && path !== undefined && run.kind(archive) === "file" && run.holdsRoot(directory);
   return asks ? tarListing(run.context, path) : seen;
 }
 

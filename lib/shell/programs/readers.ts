@@ -1,4 +1,3 @@
-import { pathWithin } from "../../model/paths.ts";
 import type { Found } from "../analysis.ts";
 import { lazy } from "../lazy.ts";
 import { type Arguments, parseArguments } from "../options.ts";
@@ -72,10 +71,7 @@ function printf(words: readonly string[]): string {
 
 /** What a search prints with `-l`. A whole project stays unknown: it is unlikely that every file in it matches. */
 export function matchingFiles(run: Run, roots: readonly string[], how: Omit<Found, "roots"> = {}): string {
-  const narrow = roots.length > 0 && roots.every((root) => {
-    const real = run.real(root);
-    return real !== undefined && pathWithin(run.context.machine.platform, real, run.context.root) === undefined;
-  });
+  const narrow = roots.length > 0 && roots.every((root) => run.real(root) !== undefined && !run.holdsRoot(root));
   // A search goes into a symlink to a directory when that is named.
   const entered = roots.map((root) => run.kind(root) === "directory" ? `${root}/` : root);
   return narrow ? run.analysis.find({ roots: entered, ...how }) + MORE : NAMES;
