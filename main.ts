@@ -1,5 +1,5 @@
 import { start } from "./lib/cli/start.ts";
-import { thisMachine } from "./lib/state/machine.ts";
+import { thisMachine } from "./lib/core/machine.ts";
 
 // No stack is ever shown, and capturing one is most of what a look at a missing file costs.
 Object.assign(Error, { stackTraceLimit: 0 });

@@ -1,6 +1,7 @@
 import { dirname, relative } from "pathe";
-import { sha256 } from "../lib/model/digest.ts";
-import { DISK, PERMISSIONS } from "../lib/state/machine.ts";
+import { sha256 } from "../lib/core/digest.ts";
+import { PERMISSIONS } from "../lib/core/machine.ts";
+import { DISK } from "../lib/core/disk.ts";
 import { BUNDLE, bundle, MAIN } from "./bundle.ts";
 import { pack } from "./pieces.ts";
 import { capture, CHECKOUT, fail, replacing } from "./process.ts";

@@ -2,7 +2,7 @@
 // bundle would double the time of a hook call. So for that runtime the program is cut at its dynamic imports, the
 // pieces are stored in the executable behind the base runtime, and a small loader evaluates those that a call needs.
 import { basename } from "pathe";
-import { DISK } from "../lib/state/machine.ts";
+import { DISK } from "../lib/core/disk.ts";
 import { deno } from "./bundle.ts";
 import { fail } from "./process.ts";
 

@@ -2,8 +2,8 @@
 import { dirname } from "pathe";
 import type { HostName } from "../lib/hosts/adapter.ts";
 import { type WiredEvent, WIRING } from "../lib/hosts/wiring.ts";
-import { commandLine } from "../lib/model/quote.ts";
-import { VERSION } from "../lib/model/version.ts";
+import { commandLine } from "../lib/core/words.ts";
+import { VERSION } from "../lib/core/version.ts";
 
 const ABOUT = {
   name: "gatepost",

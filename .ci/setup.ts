@@ -1,8 +1,8 @@
 import { delimiter, resolve } from "pathe";
-import { causeOf } from "../lib/model/fault.ts";
-import { realPath } from "../lib/model/paths.ts";
-import { commandLine } from "../lib/model/quote.ts";
-import { thisMachine } from "../lib/state/machine.ts";
+import { causeOf } from "../lib/core/fault.ts";
+import { realPath } from "../lib/core/paths.ts";
+import { commandLine } from "../lib/core/words.ts";
+import { thisMachine } from "../lib/core/machine.ts";
 import { BUNDLE, bundle, MAIN } from "./bundle.ts";
 import { compile, EXECUTABLE, EXTENSION } from "./compile.ts";
 import { fail, replacing } from "./process.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { dirname, resolve } from "pathe";
 import { COMMANDS } from "../lib/cli/commands.ts";
-import { parseConfig } from "../lib/state/config.ts";
-import { DISK } from "../lib/state/machine.ts";
+import { DISK } from "../lib/core/disk.ts";
+import { parseConfig } from "../lib/project/config_file.ts";
 import { CHECKOUT } from "./harness/scratch.ts";
 
 const filesIn = (path) =>

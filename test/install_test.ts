@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { sha256 } from "../lib/model/digest.ts";
+import { sha256 } from "../lib/core/digest.ts";
 import { CHECKOUT, Scratch } from "./harness/scratch.ts";
 
 const PROGRAM = "the new program\n";

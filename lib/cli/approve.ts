@@ -1,15 +1,40 @@
-import { claimDialog } from "../gate/approval/dialog.ts";
-import type { Item } from "../gate/approval/item.ts";
-import { outcome } from "../gate/approval/outcome.ts";
-import { checkRequest, prepareQuestion, type Question, recordAnswer } from "../gate/approval/question.ts";
-import { approveCommand, type Request, REQUEST_OPTIONS } from "../gate/approval/request.ts";
+import { claimDialog } from "../approvals/dialog.ts";
+import type { Item } from "../approvals/item.ts";
+import { heading } from "../approvals/messages.ts";
+import { checkRequest, outcome, prepareQuestion, type Question, recordAnswer } from "../approvals/question.ts";
+import { approveCommand, type Request, REQUEST_OPTIONS } from "../approvals/request.ts";
+import { Fault } from "../core/fault.ts";
+import { emit } from "../core/stdio.ts";
+import { joinText, printable, type Text } from "../core/text.ts";
 import { isAgentTerminal } from "../hosts/agent_shell.ts";
-import { Fault } from "../model/fault.ts";
-import * as say from "../model/messages/approvals.ts";
-import { approveHelp, taskOption } from "../model/messages/stage_commands.ts";
-import { joinText, printable, type Text } from "../model/text.ts";
-import { emit } from "../state/stdio.ts";
-import type { Command, Invocation } from "./command.ts";
+import { taskOption } from "../plans/flowguard/messages.ts";
+import type { Command, Invocation } from "../project/command.ts";
+
+const say = {
+  question: { en: "Approve? [y/N] ", zh: "是否批准？[y/N] " },
+  declined: { en: "Nothing was approved.", zh: "未批准任何内容。" },
+  leftToHook: {
+    en: "If the person said yes in the host's dialog, the hook records that now. Next: gatepost status",
+    zh: "若用户已在宿主对话框中同意，钩子会随即记录。下一步：gatepost status",
+  },
+  needsTerminal: {
+    en: "Only a person can approve, and this is not a person's terminal.",
+    zh: "只有用户本人可以批准，而这里不是用户的终端。",
+  },
+  personRuns: (command: string): Text => ({
+    en: `Ask the person to run, in their own terminal: ${command}`,
+    zh: `请用户在自己的终端运行：${command}`,
+  }),
+  approveHelp: {
+    summary: {
+      en: "Give a person's approval: stages, scope, plan, review, release, waiver or a refusal's id",
+      zh: "由用户批准：阶段、scope、plan、review、release、waiver 或某次拒绝的 id",
+    },
+    skip: { en: "The stages do not apply, for this reason", zh: "这些阶段不适用，并说明理由" },
+    inherit: { en: "The stages were settled elsewhere, as this says", zh: "这些阶段沿用已有结论，并说明出处" },
+    reason: { en: "Why a waiver is needed", zh: "需要豁免的理由" },
+  } as const satisfies Record<string, Text>,
+};
 
 type Result = "approved" | "nothing_to_approve" | "declined" | "left_to_hook";
 
@@ -41,7 +66,7 @@ function ask(invocation: Invocation, { task, items }: Question): boolean {
   for (const item of items.filter(({ text }) => text)) {
     invocation.say(`${paint("bold", item.summary[language])}\n${quoted(invocation, item)}\n`);
   }
-  invocation.say(paint("bold", say.heading(task?.id)[language]));
+  invocation.say(paint("bold", heading(task?.id)[language]));
   for (const { summary } of items) invocation.say(`  ${summary[language]}`);
   emit(screenOf(invocation), say.question[language]);
   const line = new Uint8Array(4096);
@@ -50,11 +75,11 @@ function ask(invocation: Invocation, { task, items }: Question): boolean {
 
 export const command: Command = {
   args: "[...what]",
-  summary: approveHelp.summary,
+  summary: say.approveHelp.summary,
   options: {
-    "--skip <reason>": approveHelp.skip,
-    "--inherit <reason>": approveHelp.inherit,
-    "--reason <text>": approveHelp.reason,
+    "--skip <reason>": say.approveHelp.skip,
+    "--inherit <reason>": say.approveHelp.inherit,
+    "--reason <text>": say.approveHelp.reason,
     "--task <id>": taskOption,
   },
   reports: true,

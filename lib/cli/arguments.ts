@@ -1,7 +1,11 @@
 import { cac } from "cac";
-import { causeOf, Fault } from "../model/fault.ts";
-import * as say from "../model/messages/cli.ts";
-import type { Command, Invocation } from "./command.ts";
+import { causeOf, Fault } from "../core/fault.ts";
+import type { Text } from "../core/text.ts";
+import type { Command, Invocation } from "../project/command.ts";
+
+const say = {
+  badArguments: (cause: string): Text => ({ en: cause, zh: `参数有误：${cause}` }),
+};
 
 export type Arguments = Pick<Invocation, "args" | "flag" | "value" | "values">;
 

@@ -1,10 +1,41 @@
-import { requireLogosConfig } from "../documents/proposals/choice.ts";
-import { archiveProposal, openProposal } from "../documents/proposals/lifecycle.ts";
-import { proposalPath } from "../documents/proposals/location.ts";
-import * as say from "../model/messages/proposals.ts";
-import { withLock } from "../state/lock.ts";
-import type { Command } from "./command.ts";
-import { oneOf, required } from "./usage.ts";
+import { printable, type Text } from "../core/text.ts";
+import { oneOf, required } from "../core/usage.ts";
+import { archiveProposal, openProposal } from "../plans/openlogos/lifecycle.ts";
+import { proposalPath } from "../plans/openlogos/location.ts";
+import { requireLogosConfig } from "../plans/openlogos/modules.ts";
+import type { Command } from "../project/command.ts";
+import { withLock } from "../project/state.ts";
+
+const say = {
+  changeSummary: {
+    en: "Open a change proposal, or archive a finished one.\n" +
+      "`new` creates logos/changes/<slug> and makes it the active proposal; `archive` moves it to logos/changes/archive.",
+    zh: "新建变更提案，或归档已完成的提案。\n" +
+      "`new` 创建 logos/changes/<slug> 并将其设为活跃提案；`archive` 把它移到 logos/changes/archive。",
+  },
+  moduleOption: {
+    en: "The module that a new proposal changes (default: the only one, or core)",
+    zh: "新提案所属的模块（默认：唯一的模块，或 core）",
+  },
+  opened: (slug: string, module: string, folder: string): Text => ({
+    en: `Proposal ${slug} is active (module ${
+      printable(module)
+    }).\nNext: fill in proposal.md and tasks.md in ${folder}.`,
+    zh: `提案 ${slug} 已激活（模块 ${printable(module)}）。\n下一步：填写 ${folder} 中的 proposal.md 和 tasks.md。`,
+  }),
+  deltasWait: {
+    en: "Code may be changed now. Deltas wait until a person runs: gatepost approve plan",
+    zh: "现在可以改动代码。delta 要等用户运行以下命令之后才能写：gatepost approve plan",
+  },
+  codeWaits: {
+    en: "Code and deltas wait until a person runs: gatepost approve plan",
+    zh: "代码和 delta 都要等用户运行以下命令之后才能写：gatepost approve plan",
+  },
+  archived: (slug: string, path: string): Text => ({
+    en: `Archived ${printable(slug)} as ${printable(path)}.`,
+    zh: `已将 ${printable(slug)} 归档为 ${printable(path)}。`,
+  }),
+};
 
 export const command: Command = {
   args: "<action> <slug>",

@@ -1,14 +1,32 @@
-import { activeWaiver } from "../gate/approval/standing.ts";
-import { checkAndRecord } from "../gate/check.ts";
-import { chooseTask } from "../gate/tasks.ts";
-import { CHECK_KINDS, type CheckKind } from "../model/evidence.ts";
-import { Fault } from "../model/fault.ts";
-import * as say from "../model/messages/evidence.ts";
-import type { Project } from "../model/project.ts";
-import type { Task } from "../model/task.ts";
-import { runChecks } from "./check_progress.ts";
-import type { Command, Invocation } from "./command.ts";
-import { oneOf } from "./usage.ts";
+import { activeWaiver } from "../approvals/waiver.ts";
+import { configure } from "../checks/messages.ts";
+import { runChecks } from "../checks/progress.ts";
+import { checkAndRecord } from "../checks/run.ts";
+import { Fault } from "../core/fault.ts";
+import type { Text } from "../core/text.ts";
+import { oneOf } from "../core/usage.ts";
+import type { Task } from "../plans/flowguard/documents/terms.ts";
+import { chooseTask } from "../plans/flowguard/tasks.ts";
+import { CHECK_KINDS, type CheckKind } from "../project/checks_config.ts";
+import type { Command, Invocation } from "../project/command.ts";
+import type { Project } from "../project/project.ts";
+
+const say = {
+  checkSummary: {
+    en: "Run the configured checks and record their evidence\n" +
+      "Kinds: tests, static_analysis, semantic_review, release_readiness. The default is all that are configured.",
+    zh:
+      "运行已配置的检查并记录证据\n类型：tests、static_analysis、semantic_review、release_readiness。默认运行所有已配置的检查。",
+  },
+  taskOption: {
+    en: "The task that gets the evidence (default: this session's, else the only active one)",
+    zh: "证据所属的任务（默认：本会话的任务，否则为唯一的活动任务）",
+  },
+  notConfigured: (kind: string): Text => ({
+    en: `gatepost.yaml has no command for ${kind}.`,
+    zh: `gatepost.yaml 没有为 ${kind} 配置命令。`,
+  }),
+};
 
 /** Under a waiver the commit may come from a session with no task, so the worktree gets the evidence as well. */
 async function ownersOf(project: Project, id: string | undefined): Promise<(Task | undefined)[]> {
@@ -26,7 +44,7 @@ function kindsOf({ config }: Project, args: readonly string[]): CheckKind[] {
   const named = [...new Set(args.map((word) => oneOf("KIND", word, CHECK_KINDS)))];
   const kinds = named.length > 0 ? named : CHECK_KINDS.filter((kind) => config.checks[kind]);
   const unset = kinds.length === 0 ? "tests" : kinds.find((kind) => !config.checks[kind]);
-  if (unset) throw new Fault("check_not_configured", say.notConfigured(unset), say.configure(unset));
+  if (unset) throw new Fault("check_not_configured", say.notConfigured(unset), configure(unset));
   return kinds;
 }
 

@@ -1,19 +1,17 @@
+import { type Finding, finding } from "../core/fault.ts";
+import { joinText } from "../core/text.ts";
 import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
 import { gitHookFindings } from "../hosts/git_hooks.ts";
+import { lastCalls } from "../hosts/heartbeat.ts";
 import { inspectHost, type Inspection } from "../hosts/inspect.ts";
 import { isInstalled } from "../hosts/installed.ts";
+import * as say from "../hosts/messages.ts";
 import { probe } from "../hosts/probe.ts";
 import { WIRING } from "../hosts/wiring.ts";
-import { type Finding, finding } from "../model/finding.ts";
-import * as say from "../model/messages/doctor.ts";
-import type { Project } from "../model/project.ts";
-import { joinText } from "../model/text.ts";
-import { lastCalls } from "../state/heartbeat.ts";
-import { findProject } from "../state/project.ts";
-import { readStore } from "../state/store.ts";
-import { WIRING_RECORD } from "../state/wiring_record.ts";
-import { shownPath } from "../workflows/subject.ts";
-import type { Command, Invocation } from "./command.ts";
+import { WIRING_RECORD } from "../hosts/wiring_record.ts";
+import type { Command, Invocation } from "../project/command.ts";
+import { findProject, type Project, shownPath } from "../project/project.ts";
+import { readStore } from "../project/store.ts";
 import { projectFindings } from "./health.ts";
 import { adviceLines } from "./wiring.ts";
 

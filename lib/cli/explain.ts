@@ -1,17 +1,45 @@
-import { callIn } from "../hook/call.ts";
-import { objectionTo } from "../hook/verdict.ts";
-import type { Effect } from "../model/effect.ts";
-import type { ToolUse } from "../model/event.ts";
-import * as say from "../model/messages/reports.ts";
-import type { Project } from "../model/project.ts";
-import { commandLine } from "../model/quote.ts";
-import { refusalText } from "../model/refusal_text.ts";
-import { callersOf } from "../state/attachments.ts";
-import { findProject } from "../state/project.ts";
-import { actionOf } from "../workflows/actions.ts";
-import { subjectOf } from "../workflows/subject.ts";
-import type { Command, Invocation } from "./command.ts";
-import { required } from "./usage.ts";
+import type { Effect } from "../core/effect.ts";
+import type { ToolUse } from "../core/event.ts";
+import { refusalText } from "../core/refusal.ts";
+import type { Text } from "../core/text.ts";
+import { required } from "../core/usage.ts";
+import { commandLine } from "../core/words.ts";
+import { callIn, objectionTo } from "../hook/call.ts";
+import { actionOf } from "../policy/gates.ts";
+import { subjectOf } from "../policy/subject.ts";
+import { callersOf } from "../project/callers.ts";
+import type { Command, Invocation } from "../project/command.ts";
+import { findProject, type Project } from "../project/project.ts";
+
+const say = {
+  explainSummary: {
+    en: "Show what a command or a write would do, and the verdict; runs nothing",
+    zh: "说明一条命令或一次写入的影响与判定；不会执行",
+  },
+  pathOption: { en: "Explain a write to this file", zh: "说明对此文件的写入" },
+  powershellOption: { en: "Read the command as PowerShell", zh: "按 PowerShell 解析命令" },
+  effects: { en: "Effects:", zh: "影响：" },
+  onlyReads: { en: "Effects: none, it only reads.", zh: "影响：无，仅读取。" },
+  passes: (workflow: string | undefined): Text =>
+    workflow
+      ? { en: `Verdict: passes (${workflow}).`, zh: `判定：放行（${workflow}）。` }
+      : { en: "Verdict: passes (no project here).", zh: "判定：放行（此处没有项目）。" },
+  refuses: (workflow: string): Text => ({
+    en: `Verdict: refused (${workflow}).`,
+    zh: `判定：拒绝（${workflow}）。`,
+  }),
+  KINDS: {
+    write: { en: "writes", zh: "写入" },
+    run: { en: "runs", zh: "运行" },
+    stage: { en: "stages with", zh: "暂存" },
+    commit: { en: "commits with", zh: "提交" },
+    git: { en: "changes the repository with", zh: "改动仓库" },
+    release: { en: "releases with", zh: "发布" },
+    gatepost: { en: "runs", zh: "运行" },
+    unknown: { en: "may change anything through", zh: "无法判断" },
+    tool: { en: "calls", zh: "调用" },
+  },
+};
 
 function toolUse({ args, value, flag }: Invocation): ToolUse {
   const path = value("path");

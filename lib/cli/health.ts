@@ -1,15 +1,12 @@
-import { readGuard } from "../documents/proposals/guard.ts";
-import { GUARD_FILE, proposalPath } from "../documents/proposals/location.ts";
+import { Fault, type Finding, finding } from "../core/fault.ts";
+import { removeFile, replaceFile } from "../core/files.ts";
 import { isSandboxed } from "../hosts/installed.ts";
-import type { Workflow } from "../model/config.ts";
-import type { CheckKind } from "../model/evidence.ts";
-import { Fault } from "../model/fault.ts";
-import { type Finding, finding } from "../model/finding.ts";
-import * as say from "../model/messages/doctor.ts";
-import type { Project } from "../model/project.ts";
-import { commandLine } from "../model/quote.ts";
-import { removeFile, replaceFile } from "../state/files.ts";
-import { makeStateDir, WORK } from "../state/location.ts";
+import * as say from "../hosts/messages.ts";
+import { guardFindings } from "../plans/openlogos/plans.ts";
+import type { CheckKind } from "../project/checks_config.ts";
+import type { Workflow } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
+import { makeStateDir, WORK } from "../project/state.ts";
 
 /** The checks that a workflow is not much use without. */
 const EXPECTED: Readonly<Record<Workflow, readonly CheckKind[]>> = {
@@ -36,14 +33,6 @@ function stateFindings(project: Project): Finding[] {
     if (!(error instanceof Fault)) throw error;
     return [finding("state_unwritable", say.stateUnwritable(error.text))];
   }
-}
-
-/** The guard file counts by existing, so a damaged or stale one shows only as a gate that never closes. */
-function guardFindings({ workflow, machine: { disk }, root }: Project): Finding[] {
-  const guard = workflow === "proposals" ? readGuard(disk, root) : undefined;
-  if (!guard || (guard.slug !== undefined && disk.kind(`${root}/${proposalPath(guard.slug)}`) !== "missing")) return [];
-  const advice = say.guardInvalid(GUARD_FILE, guard.parsable, commandLine(["rm", `${root}/${GUARD_FILE}`]));
-  return [finding("guard_invalid", advice, "warning")];
 }
 
 /** What is wrong with the project itself, whichever host calls. */

@@ -1,8 +1,26 @@
 import { runHook } from "../hook/pipeline.ts";
 import { HOST_NAMES } from "../hosts/adapter.ts";
-import * as say from "../model/messages/reports.ts";
-import type { Command } from "./command.ts";
-import { oneOf } from "./usage.ts";
+import type { Command } from "../project/command.ts";
+import { oneOf } from "../core/usage.ts";
+
+const say = {
+  hookSummary: {
+    en: "Answer one hook event from stdin (hosts call this)",
+    zh: "处理 stdin 中的一个钩子事件（由宿主调用）",
+  },
+  hostOption: {
+    en: "The host's protocol: claude, codex, kimi or gemini",
+    zh: "宿主协议：claude、codex、kimi 或 gemini",
+  },
+  optInOption: {
+    en: "Pass in projects without gatepost.yaml",
+    zh: "没有 gatepost.yaml 的项目一律放行",
+  },
+  gitOption: {
+    en: "Act as a Git hook: pre-commit or pre-push",
+    zh: "作为 Git 钩子运行：pre-commit 或 pre-push",
+  },
+};
 
 export const command: Command = {
   args: "",

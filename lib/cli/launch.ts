@@ -1,7 +1,23 @@
-import { launchModule } from "../documents/proposals/launch.ts";
-import * as say from "../model/messages/proposals.ts";
-import { withLock } from "../state/lock.ts";
-import type { Command } from "./command.ts";
+import { printable, type Text } from "../core/text.ts";
+import { launchModule } from "../plans/openlogos/launch.ts";
+import type { Command } from "../project/command.ts";
+import { withLock } from "../project/state.ts";
+
+const say = {
+  launchSummary: {
+    en: "Mark a module as launched, after which code changes need a proposal.",
+    zh: "把模块标记为已上线，此后改动代码需要提案。",
+  },
+  launched: (module: string): Text => ({
+    en: `The module ${printable(module)} is launched. Before changing code, run: gatepost change new <slug>`,
+    zh: `模块 ${printable(module)} 已上线。改动代码前请运行：gatepost change new <slug>`,
+  }),
+  alreadyLaunched: (module: string): Text => ({
+    en: `The module ${printable(module)} was already launched.`,
+    zh: `模块 ${printable(module)} 此前已上线。`,
+  }),
+  updated: (path: string): Text => ({ en: `Updated ${path}`, zh: `已更新 ${path}` }),
+};
 
 export const command: Command = {
   args: "[module]",

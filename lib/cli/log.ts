@@ -1,9 +1,31 @@
-import { Fault } from "../model/fault.ts";
-import * as say from "../model/messages/reports.ts";
-import { printable } from "../model/text.ts";
-import { LOG_TYPES, type LogEntry, readLog } from "../state/log.ts";
-import type { Colour, Command } from "./command.ts";
-import { oneOf } from "./usage.ts";
+import { Fault } from "../core/fault.ts";
+import { printable, type Text } from "../core/text.ts";
+import { oneOf } from "../core/usage.ts";
+import type { Colour, Command } from "../project/command.ts";
+import { LOG_TYPES, type LogEntry, readLog } from "../project/log.ts";
+
+const say = {
+  logSummary: { en: "List past refusals, approvals and checks", zh: "列出过去的拒绝、批准和检查" },
+  typeOption: (types: readonly string[]): Text => ({
+    en: `Only these: ${types.join(", ")}`,
+    zh: `仅显示这些类型：${types.join("、")}`,
+  }),
+  codeOption: { en: "Only codes that contain this text", zh: "仅显示包含此文本的代码" },
+  fromHostOption: { en: "Only from this host", zh: "仅显示来自此宿主的记录" },
+  sessionOption: { en: "Only from this session", zh: "仅显示此会话的记录" },
+  taskOption: { en: "Only about this task", zh: "仅显示此任务的记录" },
+  sinceOption: {
+    en: "Only since a date, or an age such as 30m, 2h or 7d",
+    zh: "起始日期，或 30m、2h、7d 这样的时长",
+  },
+  limitOption: { en: "The newest N entries (default 50)", zh: "最新的 N 条（默认 50）" },
+  emptyLog: { en: "Nothing has been logged that matches.", zh: "没有符合条件的记录。" },
+  badSince: {
+    en: "--since takes a date such as 2026-01-31, or an age such as 30m, 2h or 7d.",
+    zh: "--since 需要 2026-01-31 这样的日期，或 30m、2h、7d 这样的时长。",
+  },
+  badLimit: { en: "--limit takes a whole number above 0.", zh: "--limit 需要大于 0 的整数。" },
+};
 
 const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 

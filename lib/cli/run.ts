@@ -1,16 +1,25 @@
-import { causeOf, Fault } from "../model/fault.ts";
-import type { Machine } from "../model/machine.ts";
-import * as say from "../model/messages/cli.ts";
-import { nearest } from "../model/nearest.ts";
-import type { Project } from "../model/project.ts";
-import { VERSION } from "../model/version.ts";
-import { printableJson } from "../model/text.ts";
-import { findProject } from "../state/project.ts";
-import { emit } from "../state/stdio.ts";
+import { seeHelp } from "../approvals/messages.ts";
+import { causeOf, Fault } from "../core/fault.ts";
+import type { Machine } from "../core/machine.ts";
+import { emit } from "../core/stdio.ts";
+import { printable, printableJson, type Text } from "../core/text.ts";
+import { VERSION } from "../core/version.ts";
+import { nearest } from "../core/words.ts";
+import { makeInvocation } from "../project/command.ts";
+import { findProject, type Project } from "../project/project.ts";
 import { parseArguments } from "./arguments.ts";
-import { COMMANDS } from "./commands.ts";
-import { commandHelp, overallHelp } from "./help.ts";
-import { makeInvocation } from "./invocation.ts";
+import { commandHelp, COMMANDS, overallHelp } from "./commands.ts";
+
+const say = {
+  unknownCommand: (name: string, nearest: string | undefined): Text => ({
+    en: `Unknown command "${printable(name)}". Did you mean "${nearest}"?`,
+    zh: `未知命令“${printable(name)}”。是否想用“${nearest}”？`,
+  }),
+  bug: (cause: string): Text => ({
+    en: `Gatepost hit an internal error: ${cause}`,
+    zh: `Gatepost 发生内部错误：${cause}`,
+  }),
+};
 
 function show(text: string): number {
   emit(Deno.stdout, `${text}\n`);
@@ -23,7 +32,7 @@ async function dispatch(machine: Machine, project: Project | undefined, argv: re
   if (name === "--help" || name === "-h") return show(await overallHelp(language));
   if (name === "--version" || name === "-V") return show(`gatepost ${VERSION}`);
   const load = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  if (!load) throw new Fault("usage", say.unknownCommand(name, nearest(name, Object.keys(COMMANDS))), say.seeHelp(""));
+  if (!load) throw new Fault("usage", say.unknownCommand(name, nearest(name, Object.keys(COMMANDS))), seeHelp(""));
   const { command } = await load();
   if (words.includes("--help") || words.includes("-h")) return show(commandHelp(language, name, command));
   return await command.run(makeInvocation(machine, project, parseArguments(command, words)));
@@ -39,7 +48,7 @@ export async function runCli(machine: Machine, argv: readonly string[]): Promise
     const fault = error instanceof Fault ? error : new Fault("internal_error", say.bug(causeOf(error)));
     const language = project?.language ?? "en";
     const message = fault.text[language];
-    const fix = (fault.fix ?? (fault.code === "usage" ? say.seeHelp(argv[0] ?? "") : undefined))?.[language];
+    const fix = (fault.fix ?? (fault.code === "usage" ? seeHelp(argv[0] ?? "") : undefined))?.[language];
     if (argv.includes("--json")) show(printableJson({ severity: "error", code: fault.code, message, fix }));
     else emit(Deno.stderr, `ERROR: ${message}\n${fix ? `Fix: ${fix}\n` : ""}`);
     return fault.exit;

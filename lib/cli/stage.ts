@@ -1,20 +1,38 @@
-import { importStages } from "../gate/board.ts";
-import { stageAdvice } from "../gate/stage_advice.ts";
-import { issueData, stagesNamed, startStages, submitStages } from "../gate/stage_moves.ts";
-import { chooseTask } from "../gate/tasks.ts";
-import { Fault } from "../model/fault.ts";
-import { readOnlyHasNoStages } from "../model/messages/tasks.ts";
-import * as say from "../model/messages/stage_commands.ts";
-import { fixThenRun, issueList } from "../model/messages/validation.ts";
-import { stageWords } from "../workflows/stages.ts";
-import type { Command, Invocation } from "./command.ts";
-import { stageArguments } from "./stage_arguments.ts";
-import { oneOf, required } from "./usage.ts";
+import { Fault } from "../core/fault.ts";
+import type { Text } from "../core/text.ts";
+import { oneOf, required } from "../core/usage.ts";
+import { stageAdvice } from "../plans/flowguard/advice.ts";
+import { importStages } from "../plans/flowguard/board.ts";
+import { stagesNamed, stageWords } from "../plans/flowguard/documents/stage.ts";
+import { fixThenRun, issueList, readOnly, taskOption } from "../plans/flowguard/messages.ts";
+import { issueData, stageArguments, startStages, submitStages } from "../plans/flowguard/moves.ts";
+import { chooseTask } from "../plans/flowguard/tasks.ts";
+import type { Command, Invocation } from "../project/command.ts";
+
+const say = {
+  stageHelp: {
+    en: "Reopen stages, or validate them and put them up for approval: stage start|submit STAGE...",
+    zh: "重新打开阶段，或校验后提请批准：stage start|submit 阶段...",
+  },
+  started: (stages: string): Text => ({ en: `In progress: ${stages}.`, zh: `进行中：${stages}。` }),
+  submitted: (stages: string): Text => ({
+    en: `Ready for approval: ${stages}.`,
+    zh: `等待批准：${stages}。`,
+  }),
+  leftAlone: (stages: string): Text => ({
+    en: `Approved before, and left alone: ${stages}.`,
+    zh: `此前已批准，保持不变：${stages}。`,
+  }),
+  readOnlyHasNoStages: (id: string): Text => ({
+    en: `Task ${id} is read-only, and has no stages.`,
+    zh: `任务 ${id} 是只读任务，没有阶段。`,
+  }),
+};
 
 export const command: Command = {
   args: "<action> [...stages]",
   summary: say.stageHelp,
-  options: { "--task <id>": say.taskOption },
+  options: { "--task <id>": taskOption },
   reports: true,
   examples: ["gatepost stage submit 01-07", "gatepost stage start 03 --task fix-login"],
   async run(invocation: Invocation): Promise<number> {
@@ -26,7 +44,7 @@ export const command: Command = {
     await importStages(project, "committed");
     const task = await chooseTask(project, invocation.value("task"));
     if (task.type === "read_only") {
-      throw new Fault("governance_read_only_context", readOnlyHasNoStages(task.id), say.readOnly(task.id), 2);
+      throw new Fault("governance_read_only_context", say.readOnlyHasNoStages(task.id), readOnly(task.id), 2);
     }
 
     const alone = stageArguments(words.filter((name) => stagesNamed(name)?.length === 1));

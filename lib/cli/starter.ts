@@ -1,12 +1,34 @@
 import { dump } from "js-yaml";
 import { basename } from "pathe";
-import { scaffoldFiles } from "../documents/proposals/scaffold.ts";
-import { detectChecks } from "../evidence/detect.ts";
-import { CONFIG_FILE, WORKFLOWS } from "../model/config.ts";
-import type { FileChange } from "../model/file_change.ts";
-import * as say from "../model/messages/setup.ts";
-import type { Project } from "../model/project.ts";
-import { LOGOS_CONFIG } from "../state/project.ts";
+import { detectChecks } from "../checks/detect.ts";
+import type { ToolUse } from "../core/event.ts";
+import type { FileChange } from "../core/files.ts";
+import { refusalText } from "../core/refusal.ts";
+import type { Text } from "../core/text.ts";
+import { callIn, objectionTo } from "../hook/call.ts";
+import { scaffoldFiles } from "../plans/openlogos/templates.ts";
+import { CONFIG_FILE, WORKFLOWS } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
+import { LOGOS_CONFIG } from "../project/root.ts";
+
+const say = {
+  configComments: {
+    head: {
+      en: "Gatepost's settings. Commit this file; only a person may edit it.",
+      zh: "Gatepost 的设置。请提交此文件；只有用户本人可以修改。",
+    },
+    checks: {
+      en: "What `gatepost check` runs before a commit: a command, or { skip: REASON }.",
+      zh: "提交前 `gatepost check` 运行的内容：一条命令，或 { skip: 原因 }。",
+    },
+    release: { en: "Commands that publish this project.", zh: "用于发布本项目的命令。" },
+    requirePlan: { en: "keep code closed until a person approves the plan", zh: "在用户批准方案之前不允许改代码" },
+    supervisor: {
+      en: "work loops and subagent limits; run init again after",
+      zh: "工作循环与子智能体限额；修改后请重新运行 init",
+    },
+  } satisfies Record<string, Text>,
+};
 
 function scalar(text: string): string {
   return dump(text, { lineWidth: -1 }).trimEnd();
@@ -47,4 +69,19 @@ export function starterFiles(project: Project): FileChange[] {
   };
   return Object.entries(files).filter(([name]) => lacks(name))
     .map(([name, after]) => ({ path: `${root}/${name}`, before: undefined, after }));
+}
+
+/** The last of these is refused in every project. */
+const TRIES = ["echo x > src/app.ts", "git commit -m x", "npm publish", "rm gatepost.yaml"];
+
+/** A refusal that the gate really gives in this project right now. Nothing is run or stored. */
+export async function exampleRefusal(project: Project): Promise<{ command: string; text: string } | undefined> {
+  const { machine, root: cwd } = project;
+  for (const command of TRIES) {
+    const tool: ToolUse = { name: "Bash", input: { command }, id: undefined, dialect: "bash" };
+    const question = { session: undefined, cwd, tool, call: await callIn(machine, project, cwd, tool), dryRun: true };
+    const objection = await objectionTo({ machine, project, search: "any" }, question);
+    if (objection) return { command, text: refusalText(objection.refusal, project.language) };
+  }
+  return undefined;
 }

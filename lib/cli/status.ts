@@ -1,14 +1,49 @@
-import { readProposalState } from "../documents/proposals/state.ts";
-import { deriveStep } from "../documents/proposals/step.ts";
-import { type Overview, overviewOf } from "../gate/overview.ts";
-import { stepAfter } from "../gate/progress.ts";
-import { evidenceState, LAPSES } from "../model/messages/gates.ts";
-import * as say from "../model/messages/status.ts";
-import type { Project } from "../model/project.ts";
-import { isSatisfied } from "../model/stage.ts";
-import type { Text } from "../model/text.ts";
-import { callersOf } from "../state/attachments.ts";
-import type { Command, Invocation } from "./command.ts";
+import { evidenceState } from "../checks/messages.ts";
+import { printable, type Text } from "../core/text.ts";
+import { stageRows } from "../plans/flowguard/briefing.ts";
+import { next as nextText, task as taskText } from "../plans/flowguard/messages.ts";
+import { activeProposal } from "../plans/openlogos/plans.ts";
+import { type Overview, overviewOf, stepAfter } from "../policy/overview.ts";
+import { callersOf } from "../project/callers.ts";
+import type { Command, Invocation } from "../project/command.ts";
+import type { Project } from "../project/project.ts";
+
+const say = {
+  summary: {
+    en: "Show each gate, why it is open or closed, and the next command",
+    zh: "显示各门禁的开闭状态、原因和下一条命令",
+  },
+  heading: (workflow: string, root: string): Text => ({
+    en: `Workflow ${workflow} in ${printable(root)}`,
+    zh: `工作流 ${workflow}，位于 ${printable(root)}`,
+  }),
+  waiver: (reason: string): Text => ({
+    en: `Waiver until the next commit: ${printable(reason)}`,
+    zh: `豁免有效至下一次提交：${printable(reason)}`,
+  }),
+  proposal: (slug: string, step: string): Text => ({
+    en: `Proposal ${printable(slug)}, at step ${step}`,
+    zh: `提案 ${printable(slug)}，当前步骤 ${step}`,
+  }),
+  stages: { en: "Stages", zh: "阶段" },
+  evidence: { en: "Evidence", zh: "证据" },
+  gates: { en: "Gates", zh: "门禁" },
+  open: { en: "open", zh: "已开" },
+  skipped: (reason: string): Text => ({
+    en: `skipped: ${printable(reason)}`,
+    zh: `已跳过：${printable(reason)}`,
+  }),
+  age: (milliseconds: number): Text => {
+    const minutes = Math.floor(milliseconds / 60_000);
+    if (minutes < 1) return { en: "recorded just now", zh: "刚刚记录" };
+    if (minutes < 120) return { en: `recorded ${minutes} min ago`, zh: `${minutes} 分钟前记录` };
+    const hours = Math.floor(minutes / 60);
+    const days = Math.floor(hours / 24);
+    return hours < 48
+      ? { en: `recorded ${hours} h ago`, zh: `${hours} 小时前记录` }
+      : { en: `recorded ${days} days ago`, zh: `${days} 天前记录` };
+  },
+};
 
 type Row = readonly [good: boolean, name: string, detail: string];
 
@@ -18,12 +53,6 @@ function table({ paint, language }: Invocation, title: Text, rows: readonly Row[
   const line = ([good, name, detail]: Row): string =>
     `  ${good ? paint("green", "✓") : paint("red", "✗")} ${name.padEnd(width)}  ${detail}`;
   return ["", paint("bold", title[language]), ...rows.map(line)];
-}
-
-function stageRows({ language }: Project, { stages }: Overview): Row[] {
-  return stages.map((
-    { id, status, lapse },
-  ) => [isSatisfied(status), id, lapse ? `${status}: ${LAPSES[lapse][language]}` : status]);
 }
 
 function evidenceRows({ language, config }: Project, { evidence, kinds }: Overview): Row[] {
@@ -41,11 +70,6 @@ function evidenceRows({ language, config }: Project, { evidence, kinds }: Overvi
 
 function gateRows({ language }: Project, { gates }: Overview): Row[] {
   return Object.entries(gates).map(([name, refusal]) => [!refusal, name, (refusal?.message ?? say.open)[language]]);
-}
-
-function activeProposal({ workflow, root, machine }: Project): { slug: string; step: string } | undefined {
-  const slug = workflow === "proposals" ? readProposalState(root).active?.slug : undefined;
-  return slug === undefined ? undefined : { slug, step: deriveStep(machine.disk, root, slug) };
 }
 
 export const command: Command = {
@@ -87,14 +111,14 @@ export const command: Command = {
       next: next.text[language],
     }, [
       say.heading(workflow, root),
-      ...task ? [say.task(task)] : [],
+      ...task ? [taskText(task)] : [],
       ...waiver ? [say.waiver(waiver.reason)] : [],
       ...proposal ? [say.proposal(proposal.slug, proposal.step)] : [],
       ...table(invocation, say.stages, stageRows(project, overview)),
       ...table(invocation, say.evidence, evidenceRows(project, overview)),
       ...table(invocation, say.gates, gateRows(project, overview)),
       "",
-      say.next(next.text),
+      nextText(next.text),
     ]);
     return 0;
   },

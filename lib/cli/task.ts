@@ -1,16 +1,49 @@
-import { importStages, nextStage, openStages } from "../gate/board.ts";
-import { stageAdvice } from "../gate/stage_advice.ts";
-import { bindTask, closeTask, specTerms } from "../gate/task_binding.ts";
-import { chooseTask, isOpen, listTasks } from "../gate/tasks.ts";
-import type { Terms } from "../documents/stages/terms.ts";
-import { EVIDENCE_KINDS } from "../model/evidence.ts";
-import { Fault } from "../model/fault.ts";
-import * as say from "../model/messages/stage_commands.ts";
-import { startOrResume } from "../model/messages/tasks.ts";
-import type { Project } from "../model/project.ts";
-import { TASK_TYPES } from "../model/task.ts";
-import type { Command, Invocation } from "./command.ts";
-import { oneOf, required } from "./usage.ts";
+import { EVIDENCE_KINDS } from "../checks/evidence.ts";
+import { Fault } from "../core/fault.ts";
+import { listed, type Text } from "../core/text.ts";
+import { oneOf, required } from "../core/usage.ts";
+import { stageAdvice } from "../plans/flowguard/advice.ts";
+import { bindTask, closeTask, specTerms } from "../plans/flowguard/binding.ts";
+import { importStages, nextStage, openStages } from "../plans/flowguard/board.ts";
+import { TASK_TYPES, type Terms } from "../plans/flowguard/documents/terms.ts";
+import { startOrResume } from "../plans/flowguard/messages.ts";
+import { chooseTask, isOpen, listTasks } from "../plans/flowguard/tasks.ts";
+import type { Command, Invocation } from "../project/command.ts";
+import type { Project } from "../project/project.ts";
+
+const say = {
+  taskHelp: {
+    summary: {
+      en: "Start, resume, list or end a task: task start|resume ID, task list, task done|drop [ID]",
+      zh: "开始、恢复、列出或结束任务：task start|resume ID、task list、task done|drop [ID]",
+    },
+    type: {
+      en: "simple_change (default), important_change, incident or read_only",
+      zh: "simple_change（默认）、important_change、incident 或 read_only",
+    },
+    spec: { en: "The path or URL of the spec that the task follows", zh: "任务所依据规格的路径或 URL" },
+    parent: { en: "The task that this is a part of", zh: "本任务所属的父任务" },
+    dependsOn: { en: "A task that must be done before this one is released", zh: "本任务发布前必须完成的任务" },
+    require: { en: "A further kind of evidence that commits need", zh: "提交时额外需要的证据类型" },
+  } as const satisfies Record<string, Text>,
+  onlyForStart: {
+    en: 'Only "task start" sets a type, spec, parent, dependencies or evidence.',
+    zh: "只有“task start”可以设置类型、规格、父任务、依赖或证据。",
+  },
+  active: (id: string, type: string, created: number): Text => ({
+    en: `Task ${id} (${type}) is active${created > 0 ? `, with ${created} new stage documents` : ""}.`,
+    zh: `任务 ${id}（${type}）进行中${created > 0 ? `，已新建 ${created} 份阶段文档` : ""}。`,
+  }),
+  paused: (ids: readonly string[]): Text => ({
+    en: `Paused: ${listed(ids)}.`,
+    zh: `已暂停：${listed(ids)}。`,
+  }),
+  closed: (id: string, completed: boolean): Text =>
+    completed
+      ? { en: `Task ${id} is completed.`, zh: `任务 ${id} 已完成。` }
+      : { en: `Task ${id} is dropped; its documents stay.`, zh: `任务 ${id} 已放弃，其文档保留。` },
+  noTasks: { en: "There are no tasks.", zh: "还没有任务。" },
+};
 
 /** Only the terms that were given, so that starting a task again keeps the others. */
 function givenTerms(project: Project, { value, values }: Invocation): Partial<Terms> {

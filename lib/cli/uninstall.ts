@@ -1,12 +1,12 @@
 import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
 import { planGitHooks } from "../hosts/git_hooks.ts";
+import { forgetCalls } from "../hosts/heartbeat.ts";
+import * as say from "../hosts/messages.ts";
 import { planWiring } from "../hosts/plan.ts";
-import * as say from "../model/messages/setup.ts";
-import type { Project } from "../model/project.ts";
-import { forgetCalls } from "../state/heartbeat.ts";
-import { findRoot, openProject } from "../state/project.ts";
-import { saveWiring, withWiringLock } from "../state/wiring_record.ts";
-import type { Command, Invocation } from "./command.ts";
+import { saveWiring, withWiringLock } from "../hosts/wiring_record.ts";
+import type { Command, Invocation } from "../project/command.ts";
+import { openProject, type Project } from "../project/project.ts";
+import { findRoot } from "../project/root.ts";
 import { carryOut, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
 
 async function unwire(invocation: Invocation, project: Project, named: HostName[] | undefined): Promise<number> {

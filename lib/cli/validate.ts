@@ -1,15 +1,21 @@
-import { importStages, openStages } from "../gate/board.ts";
-import { stageAdvice, stagesInPlay } from "../gate/stage_advice.ts";
-import { issueData, submissionIssues } from "../gate/stage_moves.ts";
-import { chooseTask } from "../gate/tasks.ts";
-import * as say from "../model/messages/stage_commands.ts";
-import { fixThenRun, issueList } from "../model/messages/validation.ts";
-import type { Project } from "../model/project.ts";
-import { STAGE_IDS, type StageId } from "../model/stage.ts";
-import type { Task } from "../model/task.ts";
-import { stageWords } from "../workflows/stages.ts";
-import type { Command, Invocation } from "./command.ts";
-import { stageArguments } from "./stage_arguments.ts";
+import type { Text } from "../core/text.ts";
+import { stageAdvice, stagesInPlay } from "../plans/flowguard/advice.ts";
+import { importStages, openStages } from "../plans/flowguard/board.ts";
+import { STAGE_IDS, type StageId, stageWords } from "../plans/flowguard/documents/stage.ts";
+import type { Task } from "../plans/flowguard/documents/terms.ts";
+import { fixThenRun, issueList, taskOption } from "../plans/flowguard/messages.ts";
+import { issueData, stageArguments, submissionIssues } from "../plans/flowguard/moves.ts";
+import { chooseTask } from "../plans/flowguard/tasks.ts";
+import type { Command, Invocation } from "../project/command.ts";
+import type { Project } from "../project/project.ts";
+
+const say = {
+  validateHelp: {
+    en: "Find what keeps stage documents from being accepted",
+    zh: "找出阶段文档中妨碍验收的问题",
+  },
+  valid: (stages: string): Text => ({ en: `Valid: ${stages}.`, zh: `校验通过：${stages}。` }),
+};
 
 /** The stages up to the next closed gate and any later one that is begun, except the skipped and the inherited. */
 async function dueStages(project: Project, task: Task): Promise<StageId[]> {
@@ -27,7 +33,7 @@ async function dueStages(project: Project, task: Task): Promise<StageId[]> {
 export const command: Command = {
   args: "[...stages]",
   summary: say.validateHelp,
-  options: { "--task <id>": say.taskOption },
+  options: { "--task <id>": taskOption },
   reports: true,
   examples: ["gatepost validate", "gatepost validate 01 04 --task fix-login"],
   async run(invocation: Invocation): Promise<number> {

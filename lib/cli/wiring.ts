@@ -1,19 +1,16 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { dirname } from "pathe";
+import { Fault } from "../core/fault.ts";
+import { type FileChange, removeFile, replaceFile } from "../core/files.ts";
+import type { Machine } from "../core/machine.ts";
+import { expandHome, pathWithin, realPath } from "../core/paths.ts";
+import { emit } from "../core/stdio.ts";
+import type { Text } from "../core/text.ts";
+import { oneOf } from "../core/usage.ts";
 import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
-import { Fault } from "../model/fault.ts";
-import type { FileChange } from "../model/file_change.ts";
-import type { Machine } from "../model/machine.ts";
-import * as doctor from "../model/messages/doctor.ts";
-import * as say from "../model/messages/setup.ts";
-import { expandHome, pathWithin, realPath } from "../model/paths.ts";
-import type { Project } from "../model/project.ts";
-import type { Text } from "../model/text.ts";
-import { removeFile, replaceFile } from "../state/files.ts";
-import { emit } from "../state/stdio.ts";
-import { shownPath } from "../workflows/subject.ts";
-import type { Invocation } from "./command.ts";
-import { oneOf } from "./usage.ts";
+import * as say from "../hosts/messages.ts";
+import type { Invocation } from "../project/command.ts";
+import { type Project, shownPath } from "../project/project.ts";
 
 /** The folder named on the command line, or the current one. */
 export function namedFolder({ machine, args }: Invocation): string {
@@ -68,7 +65,7 @@ export function carryOut(invocation: Invocation, project: Project, changes: read
 
 /** A cause and, indented below it, its fix. */
 export function adviceLines({ language }: Project, message: Text, fix: Text | undefined): string {
-  return `${message[language]}${fix ? `\n  ${doctor.fix[language]} ${fix[language]}` : ""}`;
+  return `${message[language]}${fix ? `\n  ${say.fix[language]} ${fix[language]}` : ""}`;
 }
 
 /** Reports the files that had to be left alone, and gives the exit code. */

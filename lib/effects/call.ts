@@ -1,13 +1,12 @@
-import type { Config } from "../model/config.ts";
-import type { Call, Effect, UnknownEffect, WriteEffect } from "../model/effect.ts";
-import type { ToolUse } from "../model/event.ts";
-import type { Machine } from "../model/machine.ts";
-import { expandHome, realPath } from "../model/paths.ts";
-import { worktreeOf } from "../state/project.ts";
-import { withoutDevices } from "./devices.ts";
+import type { Call, Effect, UnknownEffect, WriteEffect } from "../core/effect.ts";
+import type { ToolUse } from "../core/event.ts";
+import type { Machine } from "../core/machine.ts";
+import { expandHome, realPath } from "../core/paths.ts";
+import { toolNamed } from "../hosts/tools.ts";
+import type { Config } from "../project/config.ts";
+import { worktreeOf } from "../project/root.ts";
 import { patchPaths } from "./patch.ts";
 import { rewritten } from "./rewrite.ts";
-import { toolNamed } from "./tools.ts";
 
 /** Short of the hook's own deadline, so that a command still being analysed counts as unknown instead of passing. */
 const ANALYSIS_MS = 1200;
@@ -122,4 +121,19 @@ async function wholeCall(tool: ToolUse, context: CallContext): Promise<Call> {
 export async function callOf(tool: ToolUse, context: CallContext): Promise<Call> {
   const call = await wholeCall(tool, context);
   return { ...call, effects: withoutDevices(context.machine, call.effects) };
+}
+
+const SINK = /^(?:[A-Z]:)?\/(?:dev\/(?:null|zero|stdout|stderr|tty|fd\/[12])|proc\/self\/fd\/[12])$/;
+
+/** `/dev/fd/3` and `/proc/self/cwd/x` are other names for files that only the writing process could resolve. */
+const ALIAS = /^\/(?:dev\/(?:fd\/|stdin$)|proc\/)/;
+
+/** Drops writes to null devices and output streams, and turns those to a file's alias into unknowns. */
+export function withoutDevices({ platform }: Machine, effects: readonly Effect[]): Effect[] {
+  return effects.flatMap((effect): Effect[] => {
+    if (effect.kind !== "write") return [effect];
+    const { path, change } = effect;
+    if (change === "edit" && (SINK.test(path) || (platform === "windows" && /\/nul$/i.test(path)))) return [];
+    return ALIAS.test(path) ? [{ kind: "unknown", why: "target", program: path, text: path }] : [effect];
+  });
 }

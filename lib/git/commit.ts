@@ -1,14 +1,12 @@
 import { relative, resolve } from "pathe";
-import type { CommitEffect, StageEffect } from "../model/effect.ts";
-import type { CommitContent } from "../model/evidence.ts";
-import { Fault } from "../model/fault.ts";
-import { isFingerprinted } from "../model/fingerprinted.ts";
-import type { Project } from "../model/project.ts";
+import type { CommitEffect, StageEffect } from "../core/effect.ts";
+import { Fault } from "../core/fault.ts";
+import { pathWithin, realPath } from "../core/paths.ts";
+import type { Project } from "../project/project.ts";
 import { type Entry, isGitlink } from "./file_table.ts";
-import { linesOf, QUOTED_NAMES, unquote } from "./names.ts";
 import { headCommit } from "./queries.ts";
-import { git, gitBytes, gitList, type GitOptions } from "./run.ts";
-import { hookIndex, type Survey, surveyProject } from "./survey.ts";
+import { git, gitBytes, gitList, type GitOptions, linesOf, QUOTED_NAMES, unquote } from "./run.ts";
+import { hookIndex, isFingerprinted, type Survey, surveyProject } from "./survey.ts";
 
 interface Change {
   readonly head: Entry | undefined;
@@ -170,4 +168,49 @@ export async function commitContent(
     if (error instanceof Fault) return { readable: false, cause: error.text[project.language] };
     throw error;
   }
+}
+
+/** What a commit would record. Paths are relative to the project root. */
+export type CommitContent =
+  | { readonly readable: false; readonly cause: string }
+  | {
+    readonly readable: true;
+    /** Every path that it adds, changes or deletes. */
+    readonly files: readonly string[];
+    /** The fingerprinted ones whose committed content is not what the worktree holds, so was never checked. */
+    readonly unchecked: readonly string[];
+  };
+
+/** `git commit`, with no option, at the project's root. */
+export function plainCommit({ root }: Project): CommitEffect {
+  return {
+    kind: "commit",
+    cwd: root,
+    wrapped: false,
+    redirected: false,
+    skipsHooks: false,
+    takes: "index",
+    pathspecs: [],
+    amend: false,
+  };
+}
+
+/** The root-relative files that staging takes. Where it takes none yet, an earlier command may write what it names. */
+export async function stagedFiles(project: Project, effect: StageEffect): Promise<string[] | undefined> {
+  const { machine, root } = project;
+  const files = await stagedBy(project, effect);
+  if (files?.length) return files;
+  const named = effect.pathspecs?.map((spec) =>
+    pathWithin(machine.platform, root, realPath(machine, effect.cwd, spec, false))
+  );
+  if (!named?.every((path) => path !== undefined)) return undefined;
+  return named.map((path) => machine.disk.kind(`${root}/${path}`) === "directory" ? `${path}/` : path);
+}
+
+/** The files below these root-relative folders that differ from HEAD, staged or not. */
+export async function uncommitted(project: Project, folders: readonly string[]): Promise<readonly string[]> {
+  const everything: StageEffect = { kind: "stage", cwd: project.root, pathspecs: ["."], mode: "add" };
+  const content = await commitContent(project, plainCommit(project), [everything]);
+  const files = content.readable ? content.files : [];
+  return files.filter((file) => folders.some((folder) => folder === "." || file.startsWith(`${folder}/`)));
 }

@@ -1,3 +1,4 @@
+import { resolve } from "pathe";
 import { git, gitList } from "./run.ts";
 
 export interface IgnoreRule {
@@ -22,4 +23,14 @@ export async function ignoreRules(cwd: string, paths: readonly string[]): Promis
 /** The tracked files, and the untracked ones that are not ignored, that match `pathspecs`. */
 export function visibleFiles(cwd: string, pathspecs: readonly string[]): Promise<string[]> {
   return gitList(cwd, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ...pathspecs]);
+}
+
+/** This clone's own list of ignored files, which linked worktrees share. */
+export async function excludeFile(cwd: string): Promise<string> {
+  return resolve(cwd, await git(cwd, ["rev-parse", "--git-path", "info/exclude"]));
+}
+
+/** Those of `names`, relative to `cwd`, that Git tracks. */
+export function trackedAmong(cwd: string, names: readonly string[]): Promise<string[]> {
+  return gitList(cwd, ["--literal-pathspecs", "ls-files", "-z", "--", ...names]);
 }

@@ -1,5 +1,5 @@
 import { FileTable, nameIn } from "./file_table.ts";
-import { unquote } from "./names.ts";
+import { unquote } from "./run.ts";
 
 /** How many backdated files, and how much of them, are read again on each look. */
 const MAX_BACKDATED = 256;

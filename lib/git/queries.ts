@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
-import type { WriteEffect } from "../model/effect.ts";
-import { Fault } from "../model/fault.ts";
+import type { WriteEffect } from "../core/effect.ts";
+import { Fault } from "../core/fault.ts";
 import { git, gitBytesSync, gitList } from "./run.ts";
 
 /** What Git leaves in its directory while an operation waits for the user, most specific first. */

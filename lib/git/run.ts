@@ -1,6 +1,6 @@
-import { causeOf, Fault } from "../model/fault.ts";
-import { unrepeatable } from "../model/inputs.ts";
-import { printable } from "../model/text.ts";
+import { causeOf, Fault } from "../core/fault.ts";
+import { unrepeatable } from "../core/disk.ts";
+import { printable } from "../core/text.ts";
 
 export interface GitOptions {
   readonly input?: Uint8Array;
@@ -92,4 +92,24 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
 /** The entries that a Git command prints with `-z`. */
 export async function gitList(cwd: string, args: readonly string[], options?: GitOptions): Promise<string[]> {
   return (await git(cwd, args, options)).split("\0").filter(Boolean);
+}
+
+/** With this, Git prints any name as one line of ASCII that it also reads back, even one that is not UTF-8. */
+export const QUOTED_NAMES = ["-c", "core.quotePath=true"] as const;
+
+const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+
+/** The name that Git printed as `quoted`. Bytes that are not UTF-8 stay octal escapes, so no two names merge. */
+export function unquote(quoted: string): string {
+  if (!quoted.startsWith('"')) return quoted;
+  return quoted.slice(1, -1).replace(/(?:\\[23]\d\d)+|\\[01]\d\d|\\(.)/g, (escapes, letter?: string) => {
+    if (letter) return ESCAPES[letter] ?? letter;
+    const bytes = Uint8Array.from(escapes.split("\\").slice(1), (octal) => parseInt(octal, 8));
+    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+    return text.includes("\ufffd") ? escapes : text;
+  });
+}
+
+export function linesOf(output: string): string[] {
+  return output === "" ? [] : output.split("\n");
 }

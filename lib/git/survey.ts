@@ -1,9 +1,9 @@
 import { resolve } from "pathe";
-import { causeOf, Fault } from "../model/fault.ts";
-import type { Disk } from "../model/machine.ts";
-import * as say from "../model/messages/evidence.ts";
-import type { Project } from "../model/project.ts";
+import type { Disk } from "../core/disk.ts";
+import { causeOf, Fault } from "../core/fault.ts";
+import type { Project } from "../project/project.ts";
 import { type Entry, type FileTable, isGitlink, nameIn } from "./file_table.ts";
+import * as say from "./messages.ts";
 import { git } from "./run.ts";
 import { findSuspects, hashFiles } from "./suspects.ts";
 
@@ -74,4 +74,12 @@ export function surveyProject(project: Project): Promise<Survey> {
   const survey = underWay.get(project.root) ?? takeSurvey(project).finally(() => underWay.delete(project.root));
   underWay.set(project.root, survey);
   return survey;
+}
+
+/** Plans and their evidence rows live here, and must be able to change without expiring the evidence. */
+const EXCLUDED = /^(?:docs\/(?:features|project|legacy-flowguard|superpowers)|\.flowguard|\.specify|openspec)\//;
+
+/** Whether a root-relative file is part of the content that evidence is bound to. */
+export function isFingerprinted(path: string): boolean {
+  return !EXCLUDED.test(path);
 }

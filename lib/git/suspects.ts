@@ -1,11 +1,10 @@
 import { dirname } from "pathe";
-import { Fault } from "../model/fault.ts";
-import type { Disk } from "../model/machine.ts";
-import * as say from "../model/messages/evidence.ts";
+import type { Disk } from "../core/disk.ts";
+import { Fault } from "../core/fault.ts";
 import type { Entry, FileTable } from "./file_table.ts";
 import { type Index, parseIndex } from "./index_file.ts";
-import { linesOf, QUOTED_NAMES, unquote } from "./names.ts";
-import { git } from "./run.ts";
+import * as say from "./messages.ts";
+import { git, linesOf, QUOTED_NAMES, unquote } from "./run.ts";
 
 /** Turns off every setting that lets Git skip a look at a file, run a hook or write beside its index. */
 const STRICT = [

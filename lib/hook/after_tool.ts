@@ -1,13 +1,12 @@
-import type { Call } from "../model/effect.ts";
-import type { EventOf } from "../model/event.ts";
-import type { HookType } from "../model/hook_types.ts";
-import { pathWithin } from "../model/paths.ts";
-import type { Project } from "../model/project.ts";
-import type { Reply } from "../model/verdict.ts";
+import { LATE, within } from "../core/deadline.ts";
+import type { Call } from "../core/effect.ts";
+import type { EventOf } from "../core/event.ts";
+import { pathWithin } from "../core/paths.ts";
+import { type Reply, SILENCE } from "../core/reply.ts";
+import type { Project } from "../project/project.ts";
+import type { HookType } from "../supervisor/hook_types.ts";
 import { callIn } from "./call.ts";
-import { LATE, within } from "../model/deadline.ts";
 import type { Observer } from "./follow_up.ts";
-import { SILENCE } from "./replies.ts";
 import type { Scene } from "./scene.ts";
 
 /** The root-relative files under docs/ that a call wrote, among which are the stage documents. */
@@ -27,7 +26,7 @@ export async function afterTool(scene: Scene, type: HookType, event: EventOf<"po
   const { followUp, planFollowUp } = await import("./follow_up.ts");
   const plan = await planFollowUp(event, call, documents);
   const observe: Observer = async (task) =>
-    await (await import("../gate/observe.ts")).observeResult(project, task, event, call);
+    await (await import("../checks/observe.ts")).observeResult(project, task, event, call);
   const reply = await within(type.deadlineMs, followUp(project, plan, observe));
   return reply === LATE ? (await import("./retry.ts")).markRetry(project, type, plan) : reply;
 }

@@ -1,11 +1,14 @@
+import { sha256 } from "../core/digest.ts";
+import type { Call, GatepostEffect } from "../core/effect.ts";
+import type { ToolUse } from "../core/event.ts";
+import type { Machine } from "../core/machine.ts";
+import { realPath } from "../core/paths.ts";
 import { callOf, commandOf, directoryOf } from "../effects/call.ts";
-import { DEFAULT_CONFIG } from "../model/config.ts";
-import { sha256 } from "../model/digest.ts";
-import type { Call, GatepostEffect } from "../model/effect.ts";
-import type { ToolUse } from "../model/event.ts";
-import type { Machine } from "../model/machine.ts";
-import { realPath } from "../model/paths.ts";
-import type { Project } from "../model/project.ts";
+import { hostPlaces } from "../hosts/places.ts";
+import { decide, type Objection } from "../policy/decide.ts";
+import { DEFAULT_CONFIG } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
+import type { Scene } from "./scene.ts";
 
 export function callIn(machine: Machine, project: Project | undefined, cwd: string, tool: ToolUse): Promise<Call> {
   const real = realPath(machine, machine.cwd, cwd);
@@ -49,4 +52,30 @@ export function runsProjectCode({ effects }: Call): boolean {
       ? effect.role !== "allowed"
       : effect.kind === "gatepost" && ["check", "verify"].includes(effect.args[0] ?? "")
   );
+}
+
+export interface Question {
+  readonly session: string | undefined;
+  readonly cwd: string;
+  readonly tool: ToolUse;
+  readonly call: Call;
+  /** Leaves a person's one-time approval unspent. */
+  readonly dryRun: boolean;
+}
+
+/** Puts a tool call to the gate. The hook, `explain` and `init`'s example all ask here, so they cannot disagree. */
+export function objectionTo(
+  { machine, project, search }: Pick<Scene<Project | undefined>, "machine" | "project" | "search">,
+  { session, cwd, tool, call, dryRun }: Question,
+): Promise<Objection | undefined> {
+  return decide({
+    machine,
+    project,
+    search,
+    session,
+    call,
+    dryRun,
+    places: hostPlaces,
+    digest: () => callDigest(cwd, tool),
+  });
 }

@@ -1,14 +1,13 @@
-import { toolNamed } from "../effects/tools.ts";
-import type { Event } from "../model/event.ts";
-import { Fault } from "../model/fault.ts";
-import { COMMON_FIELDS, HOOK_TYPES, type HookType } from "../model/hook_types.ts";
-import { lacks } from "../model/messages/hook.ts";
-import type { Project } from "../model/project.ts";
-import type { Reply } from "../model/verdict.ts";
-import { LATE, within } from "../model/deadline.ts";
+import { LATE, within } from "../core/deadline.ts";
+import type { Event } from "../core/event.ts";
+import { Fault } from "../core/fault.ts";
+import { merged, type Reply, SILENCE } from "../core/reply.ts";
+import { toolNamed } from "../hosts/tools.ts";
+import type { Project } from "../project/project.ts";
+import { COMMON_FIELDS, HOOK_TYPES, type HookType } from "../supervisor/hook_types.ts";
 import { deadlineFault, failureReply } from "./failure.ts";
 import { wasRead } from "./last_read.ts";
-import { merged, SILENCE } from "./replies.ts";
+import * as say from "./messages.ts";
 import type { Scene } from "./scene.ts";
 
 export function typesOf(event: Event): typeof HOOK_TYPES[number][] {
@@ -16,10 +15,10 @@ export function typesOf(event: Event): typeof HOOK_TYPES[number][] {
   return HOOK_TYPES.filter((type: HookType) => type.event === event.kind && type.trigger === trigger);
 }
 
-/** The event as a hook type may see it. A `Fault` when it lacks what that type requires. */
+/** The event as a hook type may see it. A `Fault` when it say.lacks what that type requires. */
 function admit(type: HookType, event: Event): Event {
   const absent = type.required.filter((field) => event.absent.includes(field));
-  if (absent.length > 0) throw new Fault("event_incomplete", lacks(absent));
+  if (absent.length > 0) throw new Fault("event_incomplete", say.lacks(absent));
   const allowed = [...COMMON_FIELDS, ...type.fields];
   return Object.fromEntries(Object.entries(event).filter(([field]) => allowed.includes(field))) as Event;
 }
@@ -63,7 +62,7 @@ export async function dispatch(scene: Scene<Project | undefined>, event: Event):
 
   let supervised = SILENCE;
   if (project?.config.supervisor) {
-    const { supervise } = await import("./supervision.ts");
+    const { supervise } = await import("../supervisor/supervision.ts");
     for (const type of types) {
       const reply = await attempt(type, (admitted) => inTime(type, supervise(type.name, admitted, project, host)));
       supervised = merged(supervised, reply);

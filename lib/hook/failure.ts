@@ -1,10 +1,10 @@
-import { causeOf, Fault } from "../model/fault.ts";
-import type { HookType } from "../model/hook_types.ts";
-import * as say from "../model/messages/hook.ts";
-import type { Project } from "../model/project.ts";
-import { verbatim } from "../model/text.ts";
-import type { Reply } from "../model/verdict.ts";
-import { appendLog } from "../state/log.ts";
+import { causeOf, Fault } from "../core/fault.ts";
+import type { Reply } from "../core/reply.ts";
+import { verbatim } from "../core/text.ts";
+import { appendLog } from "../project/log.ts";
+import type { Project } from "../project/project.ts";
+import type { HookType } from "../supervisor/hook_types.ts";
+import * as say from "./messages.ts";
 
 export function faultOf(error: unknown): Fault {
   return error instanceof Fault ? error : new Fault("internal_error", verbatim(causeOf(error)));

@@ -1,14 +1,14 @@
-import type { Call } from "../model/effect.ts";
-import type { EventOf } from "../model/event.ts";
-import type { EvidenceRow } from "../model/evidence.ts";
-import * as say from "../model/messages/hook.ts";
-import type { Project } from "../model/project.ts";
-import type { Task } from "../model/task.ts";
-import { printable } from "../model/text.ts";
-import type { Reply } from "../model/verdict.ts";
-import { endOperation, isOperationApproved } from "../state/operation.ts";
+import { endOperation, isOperationApproved } from "../approvals/grants.ts";
+import type { EvidenceRow } from "../checks/evidence.ts";
+import type { Call } from "../core/effect.ts";
+import type { EventOf } from "../core/event.ts";
+import { merged, type Reply, SILENCE, tell } from "../core/reply.ts";
+import { printable } from "../core/text.ts";
+import { leftBehind } from "../plans/flowguard/commit.ts";
+import type { Task } from "../plans/flowguard/documents/terms.ts";
+import type { Project } from "../project/project.ts";
 import { approvalIn, callKey, mayCommit, runsProjectCode } from "./call.ts";
-import { merged, SILENCE, tell } from "./replies.ts";
+import * as say from "./messages.ts";
 import { commitsUnseen, writesUnseen } from "./unseen.ts";
 
 /** The state that a finished call must update. It holds no command or output, so it can be stored for a retry. */
@@ -48,14 +48,14 @@ export async function planFollowUp(
 
 async function approval(project: Project, { session, key, approved }: FollowUp): Promise<Reply> {
   if (approved === undefined) return SILENCE;
-  const outcome = await (await import("../gate/approval/dialog.ts")).settleDialog(project, session, key, approved);
+  const outcome = await (await import("../approvals/dialog.ts")).settleDialog(project, session, key, approved);
   return tell(project, "both", outcome ? [outcome] : []);
 }
 
 async function evidence(project: Project, { session }: FollowUp, observe: Observer): Promise<Reply> {
   if (project.workflow === "proposals") return SILENCE;
   const task = project.workflow === "stages"
-    ? await (await import("../gate/tasks.ts")).currentTask(project, session)
+    ? await (await import("../plans/flowguard/tasks.ts")).currentTask(project, session)
     : undefined;
   const row = await observe(task);
   return tell(project, "both", row ? [say.recorded(row.id, row.result, printable(row.summary))] : []);
@@ -67,14 +67,6 @@ async function operation(project: Project): Promise<void> {
   if (!await (await import("../git/queries.ts")).operationInProgress(project.root)) endOperation(project);
 }
 
-/** A commit may leave its documents for a later one, but CI looks for them, so the agent is told. */
-async function leftBehind(project: Project, { session }: FollowUp): Promise<Reply> {
-  const task = await (await import("../gate/tasks.ts")).currentTask(project, session);
-  const folders = ["docs/project", ...task ? [`docs/features/${task.id}`] : []];
-  const files = await (await import("../gate/content.ts")).uncommitted(project, folders);
-  return tell(project, "model", files.length > 0 ? [say.leftBehind(files, folders)] : []);
-}
-
 export async function followUp(project: Project, plan: FollowUp, observe: Observer): Promise<Reply> {
   if (plan.history) await operation(project);
   return [
@@ -84,7 +76,7 @@ export async function followUp(project: Project, plan: FollowUp, observe: Observ
     await commitsUnseen(project),
     plan.committed && project.workflow === "stages" ? await leftBehind(project, plan) : SILENCE,
     plan.documents.length > 0
-      ? await (await import("./lapses.ts")).lapseReply(project, plan.session, plan.documents)
+      ? await (await import("../plans/flowguard/briefing.ts")).lapseReply(project, plan.session, plan.documents)
       : SILENCE,
   ].reduce(merged);
 }

@@ -1,13 +1,11 @@
-import { preCommitRefusal, prePushRefusal } from "../gate/git_hook.ts";
+import { Fault } from "../core/fault.ts";
+import type { Machine } from "../core/machine.ts";
+import { faultRefusal, type Refusal, refusalText } from "../core/refusal.ts";
+import { emit } from "../core/stdio.ts";
 import type { GitHook } from "../hosts/git_hook_script.ts";
-import { Fault } from "../model/fault.ts";
-import type { Machine } from "../model/machine.ts";
-import type { Project } from "../model/project.ts";
-import { refusalText } from "../model/refusal_text.ts";
-import { faultRefusal, type Refusal } from "../model/verdict.ts";
-import { appendLog } from "../state/log.ts";
-import { findProject } from "../state/project.ts";
-import { emit } from "../state/stdio.ts";
+import { preCommitRefusal, prePushRefusal } from "../policy/git_hook.ts";
+import { appendLog } from "../project/log.ts";
+import { findProject, type Project } from "../project/project.ts";
 
 async function refusalOf(project: Project, hook: GitHook): Promise<Refusal | undefined> {
   try {

@@ -1,4 +1,4 @@
-import { jsonObject } from "../model/record.ts";
+import { jsonObject } from "../core/json.ts";
 
 export const MAX_MEBIBYTES = 64;
 /** Parsing cannot be interrupted, and tens of millions of tiny values outlast the deadline within the size limit. */

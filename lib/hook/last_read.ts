@@ -1,7 +1,7 @@
-import { label } from "../model/digest.ts";
-import type { EventOf } from "../model/event.ts";
-import type { Project } from "../model/project.ts";
-import { writeAll } from "../state/stdio.ts";
+import { label } from "../core/digest.ts";
+import type { EventOf } from "../core/event.ts";
+import type { Project } from "../project/project.ts";
+import { writeAll } from "../core/stdio.ts";
 
 type ToolEvent = EventOf<"pre-tool" | "post-tool">;
 

@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
-import type { Event } from "../model/event.ts";
-import type { Project } from "../model/project.ts";
-import type { Reply } from "../model/verdict.ts";
-import { readStore, type Store, updateStore } from "../state/store.ts";
-import { merged } from "./replies.ts";
+import type { Event } from "../core/event.ts";
+import { merged, type Reply } from "../core/reply.ts";
+import type { Project } from "../project/project.ts";
+import { readStore, type Store, updateStore } from "../project/store.ts";
 
 const KEPT = 20;
 

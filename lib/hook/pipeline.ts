@@ -1,18 +1,17 @@
+import type { Event } from "../core/event.ts";
+import { Fault } from "../core/fault.ts";
+import type { Machine } from "../core/machine.ts";
+import { portablePath, realPath } from "../core/paths.ts";
+import { merged, type Reply, SILENCE } from "../core/reply.ts";
+import { emit } from "../core/stdio.ts";
 import { adapterFor, type HostName } from "../hosts/adapter.ts";
-import type { Event } from "../model/event.ts";
-import { Fault } from "../model/fault.ts";
-import type { Machine } from "../model/machine.ts";
-import * as say from "../model/messages/hook.ts";
-import { realPath } from "../model/paths.ts";
-import type { Project } from "../model/project.ts";
-import type { Reply } from "../model/verdict.ts";
-import { noteCall } from "../state/heartbeat.ts";
-import { findRoot, openProject, type Search } from "../state/project.ts";
-import { emit } from "../state/stdio.ts";
+import { noteCall } from "../hosts/heartbeat.ts";
+import { openProject, type Project } from "../project/project.ts";
+import { findRoot, type Search } from "../project/root.ts";
 import { dispatch, typesOf } from "./dispatch.ts";
 import { failureReply } from "./failure.ts";
 import { MAX_MEBIBYTES, MAX_VALUES, readInput } from "./input.ts";
-import { merged, runnable, SILENCE } from "./replies.ts";
+import * as say from "./messages.ts";
 import type { Scene } from "./scene.ts";
 
 /** A call may name any directory as its own, while the host keeps running its hooks in the session's. */
@@ -66,4 +65,25 @@ export async function runHook(machine: Machine, host: HostName | undefined, optI
   emit(Deno.stdout, stdout);
   emit(Deno.stderr, stderr);
   return exit;
+}
+
+function isOnPath({ platform, env, disk }: Machine): boolean {
+  const [separator, name] = platform === "windows" ? [";", "gatepost.exe"] : [":", "gatepost"];
+  return (env("PATH") ?? "").split(separator).some((folder) =>
+    disk.kind(`${portablePath(platform, folder)}/${name}`) !== "missing"
+  );
+}
+
+/** A suggested command must run as printed, so where `gatepost` is not on PATH it gets the executable's own path. */
+export async function runnable(machine: Machine, reply: Reply): Promise<Reply> {
+  const suggestion = /(?<=: |：)gatepost(?= [a-z])/g;
+  if (
+    machine.command.length > 1 || !Object.values(reply).some((text) => text?.match(suggestion)) || isOnPath(machine)
+  ) {
+    return reply;
+  }
+  const [program = ""] = machine.command;
+  const path = /^[\w./-]+$/.test(program) ? program : (await import("../core/words.ts")).commandLine([program]);
+  const entries = Object.entries(reply).map(([key, text]) => [key, text?.replace(suggestion, () => path)]);
+  return Object.fromEntries(entries);
 }

@@ -1,23 +1,26 @@
-import type { Objection } from "../gate/decide.ts";
-import type { EventOf } from "../model/event.ts";
-import { tooSlow } from "../model/messages/hook.ts";
-import { setAside } from "../model/messages/state.ts";
-import type { Project } from "../model/project.ts";
-import { refusalText } from "../model/refusal_text.ts";
-import { joinText } from "../model/text.ts";
-import { type Refusal, refuse, type Reply } from "../model/verdict.ts";
-import { recentError, STATE_RECOVERY } from "../state/last_error.ts";
-import { appendLog } from "../state/log.ts";
-import { subjectOf } from "../workflows/subject.ts";
-import { callDigest } from "./call.ts";
-import { LATE, within } from "../model/deadline.ts";
+import { openDialog } from "../approvals/dialog.ts";
+import { LATE, within } from "../core/deadline.ts";
+import type { GatepostEffect } from "../core/effect.ts";
+import type { EventOf } from "../core/event.ts";
+import { faultRefusal, type Refusal, refusalText, refuse } from "../core/refusal.ts";
+import type { Reply } from "../core/reply.ts";
+import { joinText } from "../core/text.ts";
+import type { Objection } from "../policy/decide.ts";
+import { subjectOf } from "../policy/subject.ts";
+import { recentError, STATE_RECOVERY } from "../project/last_error.ts";
+import { appendLog } from "../project/log.ts";
+import * as say from "../project/messages.ts";
+import type { Project } from "../project/project.ts";
+import { callDigest, callKey } from "./call.ts";
+import { faultOf } from "./failure.ts";
+import { tooSlow } from "./messages.ts";
 import type { Scene } from "./scene.ts";
 
 const OFFER_MS = 2000;
 
 /** A refusal stands even when the offer to approve it cannot be stored. */
 async function withOffer(objection: Objection, { cwd, tool }: EventOf<"pre-tool">): Promise<Refusal> {
-  const { offerApproval } = await import("../gate/grants.ts");
+  const { offerApproval } = await import("../policy/decide.ts");
   const offered = await within(
     OFFER_MS,
     offerApproval(objection, await callDigest(cwd, tool)).catch(() => objection.refusal),
@@ -29,7 +32,7 @@ async function withOffer(objection: Objection, { cwd, tool }: EventOf<"pre-tool"
 function withRecovery(project: Project, refusal: Refusal): Refusal {
   const last = recentError(project, Date.now());
   if (last?.tool_name !== STATE_RECOVERY) return refusal;
-  return { ...refusal, message: joinText([refusal.message, setAside(last.tool_input_preview)], " ") };
+  return { ...refusal, message: joinText([refusal.message, say.setAside(last.tool_input_preview)], " ") };
 }
 
 export async function refusalReply(
@@ -48,4 +51,21 @@ export function slowReply(project: Project | undefined, seconds: number): Reply 
   const refusal = refuse("governance_git_state_unavailable", tooSlow(seconds), "code_write", ["git_state"]);
   if (project) appendLog(project, { type: "refusal", code: refusal.code, detail: refusal.message.en });
   return { kind: "refuse", reason: refusalText(refusal, project?.language ?? "en") };
+}
+
+/** Puts an agent's `gatepost approve` to the person in the host's own dialog. Whatever fails here, it never passes. */
+export async function askPerson(scene: Scene, event: EventOf<"pre-tool">, approval: GatepostEffect): Promise<Reply> {
+  const { project } = scene;
+  try {
+    if (project.broken) throw project.broken;
+    const summary = await openDialog(
+      project,
+      event.session,
+      await callKey(event.session, event.tool),
+      approval.args.slice(1),
+    );
+    return { kind: "ask", summary: summary[project.language] };
+  } catch (error) {
+    return await refusalReply(scene, event, { project, effects: [approval], refusal: faultRefusal(faultOf(error)) });
+  }
 }

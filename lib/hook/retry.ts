@@ -1,16 +1,15 @@
-import { recordEvidence } from "../gate/evidence.ts";
-import { runFailed } from "../model/messages/evidence.ts";
-import type { HookType } from "../model/hook_types.ts";
-import { Fault } from "../model/fault.ts";
-import { willRetry } from "../model/messages/hook.ts";
-import type { Project } from "../model/project.ts";
-import type { Reply } from "../model/verdict.ts";
-import { createFile, removeFile } from "../state/files.ts";
-import { makeStateDir } from "../state/location.ts";
-import { LATE, within } from "../model/deadline.ts";
+import { runFailed } from "../checks/messages.ts";
+import { recordEvidence } from "../checks/record.ts";
+import { LATE, within } from "../core/deadline.ts";
+import { Fault } from "../core/fault.ts";
+import { createFile, removeFile } from "../core/files.ts";
+import { merged, type Reply, SILENCE } from "../core/reply.ts";
+import type { Project } from "../project/project.ts";
+import { makeStateDir } from "../project/state.ts";
+import type { HookType } from "../supervisor/hook_types.ts";
 import { failureReply } from "./failure.ts";
 import { type FollowUp, followUp } from "./follow_up.ts";
-import { merged, SILENCE } from "./replies.ts";
+import * as say from "./messages.ts";
 
 const RETRY_MS = 2000;
 
@@ -21,7 +20,7 @@ export function markRetry(project: Project, type: HookType, plan: FollowUp): Rep
     JSON.stringify(plan),
     0o600,
   );
-  return failureReply(project, type, new Fault("deadline", willRetry(type.name, type.deadlineMs / 1000)));
+  return failureReply(project, type, new Fault("deadline", say.willRetry(type.name, type.deadlineMs / 1000)));
 }
 
 /** The content may have changed since the run, so a late result can close a gate and never open one. */

@@ -1,7 +1,7 @@
+import type { Machine } from "../core/machine.ts";
 import type { Adapter, HostName } from "../hosts/adapter.ts";
-import type { Machine } from "../model/machine.ts";
-import type { Project } from "../model/project.ts";
-import type { Search } from "../state/project.ts";
+import type { Project } from "../project/project.ts";
+import type { Search } from "../project/root.ts";
 
 /** Where an event takes place. Outside any project there is still a call to judge, which may reach into one. */
 export interface Scene<Place extends Project | undefined = Project> {

@@ -1,15 +1,15 @@
-import type { EventOf } from "../model/event.ts";
-import * as say from "../model/messages/status.ts";
-import type { Project } from "../model/project.ts";
-import type { Reply } from "../model/verdict.ts";
-import { merged, SILENCE, tell } from "./replies.ts";
+import type { EventOf } from "../core/event.ts";
+import { merged, type Reply, SILENCE, tell } from "../core/reply.ts";
+import { closing } from "../policy/briefing.ts";
+import type { Project } from "../project/project.ts";
+import * as say from "./messages.ts";
 import { commitsUnseen } from "./unseen.ts";
 
 type SessionEvent = EventOf<"session-start" | "prompt" | "stop">;
 
 async function proposalsBrief({ machine, root, language }: Project, { kind }: SessionEvent): Promise<Reply> {
   if (kind !== "session-start") return SILENCE;
-  const { headline, context } = (await import("../documents/proposals/reminder.ts")).sessionReminder(
+  const { headline, context } = (await import("../plans/openlogos/reminder.ts")).sessionReminder(
     machine.disk,
     root,
   );
@@ -17,7 +17,7 @@ async function proposalsBrief({ machine, root, language }: Project, { kind }: Se
 }
 
 async function gatesBrief(project: Project, event: SessionEvent): Promise<Reply> {
-  const { opening, reminder, closing } = await import("../gate/briefing.ts");
+  const { opening, reminder } = await import("../plans/flowguard/briefing.ts");
   switch (event.kind) {
     case "session-start":
       return tell(

@@ -1,10 +1,9 @@
-import { changedSinceWatch, ungatedCommits } from "../gate/notice.ts";
-import * as say from "../model/messages/hook.ts";
-import type { Project } from "../model/project.ts";
-import type { Text } from "../model/text.ts";
-import type { Reply } from "../model/verdict.ts";
-import { appendLog } from "../state/log.ts";
-import { SILENCE, tell } from "./replies.ts";
+import { type Reply, SILENCE, tell } from "../core/reply.ts";
+import type { Text } from "../core/text.ts";
+import { changedSinceWatch, ungatedCommits } from "../policy/notice.ts";
+import { appendLog } from "../project/log.ts";
+import type { Project } from "../project/project.ts";
+import * as say from "./messages.ts";
 
 function noticed(project: Project, code: string, found: readonly string[], message: Text): Reply {
   if (found.length === 0) return SILENCE;
@@ -24,7 +23,7 @@ export async function commitsUnseen(project: Project): Promise<Reply> {
 export async function writesUnseen(project: Project, key: string): Promise<Reply> {
   const changed = await changedSinceWatch(project, key);
   if (changed.length === 0) return SILENCE;
-  const { classifyPath } = await import("../workflows/paths.ts");
+  const { classifyPath } = await import("../policy/paths.ts");
   const code = changed.filter((path) => classifyPath(project, path) === "code_write");
   return noticed(project, "ungated_write", code, say.wroteCode(code));
 }

@@ -1,6 +1,6 @@
-import type { Event, EventKind } from "../model/event.ts";
-import type { Machine, Platform } from "../model/machine.ts";
-import type { Reply } from "../model/verdict.ts";
+import type { Event, EventKind } from "../core/event.ts";
+import type { Machine, Platform } from "../core/machine.ts";
+import type { Reply } from "../core/reply.ts";
 import { normalise } from "./payload.ts";
 import { type Protocol, PROTOCOLS } from "./protocols.ts";
 import { type Output, render } from "./reply.ts";

@@ -1,4 +1,4 @@
-import type { ProjectRoute } from "../model/supervisor_config.ts";
+import type { ProjectRoute } from "../supervisor/config.ts";
 
 const ASKING = ["ask ", "use ", "delegate to ", "问", "问 ", "用", "用 "];
 

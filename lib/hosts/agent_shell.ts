@@ -1,4 +1,4 @@
-import type { Machine } from "../model/machine.ts";
+import type { Machine } from "../core/machine.ts";
 
 /** Gemini CLI runs an agent's commands on a pseudo-terminal, which is then not a person's. */
 export function isAgentTerminal({ env }: Machine): boolean {

@@ -1,5 +1,5 @@
-import type { ToolUse } from "../model/event.ts";
-import type { Machine } from "../model/machine.ts";
+import type { ToolUse } from "../core/event.ts";
+import type { Machine } from "../core/machine.ts";
 import type { HostName } from "./adapter.ts";
 
 /** The file in which a project tells its agents what its skills are triggered by. */

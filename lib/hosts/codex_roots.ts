@@ -1,4 +1,4 @@
-import { entriesOf, itemsOf, sortedJson, valueAt } from "../model/record.ts";
+import { entriesOf, itemsOf, sortedJson, valueAt } from "../core/json.ts";
 import { appendLines, lineEnding, removeSpan } from "./lines.ts";
 import { parseSettings, type Settings } from "./settings.ts";
 import { insertedAfter, soundEdit, tomlString } from "./toml_edit.ts";

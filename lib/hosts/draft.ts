@@ -1,6 +1,6 @@
-import { Fault } from "../model/fault.ts";
-import type { FileChange } from "../model/file_change.ts";
-import { readText } from "../state/files.ts";
+import { DISK } from "../core/disk.ts";
+import { Fault } from "../core/fault.ts";
+import type { FileChange } from "../core/files.ts";
 
 /** Scripts and settings as they will be, on top of the disk. */
 export class Draft {
@@ -10,7 +10,7 @@ export class Draft {
   read(path: string): string | undefined {
     if (this.#changes.has(path)) return this.#changes.get(path)?.after;
     try {
-      return readText(path);
+      return DISK.exactText(path);
     } catch (error) {
       if (error instanceof Fault) return undefined;
       throw error;

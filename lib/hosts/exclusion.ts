@@ -1,11 +1,11 @@
-import { excludeFile, trackedAmong } from "../git/exclude.ts";
-import type { FileChange } from "../model/file_change.ts";
-import * as say from "../model/messages/setup.ts";
-import { pathWithin } from "../model/paths.ts";
-import type { Project } from "../model/project.ts";
-import { printable, type Text } from "../model/text.ts";
-import { readText } from "../state/files.ts";
+import { DISK } from "../core/disk.ts";
+import type { FileChange } from "../core/files.ts";
+import { pathWithin } from "../core/paths.ts";
+import { printable, type Text } from "../core/text.ts";
+import { excludeFile, trackedAmong } from "../git/ignored.ts";
+import type { Project } from "../project/project.ts";
 import { appendLines, withoutLines } from "./lines.ts";
+import * as say from "./messages.ts";
 
 /**
  * Keeps files that hold this machine's paths out of commits, through the clone's own exclude list, or takes them off it.
@@ -20,7 +20,7 @@ export async function planExclusion(
   if (!worktree || names.length === 0) return { changes: [], notes: [] };
   const path = await excludeFile(worktree);
   const tracked = excluded ? await trackedAmong(worktree, names) : [];
-  const before = readText(path);
+  const before = DISK.exactText(path);
   let after = before ?? "";
   for (const name of names) {
     const lines = [`# gatepost init, in ${printable(root)}`, `/${name.replace(/[\\*?[]/g, "\\$&")}`];

@@ -1,8 +1,8 @@
 import type { Node } from "jsonc-parser";
 import * as z from "zod/mini";
-import * as say from "../model/messages/setup.ts";
-import { jsonValue } from "../model/record.ts";
-import type { Text } from "../model/text.ts";
+import { jsonValue } from "../core/json.ts";
+import type { Text } from "../core/text.ts";
+import * as say from "./messages.ts";
 import { LOADS } from "./schemas.ts";
 import { jsonTree, type Settings } from "./settings.ts";
 import type { SettingsFile } from "./settings_files.ts";

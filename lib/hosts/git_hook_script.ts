@@ -1,5 +1,5 @@
-import { scriptLine } from "../model/quote.ts";
-import { printable } from "../model/text.ts";
+import { scriptLine } from "../core/words.ts";
+import { printable } from "../core/text.ts";
 import { lineEnding } from "./lines.ts";
 
 export const GIT_HOOKS = ["pre-commit", "pre-push"] as const;

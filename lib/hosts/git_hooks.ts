@@ -1,13 +1,10 @@
 import { dirname } from "pathe";
+import { type Finding, finding, type Problem } from "../core/fault.ts";
+import type { FileChange } from "../core/files.ts";
+import { pathWithin } from "../core/paths.ts";
+import type { Text } from "../core/text.ts";
 import { commonDirectory, hooksDirectory } from "../git/queries.ts";
-import type { FileChange } from "../model/file_change.ts";
-import { type Finding, finding } from "../model/finding.ts";
-import * as doctor from "../model/messages/doctor.ts";
-import * as say from "../model/messages/git_hooks.ts";
-import { pathWithin } from "../model/paths.ts";
-import type { Problem } from "../model/problem.ts";
-import type { Project } from "../model/project.ts";
-import type { Text } from "../model/text.ts";
+import type { Project } from "../project/project.ts";
 import { Draft } from "./draft.ts";
 import {
   block,
@@ -24,6 +21,7 @@ import {
   withoutBlock,
 } from "./git_hook_script.ts";
 import { lefthookScript, LOCAL_CONFIG, NEW_LOCAL_CONFIG, withJob } from "./lefthook.ts";
+import * as say from "./messages.ts";
 import type { Direction } from "./plan.ts";
 
 const RELAY = "relay";
@@ -159,9 +157,9 @@ export async function gitHookFindings(project: Project): Promise<Finding[]> {
   const gone = changes.filter(({ before, after }) => calls(after) > calls(before)).map(({ path }) => path);
   const other = changes.filter(({ before, after }) => calls(after) === calls(before) && calls(after) > 1);
   return [
-    ...[...found(gone, doctor.gitHooksGone), ...notes.map(doctor.gitHookNotCalled)]
+    ...[...found(gone, say.gitHooksGone), ...notes.map(say.gitHookNotCalled)]
       .map((advice) => finding("git_hooks_displaced", advice)),
-    ...found(other.map(({ path }) => path), doctor.gitHooksRunAnother)
+    ...found(other.map(({ path }) => path), say.gitHooksRunAnother)
       .map((advice) => finding("other_executable", advice, "warning")),
   ];
 }

@@ -1,12 +1,11 @@
-import { Fault } from "../model/fault.ts";
-import { type Finding, finding } from "../model/finding.ts";
-import * as say from "../model/messages/doctor.ts";
-import type { Project } from "../model/project.ts";
-import { itemsOf, valueAt } from "../model/record.ts";
-import { readText } from "../state/files.ts";
-import { lastCalls } from "../state/heartbeat.ts";
+import { DISK } from "../core/disk.ts";
+import { Fault, type Finding, finding } from "../core/fault.ts";
+import { itemsOf, valueAt } from "../core/json.ts";
+import type { Project } from "../project/project.ts";
 import type { HostName } from "./adapter.ts";
 import { flawOf } from "./flaws.ts";
+import { lastCalls } from "./heartbeat.ts";
+import * as say from "./messages.ts";
 import { pluginFolders } from "./places.ts";
 import { type Entry, hookEntries, parseSettings, pluginsIn, type Settings, wiredEntries } from "./settings.ts";
 import { hostHomes, type SettingsFile, settingsFiles, wiredFiles } from "./settings_files.ts";
@@ -102,7 +101,7 @@ export async function inspectHost(project: Project, host: HostName): Promise<Ins
   const unreadable: Finding[] = [];
   for (const one of settingsFiles(machine, homes, root).filter((one) => one.host === host && one.holds !== "env")) {
     try {
-      const text = readText(one.path) ?? "";
+      const text = DISK.exactText(one.path) ?? "";
       files.push({ ...one, text, settings: parseSettings(one.path, text) });
     } catch (error) {
       if (!(error instanceof Fault)) throw error;

@@ -1,5 +1,5 @@
-import type { Machine } from "../model/machine.ts";
-import { portablePath } from "../model/paths.ts";
+import type { Machine } from "../core/machine.ts";
+import { portablePath } from "../core/paths.ts";
 import type { HostName } from "./adapter.ts";
 import { hostHomes } from "./settings_files.ts";
 

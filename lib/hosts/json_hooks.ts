@@ -1,9 +1,9 @@
 import { getNodeValue, type Node } from "jsonc-parser";
-import { Fault } from "../model/fault.ts";
-import * as say from "../model/messages/setup.ts";
-import { sortedJson } from "../model/record.ts";
+import { Fault } from "../core/fault.ts";
+import { sortedJson } from "../core/json.ts";
 import { appendItem, isBlank, member, removeItem, replaceSource, replaceValue, sourceOf } from "./json_edit.ts";
 import { lineEnding } from "./lines.ts";
+import * as say from "./messages.ts";
 import { jsonTree } from "./settings.ts";
 import { isWiredCommand } from "./wiring.ts";
 

@@ -1,4 +1,4 @@
-import { itemsOf, sortedJson, valueAt } from "../model/record.ts";
+import { itemsOf, sortedJson, valueAt } from "../core/json.ts";
 import { appendLines, removeSpan } from "./lines.ts";
 import { parseSettings } from "./settings.ts";
 import { insertedAfter, soundEdit, tomlString } from "./toml_edit.ts";

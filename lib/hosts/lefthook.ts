@@ -1,6 +1,6 @@
-import { Fault } from "../model/fault.ts";
-import { valueAt } from "../model/record.ts";
-import { parseYaml } from "../state/yaml.ts";
+import { Fault } from "../core/fault.ts";
+import { valueAt } from "../core/json.ts";
+import { parseYaml } from "../core/yaml.ts";
 import { block, type GitHook, withoutBlock } from "./git_hook_script.ts";
 
 /** Lefthook reads one file of personal settings. */

@@ -1,7 +1,7 @@
-import type { Event, EventKind, RequiredField, ToolUse } from "../model/event.ts";
-import type { Machine } from "../model/machine.ts";
-import { portablePath } from "../model/paths.ts";
-import { isRecord } from "../model/record.ts";
+import type { Event, EventKind, RequiredField, ToolUse } from "../core/event.ts";
+import type { Machine } from "../core/machine.ts";
+import { portablePath } from "../core/paths.ts";
+import { isRecord } from "../core/json.ts";
 import { field, type Payload, textField } from "./fields.ts";
 import type { Protocol } from "./protocols.ts";
 

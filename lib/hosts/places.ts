@@ -1,6 +1,6 @@
-import type { HostPlaces } from "../model/host.ts";
-import type { Machine } from "../model/machine.ts";
-import { pathWithin } from "../model/paths.ts";
+import type { HostPlaces } from "../core/places.ts";
+import type { Machine } from "../core/machine.ts";
+import { pathWithin } from "../core/paths.ts";
 import { HOST_NAMES, type HostName } from "./adapter.ts";
 import { hostHomes, settingsFiles } from "./settings_files.ts";
 

@@ -1,20 +1,20 @@
-import { Fault } from "../model/fault.ts";
-import type { FileChange } from "../model/file_change.ts";
-import * as say from "../model/messages/setup.ts";
-import type { Project } from "../model/project.ts";
-import type { Text } from "../model/text.ts";
-import { readText } from "../state/files.ts";
-import { WORK } from "../state/location.ts";
-import { readStore } from "../state/store.ts";
-import { otherProjectsOf, WIRING_RECORD, type WiringRecord } from "../state/wiring_record.ts";
+import { DISK } from "../core/disk.ts";
+import { Fault } from "../core/fault.ts";
+import type { FileChange } from "../core/files.ts";
+import type { Text } from "../core/text.ts";
+import type { Project } from "../project/project.ts";
+import { WORK } from "../project/state.ts";
+import { readStore } from "../project/store.ts";
 import type { HostName } from "./adapter.ts";
 import { closeWorkFolder, openWorkFolder, writableRoots } from "./codex_roots.ts";
 import { planExclusion } from "./exclusion.ts";
 import { type Blanks, blanksOf, type Group, setJsonHooks } from "./json_hooks.ts";
 import { type KimiHook, setKimiHooks } from "./kimi_hooks.ts";
+import * as say from "./messages.ts";
 import { parseSettings, readSettings, wiredEntries } from "./settings.ts";
 import { codexConfigs, hostHomes, wiredFiles } from "./settings_files.ts";
 import { hookCommand, wiredEvents, WIRING } from "./wiring.ts";
+import { otherProjectsOf, WIRING_RECORD, type WiringRecord } from "./wiring_record.ts";
 
 /** Keeps `uninstall` from deleting a TOML file that `init` did not create, whichever project is the last to leave it. */
 const WAS_EMPTY = "# This file was empty before gatepost init.\n";
@@ -67,7 +67,7 @@ export async function planWiring(
 
   const edit = (path: string, change: (text: string) => string | undefined, mode?: number): void => {
     try {
-      const before = readText(path);
+      const before = DISK.exactText(path);
       const text = before ?? "";
       // A file with no trace of us need not even parse for us to leave.
       const after = install || /--opt-in|\/work["']/.test(text) ? change(text) : text;

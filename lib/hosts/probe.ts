@@ -1,10 +1,9 @@
-import { LATE, within } from "../model/deadline.ts";
-import { CONFIG_FILE } from "../model/config.ts";
-import { causeOf } from "../model/fault.ts";
-import { type Finding, finding } from "../model/finding.ts";
-import * as say from "../model/messages/doctor.ts";
-import type { Project } from "../model/project.ts";
+import { LATE, within } from "../core/deadline.ts";
+import { causeOf, type Finding, finding } from "../core/fault.ts";
+import { CONFIG_FILE } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
 import type { HostName } from "./adapter.ts";
+import * as say from "./messages.ts";
 import { hookCommand, hookShell, type Shell, WIRING } from "./wiring.ts";
 
 const LIMIT_SECONDS = 20;

@@ -1,5 +1,5 @@
-import type { Event, EventKind } from "../model/event.ts";
-import type { Platform } from "../model/machine.ts";
+import type { Event, EventKind } from "../core/event.ts";
+import type { Platform } from "../core/machine.ts";
 
 /** What goes on stdout as JSON; nothing for silence. */
 type Answer = object | undefined;

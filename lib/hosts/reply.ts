@@ -1,6 +1,6 @@
-import type { Event } from "../model/event.ts";
-import type { Platform } from "../model/machine.ts";
-import type { Reply } from "../model/verdict.ts";
+import type { Event } from "../core/event.ts";
+import type { Platform } from "../core/machine.ts";
+import type { Reply } from "../core/reply.ts";
 import type { Protocol } from "./protocols.ts";
 
 export interface Output {

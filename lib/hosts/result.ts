@@ -1,5 +1,5 @@
-import type { ToolResult } from "../model/event.ts";
-import { isRecord, valueAt } from "../model/record.ts";
+import type { ToolResult } from "../core/event.ts";
+import { isRecord, valueAt } from "../core/json.ts";
 
 type Outcome = Pick<ToolResult, "status" | "output">;
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { entriesOf } from "../model/record.ts";
+import { entriesOf } from "../core/json.ts";
 import type { HostName } from "./adapter.ts";
 
 function words(list: string): string[] {

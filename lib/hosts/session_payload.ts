@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import type { Specific } from "../model/event.ts";
-import { itemsOf, valueAt } from "../model/record.ts";
+import type { Specific } from "../core/event.ts";
+import { itemsOf, valueAt } from "../core/json.ts";
 import { field, type Payload } from "./fields.ts";
 import type { Protocol } from "./protocols.ts";
 import { textOf } from "./result.ts";

@@ -1,9 +1,9 @@
 import { type Node, parse as parseJson, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
-import { causeOf, Fault } from "../model/fault.ts";
-import * as say from "../model/messages/setup.ts";
-import { entriesOf, isRecord, itemsOf, valueAt } from "../model/record.ts";
-import { readText } from "../state/files.ts";
+import { DISK } from "../core/disk.ts";
+import { causeOf, Fault } from "../core/fault.ts";
+import { entriesOf, isRecord, itemsOf, valueAt } from "../core/json.ts";
+import * as say from "./messages.ts";
 import { isWiredCommand } from "./wiring.ts";
 
 export type Settings = Record<string, unknown>;
@@ -55,7 +55,7 @@ export function parseSettings(path: string, text: string): Settings {
 
 /** A missing file has no settings. */
 export function readSettings(path: string): Settings {
-  return parseSettings(path, readText(path) ?? "");
+  return parseSettings(path, DISK.exactText(path) ?? "");
 }
 
 /** Kimi lists its hooks flat; the others group them under each event. */

@@ -1,5 +1,5 @@
-import type { Machine, Platform } from "../model/machine.ts";
-import { realPath } from "../model/paths.ts";
+import type { Machine, Platform } from "../core/machine.ts";
+import { realPath } from "../core/paths.ts";
 import type { HostName } from "./adapter.ts";
 
 export interface SettingsFile {

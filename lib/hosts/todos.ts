@@ -1,6 +1,5 @@
-import type { Todo } from "../model/mode.ts";
-import type { Project } from "../model/project.ts";
-import { itemsOf, jsonValue, valueAt } from "../model/record.ts";
+import { itemsOf, jsonValue, valueAt } from "../core/json.ts";
+import type { Project } from "../project/project.ts";
 import { hostHomes } from "./settings_files.ts";
 
 function todoOf(item: unknown, field: "subject" | "content", status: Todo["status"]): Todo[] {
@@ -30,4 +29,10 @@ export function todosOf({ machine, root }: Project, session: string): Todo[] {
     if (status === "cancelled") return [];
     return todoOf(item, "content", status === "completed" || status === "in_progress" ? status : "pending");
   });
+}
+
+/** An entry of the agent's own list of things to do. */
+export interface Todo {
+  readonly text: string;
+  readonly status: "pending" | "in_progress" | "completed";
 }

@@ -1,5 +1,5 @@
-import { Fault } from "../model/fault.ts";
-import * as say from "../model/messages/setup.ts";
+import { Fault } from "../core/fault.ts";
+import * as say from "./messages.ts";
 import { parseSettings, type Settings } from "./settings.ts";
 
 /** JSON's escapes are all valid in a basic string of TOML. */

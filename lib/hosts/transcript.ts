@@ -1,7 +1,7 @@
 import { basename, dirname } from "pathe";
-import type { Event } from "../model/event.ts";
-import { itemsOf, jsonValue, valueAt } from "../model/record.ts";
-import type { Excerpt, UsageSample } from "../model/usage.ts";
+import type { Event } from "../core/event.ts";
+import { itemsOf, jsonValue, valueAt } from "../core/json.ts";
+import type { Excerpt, UsageSample } from "./usage.ts";
 
 const CHUNK_BYTES = 4 * 2 ** 20;
 const NEWLINE = 10;

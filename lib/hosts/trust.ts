@@ -1,13 +1,13 @@
 import { dirname } from "pathe";
-import { sha256 } from "../model/digest.ts";
-import { type Finding, finding } from "../model/finding.ts";
-import * as say from "../model/messages/doctor.ts";
-import { foldPath, pathWithin, realPath } from "../model/paths.ts";
-import type { Project } from "../model/project.ts";
-import { entriesOf, sortedJson, valueAt } from "../model/record.ts";
-import { WORK } from "../state/location.ts";
-import { gitDirectoryOf } from "../state/project.ts";
+import { sha256 } from "../core/digest.ts";
+import { type Finding, finding } from "../core/fault.ts";
+import { entriesOf, sortedJson, valueAt } from "../core/json.ts";
+import { foldPath, pathWithin, realPath } from "../core/paths.ts";
+import type { Project } from "../project/project.ts";
+import { gitDirectoryOf } from "../project/root.ts";
+import { WORK } from "../project/state.ts";
 import { writableRoots } from "./codex_roots.ts";
+import * as say from "./messages.ts";
 import type { Entry, Settings } from "./settings.ts";
 import { codexConfigs, hostHomes, settingsFiles, wiredFiles } from "./settings_files.ts";
 

@@ -1,4 +1,4 @@
-import { entriesOf, itemsOf, sortedJson, valueAt } from "../model/record.ts";
+import { entriesOf, itemsOf, sortedJson, valueAt } from "../core/json.ts";
 import type { HostName } from "./adapter.ts";
 import { flawOf } from "./flaws.ts";
 import { hookEntries, parseSettings, pluginsIn, type Settings } from "./settings.ts";

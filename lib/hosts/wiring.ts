@@ -1,5 +1,5 @@
-import type { Machine } from "../model/machine.ts";
-import { scriptLine } from "../model/quote.ts";
+import type { Machine } from "../core/machine.ts";
+import { scriptLine } from "../core/words.ts";
 import type { HostName } from "./adapter.ts";
 
 export interface WiredEvent {

@@ -1,4 +1,4 @@
-import type { Call } from "../model/effect.ts";
+import type { Call } from "../core/effect.ts";
 import { Analysis, type Engine, type Frame, LimitReached, MAX_LENGTH } from "./analysis.ts";
 import { type Outline, outline } from "./bash/outline.ts";
 import { parseScript } from "./bash/parse.ts";

@@ -1,6 +1,6 @@
 import type { ParsedScript } from "unbash";
-import type { CommitEffect, Effect, GatepostEffect, ReleaseEffect, Selection, UnknownEffect } from "../model/effect.ts";
-import { portablePath } from "../model/paths.ts";
+import type { CommitEffect, Effect, GatepostEffect, ReleaseEffect, Selection, UnknownEffect } from "../core/effect.ts";
+import { portablePath } from "../core/paths.ts";
 import type { ShellContext } from "./context.ts";
 import { Overlay } from "./overlay.ts";
 import type { State } from "./state.ts";

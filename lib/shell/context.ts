@@ -1,5 +1,5 @@
-import type { Config } from "../model/config.ts";
-import type { Machine } from "../model/machine.ts";
+import type { Config } from "../project/config.ts";
+import type { Machine } from "../core/machine.ts";
 
 export interface ShellContext {
   readonly machine: Machine;

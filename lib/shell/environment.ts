@@ -1,4 +1,4 @@
-import { pathWithin } from "../model/paths.ts";
+import { pathWithin } from "../core/paths.ts";
 import type { Run } from "./run.ts";
 import { among, isAbsolute, isKnown, NAME } from "./value.ts";
 

@@ -1,4 +1,4 @@
-import { foldPath, portablePath } from "../model/paths.ts";
+import { foldPath, portablePath } from "../core/paths.ts";
 import type { Frame } from "./analysis.ts";
 import { applyVariables, isInstalled, isToolDirectory } from "./environment.ts";
 import { lazy } from "./lazy.ts";

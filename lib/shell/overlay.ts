@@ -1,6 +1,7 @@
-import type { WriteEffect } from "../model/effect.ts";
-import type { Disk, Machine } from "../model/machine.ts";
-import { foldPath, realPath } from "../model/paths.ts";
+import type { Disk, Looks } from "../core/disk.ts";
+import type { WriteEffect } from "../core/effect.ts";
+import type { Machine } from "../core/machine.ts";
+import { foldPath, realPath } from "../core/paths.ts";
 import { lastName, parentOf, under } from "./value.ts";
 
 type Kind = ReturnType<Disk["kind"]>;
@@ -8,7 +9,7 @@ type Kind = ReturnType<Disk["kind"]>;
 const MAX_ENTRIES = 5000;
 
 /** The disk, plus what earlier parts of the command may have put on it. Any of those may also have failed. */
-export class Overlay implements Disk {
+export class Overlay implements Looks {
   /** Grows whenever something new appears, so that a loop knows to look again. */
   version = 0;
   private readonly looked = new Map<string, Kind>();

@@ -1,4 +1,4 @@
-import type { RunEffect } from "../model/effect.ts";
+import type { RunEffect } from "../core/effect.ts";
 import { type Arguments, parseArguments, type Syntax } from "./options.ts";
 import type { Run } from "./run.ts";
 import { among, NAMES } from "./value.ts";

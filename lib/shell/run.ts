@@ -1,5 +1,5 @@
-import type { RunEffect, UnknownEffect } from "../model/effect.ts";
-import { pathWithin, portablePath } from "../model/paths.ts";
+import type { RunEffect, UnknownEffect } from "../core/effect.ts";
+import { pathWithin, portablePath } from "../core/paths.ts";
 import { type Analysis, type Frame, MAX_LENGTH } from "./analysis.ts";
 import type { ShellContext } from "./context.ts";
 import { assign, childState } from "./state.ts";

@@ -1,5 +1,5 @@
-import type { EntryTest, Selection } from "../model/effect.ts";
-import type { Disk } from "../model/machine.ts";
+import type { Looks } from "../core/disk.ts";
+import type { EntryTest, Selection } from "../core/effect.ts";
 import { matcher } from "./pattern.ts";
 import { lastName } from "./value.ts";
 
@@ -39,7 +39,7 @@ export function entryTest(test: string, value = "", negated = false): EntryTest[
 }
 
 /** Nothing when it cannot be told. */
-function holds(disk: Disk, { of, value }: EntryTest, path: string, shown: string): boolean | undefined {
+function holds(disk: Looks, { of, value }: EntryTest, path: string, shown: string): boolean | undefined {
   if (of === "name") return matcher(value)(lastName(shown));
   if (of === "path") return matcher(value)(shown);
   const kind = disk.kind(path);
@@ -56,7 +56,7 @@ function holds(disk: Disk, { of, value }: EntryTest, path: string, shown: string
 
 /** Whether a search of `top` may yield the entry `names` below it, a folder on the way there, or something inside it. */
 export function mayYield(
-  disk: Disk,
+  disk: Looks,
   { from, depth, tests }: Selection,
   top: string,
   names: readonly string[],

@@ -1,5 +1,5 @@
-import type { WriteEffect } from "../model/effect.ts";
-import { pathWithin } from "../model/paths.ts";
+import type { WriteEffect } from "../core/effect.ts";
+import { pathWithin } from "../core/paths.ts";
 import type { Found, Frame } from "./analysis.ts";
 import { matcher } from "./pattern.ts";
 import { mayYield } from "./selection.ts";

@@ -1,8 +1,8 @@
-import type { Event, EventOf } from "../model/event.ts";
-import type { HookTypeName } from "../model/hook_types.ts";
-import type { Project } from "../model/project.ts";
-import { recordError } from "../state/last_error.ts";
-import { withLock } from "../state/lock.ts";
+import type { Event, EventOf } from "../core/event.ts";
+import type { HookTypeName } from "./hook_types.ts";
+import type { Project } from "../project/project.ts";
+import { recordError } from "../project/last_error.ts";
+import { withLock } from "../project/state.ts";
 import { digestOf, onAgentCall, onAgentResult, onAgentStart, onAgentStop, onPermission } from "./agents/tracking.ts";
 import { noteCaller } from "./modes/callers.ts";
 import type { Loop } from "./modes/runs.ts";

@@ -1,6 +1,6 @@
-import { openForAppend } from "../state/files.ts";
-import { makeStateDir } from "../state/location.ts";
-import { writeAll } from "../state/stdio.ts";
+import { openForAppend } from "../core/files.ts";
+import { makeStateDir } from "../project/state.ts";
+import { writeAll } from "../core/stdio.ts";
 import type { Scene } from "./scene.ts";
 import { FOLDER, sessionName } from "./stores.ts";
 

@@ -1,12 +1,12 @@
-import type { Call } from "../model/effect.ts";
-import type { ToolUse } from "../model/event.ts";
-import type { EvidenceReport } from "../model/evidence.ts";
-import type { Todo } from "../model/mode.ts";
-import type { Project } from "../model/project.ts";
-import type { Limits } from "../model/supervisor_config.ts";
-import type { Text } from "../model/text.ts";
-import type { Excerpt, UsageSample } from "../model/usage.ts";
-import type { Refusal } from "../model/verdict.ts";
+import type { EvidenceReport } from "../checks/evidence.ts";
+import type { Call } from "../core/effect.ts";
+import type { ToolUse } from "../core/event.ts";
+import type { Refusal } from "../core/refusal.ts";
+import type { Text } from "../core/text.ts";
+import type { Todo } from "../hosts/todos.ts";
+import type { Excerpt, UsageSample } from "../hosts/usage.ts";
+import type { Project } from "../project/project.ts";
+import type { Limits } from "./config.ts";
 
 /** One event's surroundings. The gate and the host come in as functions, so that no rule depends on either. */
 export interface Scene {

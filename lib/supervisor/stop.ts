@@ -1,11 +1,11 @@
-import type { EventOf } from "../model/event.ts";
-import * as say from "../model/messages/modes.ts";
-import * as line from "../model/messages/progress_line.ts";
-import { type Text, verbatim } from "../model/text.ts";
-import { recentError } from "../state/last_error.ts";
-import { readStore, updateStore } from "../state/store.ts";
+import type { EventOf } from "../core/event.ts";
+import * as line from "../core/progress.ts";
+import { type Text, verbatim } from "../core/text.ts";
+import { recentError } from "../project/last_error.ts";
+import { readStore, updateStore } from "../project/store.ts";
 import { swept } from "./agents/lifecycle.ts";
 import { isAtWork } from "./agents/states.ts";
+import * as say from "./messages.ts";
 import { phaseAfter, signalOf } from "./modes/phases.ts";
 import { type Loop, QUIET_MINUTES } from "./modes/runs.ts";
 import { changeRuns, checksOf, endRuns, HOLD_MARK, ownRuns } from "./modes/switches.ts";

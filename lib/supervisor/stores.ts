@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { Fault } from "../model/fault.ts";
-import * as say from "../model/messages/modes.ts";
-import { AUTOPILOT_PHASES, MODES, TEAM_PHASES } from "../model/mode.ts";
-import { INTERVENTIONS, TOKEN_KINDS } from "../model/usage.ts";
-import { WORK } from "../state/location.ts";
-import type { Store } from "../state/store.ts";
-import { AGENT_STATES } from "./agents/states.ts";
+import { Fault } from "../core/fault.ts";
+import { TOKEN_KINDS } from "../hosts/usage.ts";
+import { WORK } from "../project/state.ts";
+import type { Store } from "../project/store.ts";
+import { AGENT_STATES, INTERVENTIONS } from "./agents/states.ts";
+import * as say from "./messages.ts";
+import { AUTOPILOT_PHASES, MODES, TEAM_PHASES } from "./modes/mode.ts";
 
 /** Under `work`, because a sandboxed agent's own `gatepost mode` must write here. */
 export const FOLDER = `${WORK}/supervisor`;

@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { fail } from "../../.ci/process.ts";
-import { causeOf } from "../../lib/model/fault.ts";
+import { causeOf } from "../../lib/core/fault.ts";
 import { benchCalls } from "./calls.ts";
 import { buildRuntimes } from "./runtimes.ts";
 import { benchScale } from "./scale.ts";

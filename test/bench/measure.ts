@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DISK } from "../../lib/state/machine.ts";
+import { DISK } from "../../lib/core/disk.ts";
 
 const WARM_UPS = 3;
 const MEMORY_RUNS = 5;

@@ -1,7 +1,8 @@
 import { BUNDLE, bundle } from "../../.ci/bundle.ts";
 import { compile, EXECUTABLE, EXTENSION } from "../../.ci/compile.ts";
 import { capture, CHECKOUT, fail } from "../../.ci/process.ts";
-import { DISK, PERMISSIONS } from "../../lib/state/machine.ts";
+import { PERMISSIONS } from "../../lib/core/machine.ts";
+import { DISK } from "../../lib/core/disk.ts";
 
 const CACHE = `${CHECKOUT}/.cache/bench`;
 

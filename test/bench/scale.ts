@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { withEvidenceRow } from "../../lib/documents/stages/evidence_table.ts";
-import { stagePath } from "../../lib/documents/stages/location.ts";
-import { appendLog } from "../../lib/state/log.ts";
+import { withEvidenceRow } from "../../lib/plans/flowguard/documents/evidence_table.ts";
+import { stagePath } from "../../lib/plans/flowguard/documents/stage.ts";
+import { appendLog } from "../../lib/project/log.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { plannedTask } from "../harness/stages.ts";
 import { hookProbe, medianTimes, ms, printTable, ratio, refusal } from "./measure.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { scaffoldFiles } from "../../lib/documents/proposals/scaffold.ts";
+import { scaffoldFiles } from "../../lib/plans/openlogos/templates.ts";
 import { withBomAndCrlf } from "../harness/proposals.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { approve, boardOf, plannedTask } from "../harness/stages.ts";

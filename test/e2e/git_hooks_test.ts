@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { parseYaml } from "../../lib/state/yaml.ts";
+import { parseYaml } from "../../lib/core/yaml.ts";
 import { shell } from "../harness/evidence.ts";
 import { Scratch } from "../harness/scratch.ts";
 

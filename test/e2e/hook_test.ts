@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { withLock } from "../../lib/state/lock.ts";
+import { withLock } from "../../lib/project/state.ts";
 import { logosProject } from "../harness/proposals.ts";
 import { GATEPOST, Scratch } from "../harness/scratch.ts";
 import { plannedTask } from "../harness/stages.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { applyPatch, parsePatch } from "diff";
-import { DISK } from "../../lib/state/machine.ts";
+import { DISK } from "../../lib/core/disk.ts";
 import { Scratch } from "../harness/scratch.ts";
 
 const ALL = ["--host", "claude,codex,kimi,gemini"];

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DISK } from "../../lib/state/machine.ts";
+import { DISK } from "../../lib/core/disk.ts";
 import { PROJECT_YAML } from "../harness/proposals.ts";
 import { GATEPOST, Scratch } from "../harness/scratch.ts";
 import { approveDirectly, plannedTask } from "../harness/stages.ts";

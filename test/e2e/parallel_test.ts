@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { loadEvidence } from "../../lib/gate/evidence.ts";
-import { listTasks } from "../../lib/gate/tasks.ts";
-import { readLog } from "../../lib/state/log.ts";
-import { findRefusal } from "../../lib/state/refusals.ts";
-import { readStore } from "../../lib/state/store.ts";
-import { WIRING_RECORD } from "../../lib/state/wiring_record.ts";
+import { loadEvidence } from "../../lib/checks/record.ts";
+import { listTasks } from "../../lib/plans/flowguard/tasks.ts";
+import { readLog } from "../../lib/project/log.ts";
+import { findRefusal } from "../../lib/approvals/grants.ts";
+import { readStore } from "../../lib/project/store.ts";
+import { WIRING_RECORD } from "../../lib/hosts/wiring_record.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { boardOf, plannedTask } from "../harness/stages.ts";
 import { onTerminal } from "../harness/terminal.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { COMMANDS } from "../../lib/cli/commands.ts";
-import { VERSION } from "../../lib/model/version.ts";
+import { VERSION } from "../../lib/core/version.ts";
 import { NODE_PROJECT } from "../harness/agent.ts";
 import { activeProposal, logosProject } from "../harness/proposals.ts";
 import { Scratch } from "../harness/scratch.ts";

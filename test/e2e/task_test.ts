@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { currentTask } from "../../lib/gate/tasks.ts";
+import { currentTask } from "../../lib/plans/flowguard/tasks.ts";
 import { GATEPOST, Scratch } from "../harness/scratch.ts";
 import { approveDirectly, boardOf, fillStages, plannedTask } from "../harness/stages.ts";
 

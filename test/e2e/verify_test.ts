@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { scaffoldFiles } from "../../lib/documents/proposals/scaffold.ts";
+import { scaffoldFiles } from "../../lib/plans/openlogos/templates.ts";
 import { shell } from "../harness/evidence.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { approveDirectly, plannedTask } from "../harness/stages.ts";

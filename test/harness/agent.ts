@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { commandLine } from "../../lib/model/quote.ts";
+import { commandLine } from "../../lib/core/words.ts";
 import { GATEPOST } from "./scratch.ts";
 
 /** A small Node project whose real tests pass while `add` adds. */

@@ -1,4 +1,4 @@
-import { loadEvidence, recordEvidence } from "../../lib/gate/evidence.ts";
+import { loadEvidence, recordEvidence } from "../../lib/checks/record.ts";
 
 /** Runs a POSIX shell script in the scratch project, and throws if it fails. */
 export async function shell(repo, script) {

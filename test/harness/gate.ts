@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { callIn } from "../../lib/hook/call.ts";
-import { objectionTo } from "../../lib/hook/verdict.ts";
-import { findProject } from "../../lib/state/project.ts";
+import { callIn, objectionTo } from "../../lib/hook/call.ts";
+import { findProject } from "../../lib/project/project.ts";
 
 /** Asks the gate in this process. `use` is a shell command or `[tool, input]`. Gives the refusal, if any. */
 export async function ask(scratch, use, { cwd = ".", session = "s1", machine = scratch.machine } = {}) {

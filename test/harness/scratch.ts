@@ -1,6 +1,6 @@
 import { dirname, resolve } from "pathe";
-import { DISK } from "../../lib/state/machine.ts";
-import { findProject } from "../../lib/state/project.ts";
+import { DISK } from "../../lib/core/disk.ts";
+import { findProject } from "../../lib/project/project.ts";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../..");
 

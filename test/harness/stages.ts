@@ -1,9 +1,8 @@
-import { stagePath } from "../../lib/documents/stages/location.ts";
-import { parseRequest } from "../../lib/gate/approval/request.ts";
-import { prepareQuestion, recordAnswer } from "../../lib/gate/approval/question.ts";
-import { loadBoard } from "../../lib/gate/board.ts";
-import { bindTask } from "../../lib/gate/task_binding.ts";
-import { STAGE_IDS } from "../../lib/model/stage.ts";
+import { prepareQuestion, recordAnswer } from "../../lib/approvals/question.ts";
+import { parseRequest } from "../../lib/approvals/request.ts";
+import { bindTask } from "../../lib/plans/flowguard/binding.ts";
+import { loadBoard } from "../../lib/plans/flowguard/board.ts";
+import { STAGE_IDS, stagePath } from "../../lib/plans/flowguard/documents/stage.ts";
 import { onTerminal } from "./terminal.ts";
 
 /** The test file that the filled-in cases name. `fillStages` creates it if it is missing. */

@@ -1,7 +1,7 @@
 import { typesOf } from "../../lib/hook/dispatch.ts";
-import { supervise } from "../../lib/hook/supervision.ts";
+import { supervise } from "../../lib/supervisor/supervision.ts";
 import { adapterFor } from "../../lib/hosts/adapter.ts";
-import { readStore } from "../../lib/state/store.ts";
+import { readStore } from "../../lib/project/store.ts";
 import { MODE_STORE, sessionStore } from "../../lib/supervisor/stores.ts";
 import { Scratch } from "./scratch.ts";
 

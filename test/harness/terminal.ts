@@ -1,4 +1,4 @@
-import { commandLine } from "../../lib/model/quote.ts";
+import { commandLine } from "../../lib/core/words.ts";
 import { GATEPOST } from "./scratch.ts";
 
 /**

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DEFAULT_CONFIG } from "../../lib/model/config.ts";
+import { DEFAULT_CONFIG } from "../../lib/project/config.ts";
 import { analyseCommand } from "../../lib/shell/analyse.ts";
 import { matcher } from "../../lib/shell/pattern.ts";
 import { mayYield } from "../../lib/shell/selection.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { withoutDevices } from "../../lib/effects/devices.ts";
-import { DEFAULT_CONFIG } from "../../lib/model/config.ts";
+import { withoutDevices } from "../../lib/effects/call.ts";
+import { DEFAULT_CONFIG } from "../../lib/project/config.ts";
 import { analyseCommand } from "../../lib/shell/analyse.ts";
 import { isPlainRead } from "../../lib/shell/plain_read.ts";
 import { Scratch } from "../harness/scratch.ts";

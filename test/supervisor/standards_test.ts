@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { cellsOf } from "../../lib/documents/stages/markdown.ts";
+import { cellsOf } from "../../lib/core/markdown.ts";
 import { ADVISERS } from "../../lib/hosts/advisers.ts";
-import { COMMON_FIELDS, HOOK_TYPES } from "../../lib/model/hook_types.ts";
-import { AUTOPILOT_PHASES, MODES } from "../../lib/model/mode.ts";
-import { DEFAULT_LIMITS } from "../../lib/model/supervisor_config.ts";
-import { VERSION } from "../../lib/model/version.ts";
-import { parseConfig } from "../../lib/state/config.ts";
+import { COMMON_FIELDS, HOOK_TYPES } from "../../lib/supervisor/hook_types.ts";
+import { AUTOPILOT_PHASES, MODES } from "../../lib/supervisor/modes/mode.ts";
+import { DEFAULT_LIMITS } from "../../lib/supervisor/config.ts";
+import { VERSION } from "../../lib/core/version.ts";
+import { parseConfig } from "../../lib/project/config_file.ts";
 import { AGENT_TRANSITIONS } from "../../lib/supervisor/agents/states.ts";
 import { differingHookTypes, unvalidatedModes } from "../../lib/supervisor/lint/sources.ts";
 import { TEAM_TRANSITIONS } from "../../lib/supervisor/modes/phases.ts";

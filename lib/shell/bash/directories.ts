@@ -1,4 +1,4 @@
-import { pathWithin, portablePath } from "../../model/paths.ts";
+import { pathWithin, portablePath } from "../../core/paths.ts";
 import type { Frame } from "../analysis.ts";
 import { parseArguments } from "../options.ts";
 import {

@@ -1,5 +1,11 @@
-import { forEachChild } from "unbash";
-import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
+import {
+  forEachChild,
+  type ParameterExpansionPart,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from "unbash";
 import { type Frame, LimitReached, MAX_LENGTH } from "../analysis.ts";
 import { isPattern, unescaped } from "../pattern.ts";
 import { assign, MAYBE_DASH, valuesOf } from "../state.ts";

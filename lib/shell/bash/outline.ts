@@ -1,5 +1,5 @@
 import type { ParsedScript, PipelineNode, Redirection } from "unbash";
-import type { Call } from "../../model/effect.ts";
+import type { Call } from "../../core/effect.ts";
 
 export type Outline = Pick<Call, "commands" | "direct">;
 

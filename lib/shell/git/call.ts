@@ -1,4 +1,4 @@
-import type { GitEffect, StageEffect } from "../../model/effect.ts";
+import type { GitEffect, StageEffect } from "../../core/effect.ts";
 import type { Arguments } from "../options.ts";
 import type { Action } from "../row.ts";
 import { Run } from "../run.ts";

@@ -1,4 +1,4 @@
-import type { CommitEffect } from "../../model/effect.ts";
+import type { CommitEffect } from "../../core/effect.ts";
 import type { Arguments } from "../options.ts";
 import { matchingFiles, searchOutput } from "../programs/readers.ts";
 import type { Row, Table } from "../row.ts";

@@ -1,4 +1,4 @@
-import { pathWithin } from "../../model/paths.ts";
+import { pathWithin } from "../../core/paths.ts";
 import type { Arguments } from "../options.ts";
 import { matcher } from "../pattern.ts";
 import { applyRow, type Row, type Table } from "../row.ts";

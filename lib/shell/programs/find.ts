@@ -1,4 +1,4 @@
-import type { EntryTest } from "../../model/effect.ts";
+import type { EntryTest } from "../../core/effect.ts";
 import type { Found } from "../analysis.ts";
 import type { Arguments } from "../options.ts";
 import { matcher } from "../pattern.ts";

@@ -1,5 +1,5 @@
-import type { Effect } from "../../model/effect.ts";
-import { pathWithin } from "../../model/paths.ts";
+import type { Effect } from "../../core/effect.ts";
+import { pathWithin } from "../../core/paths.ts";
 import { isGated, MAX_LENGTH } from "../analysis.ts";
 import { isInstalled } from "../environment.ts";
 import type { Run } from "../run.ts";

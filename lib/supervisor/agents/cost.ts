@@ -1,5 +1,5 @@
-import type { SupervisorConfig } from "../../model/supervisor_config.ts";
-import { type Excerpt, TOKEN_KINDS, type Tokens, type UsageSample } from "../../model/usage.ts";
+import type { SupervisorConfig } from "../config.ts";
+import { type Excerpt, TOKEN_KINDS, type Tokens, type UsageSample } from "../../hosts/usage.ts";
 import type { Meter } from "../stores.ts";
 
 function added(models: Meter["models"], model: string, tokens: Tokens, sign: 1 | -1): Meter["models"] {

@@ -1,4 +1,4 @@
-import type { Limits } from "../../model/supervisor_config.ts";
+import type { Limits } from "../config.ts";
 import type { Intervention, Session, Subagent } from "../stores.ts";
 import { type AgentState, isAtWork, moved } from "./states.ts";
 

@@ -1,4 +1,4 @@
-import type { Call } from "../../model/effect.ts";
+import type { Call } from "../../core/effect.ts";
 
 /** Commands that wait, or ask how a job or a service is getting on. Repeating one is no sign of being stuck. */
 const POLLS = [

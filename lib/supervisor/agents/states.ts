@@ -40,3 +40,8 @@ export function moved<T extends Stateful>(agent: T, steps: readonly AgentState[]
 export function isAtWork({ state }: Stateful): boolean {
   return state === "SPAWNED" || state === "RUNNING" || state === "WAITING";
 }
+
+/** Why a subagent was stopped or flagged. */
+export const INTERVENTIONS = ["timeout", "orphan", "deadlock", "excessive_cost", "file_conflict"] as const;
+
+export type InterventionType = typeof INTERVENTIONS[number];

@@ -1,18 +1,18 @@
-import { sha256 } from "../../model/digest.ts";
-import type { Agent, EventOf, ToolUse } from "../../model/event.ts";
-import * as say from "../../model/messages/agents.ts";
-import { pathWithin } from "../../model/paths.ts";
-import { sortedJson } from "../../model/record.ts";
-import type { Refusal } from "../../model/verdict.ts";
-import { recordError } from "../../state/last_error.ts";
-import { appendLog } from "../../state/log.ts";
-import { updateStore } from "../../state/store.ts";
+import { sha256 } from "../../core/digest.ts";
+import type { Agent, EventOf, ToolUse } from "../../core/event.ts";
+import { sortedJson } from "../../core/json.ts";
+import { pathWithin } from "../../core/paths.ts";
+import type { Refusal } from "../../core/refusal.ts";
+import { recordError } from "../../project/last_error.ts";
+import { appendLog } from "../../project/log.ts";
+import { updateStore } from "../../project/store.ts";
 import { ownRuns } from "../modes/switches.ts";
 import { appendReplay } from "../replay.ts";
 import type { Answer, Scene } from "../scene.ts";
 import { type Intervention, sessionStore, type Subagent } from "../stores.ts";
 import { costOf, dollars, metered } from "./cost.ts";
 import { active, flagged, halted, respawned, spawned, stopped, swept, waiting } from "./lifecycle.ts";
+import * as say from "./messages.ts";
 import { detaches, isPolling } from "./polling.ts";
 import { isAtWork } from "./states.ts";
 

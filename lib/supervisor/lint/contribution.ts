@@ -1,11 +1,9 @@
-import { splitSections } from "../../documents/proposals/sections.ts";
-import { linesOf } from "../../documents/stages/markdown.ts";
-import { Fault } from "../../model/fault.ts";
-import * as say from "../../model/messages/lint.ts";
-import type { Problem } from "../../model/problem.ts";
-import { isRecord } from "../../model/record.ts";
-import { parseYaml, yamlLine } from "../../state/yaml.ts";
-import type { Finding } from "./finding.ts";
+import { Fault, type Problem } from "../../core/fault.ts";
+import { isRecord } from "../../core/json.ts";
+import { linesOf, splitSections } from "../../core/markdown.ts";
+import { parseYaml, yamlLine } from "../../core/yaml.ts";
+import * as say from "./messages.ts";
+import type { Finding } from "./sources.ts";
 import type { Front, Template } from "./templates.ts";
 
 export interface Contribution {

@@ -1,12 +1,10 @@
-import { committedFiles } from "../../git/committed.ts";
-import { trackedAmong } from "../../git/exclude.ts";
-import { ignoreRules, visibleFiles } from "../../git/ignored.ts";
-import * as say from "../../model/messages/lint.ts";
-import type { Project } from "../../model/project.ts";
-import { readText } from "../../state/files.ts";
+import { DISK } from "../../core/disk.ts";
+import { committedFiles } from "../../git/history.ts";
+import { ignoreRules, trackedAmong, visibleFiles } from "../../git/ignored.ts";
+import type { Project } from "../../project/project.ts";
 import { type Contribution, linesUnder, lintContribution } from "./contribution.ts";
-import type { Finding } from "./finding.ts";
-import { differingHookTypes, type Source, unvalidatedModes } from "./sources.ts";
+import * as say from "./messages.ts";
+import { differingHookTypes, type Finding, type Source, unvalidatedModes } from "./sources.ts";
 import { TEMPLATES } from "./templates.ts";
 
 const OMC = ".omc";
@@ -19,7 +17,7 @@ function contributionsOf({ root, machine: { disk } }: Project): Contribution[] {
     disk.list(`${root}/${template.folder}`).flatMap((entry) => {
       const name = template.entry.exec(entry)?.[1];
       const place = `${template.folder}/${entry}`;
-      const text = name === undefined ? undefined : readText(`${root}/${place}${template.file}`);
+      const text = name === undefined ? undefined : DISK.exactText(`${root}/${place}${template.file}`);
       return name === undefined || text === undefined ? [] : [{ template, name, place, text }];
     })
   );
@@ -28,7 +26,9 @@ function contributionsOf({ root, machine: { disk } }: Project): Contribution[] {
 function impactsOf({ root, machine: { disk } }: Project, contributions: readonly Contribution[]): string[] {
   const tasks = disk.list(`${root}/docs/tasks`).map((task) => `docs/tasks/${task}`);
   return [".", ...tasks, ...contributions.map(({ place }) => place)]
-    .flatMap((folder) => linesUnder(readText(`${root}/${folder}/manifest.md`) ?? "", ["Impact Scope", "影响范围"]));
+    .flatMap((folder) =>
+      linesUnder(DISK.exactText(`${root}/${folder}/manifest.md`) ?? "", ["Impact Scope", "影响范围"])
+    );
 }
 
 /** That folder holds replays, which may hold code and secrets. A rule in one clone's own exclude file protects no other. */
@@ -54,7 +54,7 @@ async function ignoreFindings({ root, machine: { disk } }: Project): Promise<Fin
 async function sourceFindings({ root, machine: { disk } }: Project): Promise<Finding[]> {
   const sources = (await visibleFiles(root, SCRIPTS)).filter((file) => !NOT_SOURCE.test(file))
     .map((file): Source => ({ file, text: disk.readText(`${root}/${file}`) ?? "" }));
-  const page = readText(`${root}/${HOOK_PAGE}`);
+  const page = DISK.exactText(`${root}/${HOOK_PAGE}`);
   return [
     ...sources.flatMap(unvalidatedModes),
     ...page === undefined ? [] : differingHookTypes({ file: HOOK_PAGE, text: page }, sources),
@@ -71,7 +71,9 @@ export async function lintProject(
   const old = base === undefined ? [] : await committedFiles(root, base, TEMPLATES.map(({ folder }) => folder));
   const known = new Set(old.map(({ path }) => path));
   const contributions = contributionsOf(project).filter(({ place, template }) => !known.has(place + template.file));
-  const lines = contributions.length === 0 ? [] : readText(`${root}/${instructionsFile}`)?.split(/\r\n?|\n/) ?? [];
+  const lines = contributions.length === 0
+    ? []
+    : DISK.exactText(`${root}/${instructionsFile}`)?.split(/\r\n?|\n/) ?? [];
   const registers = { instructions: { file: instructionsFile, lines }, impacts: impactsOf(project, contributions) };
   return {
     checked: contributions.length,

@@ -1,6 +1,7 @@
-import { cellsOf, linesOf, proseOf } from "../../documents/stages/markdown.ts";
-import * as say from "../../model/messages/lint.ts";
-import type { Finding } from "./finding.ts";
+import type { Problem } from "../../core/fault.ts";
+import { cellsOf, linesOf } from "../../core/markdown.ts";
+import { proseOf } from "../../plans/flowguard/documents/evidence_block.ts";
+import * as say from "./messages.ts";
 
 export interface Source {
   readonly file: string;
@@ -57,4 +58,11 @@ export function differingHookTypes(page: Source, sources: readonly Source[]): Fi
   const names = [...declared, ...documented].filter((name) => declared.includes(name) !== documented.includes(name));
   if (names.length === 0) return [];
   return [{ file: page.file, line: rows[0]?.line ?? 1, rule: "hook-types", ...say.hookTypesDiffer(code.file, names) }];
+}
+
+export interface Finding extends Problem {
+  /** Relative to the project root. */
+  readonly file: string;
+  readonly line: number;
+  readonly rule: "triggers" | "tests" | "version" | "template" | "impact" | "ignore" | "mode-path" | "hook-types";
 }

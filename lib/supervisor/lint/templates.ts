@@ -1,4 +1,4 @@
-import { HOOK_TYPES } from "../../model/hook_types.ts";
+import { HOOK_TYPES } from "../hook_types.ts";
 
 export type Front = Readonly<Record<string, unknown>>;
 

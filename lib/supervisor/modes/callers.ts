@@ -1,7 +1,7 @@
-import { sha256 } from "../../model/digest.ts";
-import type { EventOf, ToolUse } from "../../model/event.ts";
-import type { Project } from "../../model/project.ts";
-import { updateStore } from "../../state/store.ts";
+import { sha256 } from "../../core/digest.ts";
+import type { EventOf, ToolUse } from "../../core/event.ts";
+import type { Project } from "../../project/project.ts";
+import { updateStore } from "../../project/store.ts";
 import type { Scene } from "../scene.ts";
 import { MODE_STORE } from "../stores.ts";
 

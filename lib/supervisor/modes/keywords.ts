@@ -1,4 +1,4 @@
-import type { Mode } from "../../model/mode.ts";
+import type { Mode } from "./mode.ts";
 
 /** Matched as whole words, in this order of priority. `teams` rows need a host that has agent teams switched on. */
 const KEYWORDS: readonly { readonly mode: Mode | "cancel"; readonly words: string; readonly teams?: true }[] = [

@@ -1,8 +1,8 @@
-import { Fault } from "../../model/fault.ts";
-import * as say from "../../model/messages/modes.ts";
-import { AUTOPILOT_PHASES, type Mode } from "../../model/mode.ts";
-import type { Limits } from "../../model/supervisor_config.ts";
+import { Fault } from "../../core/fault.ts";
+import type { Limits } from "../config.ts";
+import * as say from "../messages.ts";
 import type { Run } from "../stores.ts";
+import { AUTOPILOT_PHASES, type Mode } from "./mode.ts";
 import { inPhase } from "./phases.ts";
 import { isKept, without } from "./runs.ts";
 

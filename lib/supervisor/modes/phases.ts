@@ -1,9 +1,9 @@
-import { Fault } from "../../model/fault.ts";
-import * as say from "../../model/messages/modes.ts";
-import { AUTOPILOT_PHASES, type AutopilotPhase, type TeamPhase } from "../../model/mode.ts";
-import type { Limits } from "../../model/supervisor_config.ts";
-import type { Text } from "../../model/text.ts";
+import { Fault } from "../../core/fault.ts";
+import type { Text } from "../../core/text.ts";
+import type { Limits } from "../config.ts";
+import * as say from "../messages.ts";
 import type { Run } from "../stores.ts";
+import { AUTOPILOT_PHASES, type AutopilotPhase, type TeamPhase } from "./mode.ts";
 
 /** A cancelled team is there to resume only if it was stopped with `--keep`. */
 export const TEAM_TRANSITIONS: Readonly<Record<TeamPhase, readonly TeamPhase[]>> = {

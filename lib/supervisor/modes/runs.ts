@@ -1,9 +1,9 @@
-import * as say from "../../model/messages/modes.ts";
-import * as line from "../../model/messages/progress_line.ts";
-import type { Mode } from "../../model/mode.ts";
-import type { Limits } from "../../model/supervisor_config.ts";
-import { type Text, verbatim } from "../../model/text.ts";
+import * as line from "../../core/progress.ts";
+import { type Text, verbatim } from "../../core/text.ts";
+import type { Limits } from "../config.ts";
+import * as say from "../messages.ts";
 import { KEEP_MS, type Run } from "../stores.ts";
+import type { Mode } from "./mode.ts";
 
 /** How long a mode may go unheard and still act. */
 export const QUIET_MINUTES = 120;

@@ -1,16 +1,16 @@
-import type { EventOf } from "../../model/event.ts";
-import { type CheckKind, COMMIT_CHECKS } from "../../model/evidence.ts";
-import * as say from "../../model/messages/modes.ts";
-import * as line from "../../model/messages/progress_line.ts";
-import type { Mode } from "../../model/mode.ts";
-import type { Project } from "../../model/project.ts";
-import type { Text } from "../../model/text.ts";
-import { withLock } from "../../state/lock.ts";
-import { readStore, updateStore } from "../../state/store.ts";
+import type { EventOf } from "../../core/event.ts";
+import * as line from "../../core/progress.ts";
+import type { Text } from "../../core/text.ts";
+import { type CheckKind, COMMIT_CHECKS } from "../../project/checks_config.ts";
+import type { Project } from "../../project/project.ts";
+import { withLock } from "../../project/state.ts";
+import { readStore, updateStore } from "../../project/store.ts";
+import * as say from "../messages.ts";
 import { appendReplay } from "../replay.ts";
 import type { Answer, Scene } from "../scene.ts";
 import { MODE_STORE, type Run } from "../stores.ts";
 import { keywordsIn } from "./keywords.ts";
+import type { Mode } from "./mode.ts";
 import { type Attendance, attended, type Request, type Start, started, without } from "./runs.ts";
 
 /** Ends every hold, so that a host that feeds the reason back as a prompt starts nothing with it. */

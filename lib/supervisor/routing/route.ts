@@ -1,4 +1,4 @@
-import type { ProjectRoute, SupervisorConfig } from "../../model/supervisor_config.ts";
+import type { ProjectRoute, SupervisorConfig } from "../config.ts";
 import { keywordsIn, proseOf } from "../modes/keywords.ts";
 import { type Leaf, TREE, TRIGGERS } from "./tree.ts";
 

@@ -1,4 +1,4 @@
-import type { INTENTS, ROUTES } from "../../model/supervisor_config.ts";
+import type { INTENTS, ROUTES } from "../config.ts";
 
 export type Intent = typeof INTENTS[number];
 

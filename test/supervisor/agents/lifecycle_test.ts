@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { DEFAULT_LIMITS } from "../../../lib/model/supervisor_config.ts";
+import { DEFAULT_LIMITS } from "../../../lib/supervisor/config.ts";
 import {
   abandoned,
   active,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { TEAM_PHASES } from "../../../lib/model/mode.ts";
-import { DEFAULT_LIMITS } from "../../../lib/model/supervisor_config.ts";
+import { TEAM_PHASES } from "../../../lib/supervisor/modes/mode.ts";
+import { DEFAULT_LIMITS } from "../../../lib/supervisor/config.ts";
 import { inPhase } from "../../../lib/supervisor/modes/phases.ts";
 
 const LEGAL = `team-plan>team-prd team-prd>team-exec team-exec>team-verify

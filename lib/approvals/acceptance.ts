@@ -1,0 +1,74 @@
+import { type EvidenceKind, PERSON } from "../checks/evidence.ts";
+import { changedBetween } from "../checks/manifest.ts";
+import { type Content, loadEvidence, presentContent, recordEvidenceOf } from "../checks/record.ts";
+import { Fault } from "../core/fault.ts";
+import { headCommit } from "../git/queries.ts";
+import { reviewChanges } from "../git/review.ts";
+import { FEATURES_FOLDER, PROJECT_FOLDER } from "../plans/flowguard/documents/stage.ts";
+import { CHECK_KINDS } from "../project/checks_config.ts";
+import type { Project } from "../project/project.ts";
+import { filesText, type Item } from "./item.ts";
+import * as say from "./messages.ts";
+
+const MAX_REVIEW_LINES = 2000;
+const MAX_NEW_FILES = 100;
+
+/** What a review or a release is about: the worktree's content, and the documents that the same answer rewrites. */
+export interface Subject {
+  readonly content: Content;
+  readonly rewritten: readonly string[];
+}
+
+/** Records a person's passes for the content that was shown, and for no other. */
+async function vouch(
+  project: Project,
+  { content, rewritten }: Subject,
+  kinds: readonly EvidenceKind[],
+  source: string,
+): Promise<void> {
+  // Approving a padded table unpads its rows, which gives a Chinese document a new fingerprint.
+  const now = await presentContent(project, content.task);
+  if (changedBetween(content.manifest, now.manifest).some((name) => !rewritten.includes(name))) {
+    throw new Fault("approval_outdated", say.changedMeanwhile, say.askAgain, 2);
+  }
+  const summary = say.byPerson[project.language];
+  for (const kind of kinds) {
+    await recordEvidenceOf(project, now, { kind, producer: PERSON, result: "pass", summary, source });
+  }
+}
+
+export async function reviewItem(project: Project, subject: Subject): Promise<Item> {
+  const { task, fingerprint } = subject.content;
+  const { changed, added, patch } = await reviewChanges(project.root, task ? [FEATURES_FOLDER, PROJECT_FOLDER] : []);
+  const fresh = added.slice(0, MAX_NEW_FILES).map((path) => {
+    const text = filesText(project, path);
+    return text.includes("\0") ? `\n==> ${path} <==` : text.trimEnd().replace(/\n(?!==> )/g, "\n+");
+  });
+  const lines = (patch + fresh.join("")).trim().split("\n");
+  const cut = lines.length > MAX_REVIEW_LINES || added.length > MAX_NEW_FILES;
+  return {
+    name: "review",
+    summary: say.review([...changed, ...added], cut),
+    text: lines.slice(0, MAX_REVIEW_LINES).join("\n"),
+    isDiff: true,
+    bound: fingerprint,
+    record: (reference) => vouch(project, subject, ["semantic_review"], reference),
+  };
+}
+
+export async function releaseItem(project: Project, subject: Subject): Promise<Item> {
+  const { task, fingerprint } = subject.content;
+  const { checks } = project.config;
+  const report = await loadEvidence(project, task);
+  const states = CHECK_KINDS.filter((kind) => "run" in (checks[kind] ?? {}))
+    .map((kind) => [kind, report.readable ? report.kinds[kind] : undefined] as const);
+  const head = (await headCommit(project.root))?.slice(0, 12);
+  const { changed, added } = await reviewChanges(project.root, [FEATURES_FOLDER, PROJECT_FOLDER]);
+  const readiness = checks.release_readiness ? [] : ["release_readiness"] as const;
+  return {
+    name: "release",
+    summary: say.release(head, changed.length + added.length, states),
+    bound: fingerprint,
+    record: (reference) => vouch(project, subject, [...readiness, "user_acceptance"], reference),
+  };
+}

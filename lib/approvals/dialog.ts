@@ -1,0 +1,118 @@
+import * as z from "zod/mini";
+import { Fault } from "../core/fault.ts";
+import { joinText, type Text } from "../core/text.ts";
+import type { Project } from "../project/project.ts";
+import { readStore, type Store, updateStore } from "../project/store.ts";
+import * as say from "./messages.ts";
+import type { Request } from "./request.ts";
+
+/** A question that a host has been asked to put to the person. */
+export interface Dialog {
+  readonly session: string;
+  readonly callKey: string;
+  /** The words after `approve`. */
+  readonly args: readonly string[];
+  /** The task that the request was taken to mean. */
+  readonly task?: string;
+  readonly digest: string;
+  readonly at: number;
+  /** Its command has run, and only the hook's record of the answer is still to come. */
+  readonly ran?: boolean;
+}
+
+export const DIALOGS: Store<{ readonly open: readonly Dialog[] }> = {
+  file: "ledger/dialogs.json",
+  empty: { open: [] },
+  schema: () => {
+    const text = z.string();
+    const dialog = {
+      session: text,
+      callKey: text,
+      args: z.array(text),
+      task: z.optional(text),
+      digest: text,
+      at: z.number(),
+      ran: z.optional(z.boolean()),
+    };
+    return z.object({ open: z.array(z.object(dialog)) });
+  },
+};
+
+const MAX_LINES = 10;
+const KEPT = 20;
+/** A dialog that the person dismisses sends no event, so it is only ever forgotten. */
+const OPEN_MS = 24 * 60 * 60 * 1000;
+
+function isRecent({ at }: Dialog): boolean {
+  return Date.now() - at < OPEN_MS;
+}
+
+/** Remembers what a host is about to ask the person, and gives the words of the question. */
+export async function openDialog(
+  project: Project,
+  session: string,
+  callKey: string,
+  args: readonly string[],
+): Promise<Text> {
+  const { parseRequest, requestArgs } = await import("./request.ts");
+  const request = parseRequest(args);
+  const { task, items, digest } = await (await import("./question.ts")).prepareQuestion(project, request, session);
+  if (items.length === 0) throw new Fault("nothing_to_approve", say.nothingToApprove, say.seeStatus, 2);
+  const dialog = { session, callKey, args: requestArgs(request), task: task?.id, digest, at: Date.now() };
+  await updateStore(project, DIALOGS, ({ open }) => ({
+    open: [...open.filter((old) => old.session !== session || old.callKey !== callKey), dialog].slice(-KEPT),
+  }));
+  const lines = [say.heading(task?.id), ...items.map(({ summary }) => summary)];
+  // The last lines are joined, not dropped: the person must see all that a yes would approve.
+  const last = lines.length < MAX_LINES ? [] : [joinText(lines.slice(MAX_LINES - 1), "; ")];
+  return joinText([...lines.slice(0, MAX_LINES - 1), ...last]);
+}
+
+/**
+ * Whether a host was asked to put this very request to the person, and its command has not run since. A dismissed
+ * dialog looks the same as one that was answered, so each stands for one run, and only for the content that it named.
+ */
+export async function claimDialog(project: Project, request: Request): Promise<boolean> {
+  const typed = JSON.stringify((await import("./request.ts")).requestArgs(request));
+  const awaits = (open: Dialog): boolean => !open.ran && isRecent(open) && JSON.stringify(open.args) === typed;
+  const dialogs = (await readStore(project, DIALOGS)).open.filter(awaits);
+  if (dialogs.length === 0) return false;
+  try {
+    await updateStore(project, DIALOGS, ({ open }) => ({
+      open: open.map((dialog) => awaits(dialog) ? { ...dialog, ran: true } : dialog),
+    }));
+  } catch (error) {
+    // A sandboxed command cannot write the ledger, and the person's yes must still reach the hook.
+    if (!(error instanceof Fault && error.code === "write_failed")) throw error;
+  }
+  const { prepareQuestion } = await import("./question.ts");
+  for (const { task, digest } of dialogs.toReversed()) {
+    if ((await prepareQuestion(project, { ...request, task })).digest === digest) return true;
+  }
+  throw new Fault("approval_outdated", say.changedMeanwhile, say.askAgain, 2);
+}
+
+/** Ends the dialog of one call, if it had one. The host ran the call only because the person said yes. */
+export async function settleDialog(
+  project: Project,
+  session: string,
+  callKey: string,
+  succeeded: boolean,
+): Promise<Text | undefined> {
+  const isOwn = (dialog: Dialog): boolean => dialog.session === session && dialog.callKey === callKey;
+  if (!(await readStore(project, DIALOGS)).open.some(isOwn)) return undefined;
+  let dialog: Dialog | undefined;
+  await updateStore(project, DIALOGS, ({ open }) => {
+    dialog = open.find(isOwn);
+    return { open: open.filter((other) => !isOwn(other)) };
+  });
+  if (!dialog || !succeeded || !isRecent(dialog)) return undefined;
+  const request = { ...(await import("./request.ts")).parseRequest(dialog.args), task: dialog.task };
+  try {
+    const question = await (await import("./question.ts")).recordAnswer(project, request, dialog.digest, "dialog");
+    return joinText(await (await import("./question.ts")).outcome(project, question));
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return joinText([say.notRecorded, error.text, error.fix ?? []].flat(), " ");
+  }
+}

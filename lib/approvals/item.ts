@@ -1,0 +1,73 @@
+import { structuredPatch } from "diff";
+import { UNTRACKABLE } from "../core/files.ts";
+import type { Text } from "../core/text.ts";
+import { stageAt } from "../plans/flowguard/documents/stage.ts";
+import type { Project } from "../project/project.ts";
+import { readStore, type Store, type Texts, textStore, updateStore } from "../project/store.ts";
+import * as say from "./messages.ts";
+
+/** The files at or below a root-relative path, each under its name. A symlink is its target's name. */
+export function filesText(project: Project, path: string): string {
+  const { disk } = project.machine;
+  const absolute = `${project.root}/${path}`;
+  const kind = disk.kind(absolute);
+  if (kind === "missing" || stageAt(path)) return "";
+  if (kind === "directory") {
+    return disk.list(absolute).filter((name) => name !== UNTRACKABLE)
+      .map((name) => filesText(project, `${path}/${name}`)).join("");
+  }
+  const text = kind === "symlink" ? disk.readLink(absolute) : disk.readText(absolute);
+  return `\n==> ${path} <==\n${text?.replace(/\r\n?/g, "\n") ?? ""}`;
+}
+
+/** The `text` that a person last approved under a name, from which the next question shows a diff. */
+export function shownStore(name: string): Store<Texts> {
+  return textStore(`ledger/shown/${name}.json`);
+}
+
+/** Past this many changed lines a diff takes long to find, and the new text is easier to read. */
+const MAX_EDITS = 1000;
+
+/** One of the things that a question asks a person to approve. */
+export interface Item {
+  /** As the log and the closing message name it. */
+  readonly name: string;
+  /** The stage document that it rewrites, if it does. */
+  readonly path?: string;
+  /** One line. */
+  readonly summary: Text;
+  /** What the person reads first: a user's text, not yet made printable. */
+  readonly text?: string;
+  readonly isDiff?: boolean;
+  /** Everything that the answer is about. If this has changed by the time of the answer, nothing is recorded. */
+  readonly bound: unknown;
+  /** `reference` says how and when the person answered. */
+  record(reference: string): void | Promise<void>;
+}
+
+export interface Difference extends Pick<Item, "text" | "isDiff"> {
+  readonly extent: Text;
+}
+
+export interface Comparison extends Difference {
+  /** Makes this text the one that the next approval is compared with. */
+  remember(): Promise<void>;
+}
+
+/** A text, or its diff from an earlier one. */
+export function difference(before: string | undefined, text: string): Difference {
+  const options = { context: 2, maxEditLength: MAX_EDITS };
+  const hunks = before === undefined ? undefined : structuredPatch("", "", before, text, "", "", options)?.hunks;
+  if (!hunks) return { text, extent: say.lineCount(text.trimEnd().split("\n").length) };
+  if (hunks.length === 0) return { extent: say.unchanged };
+  const lines = hunks.flatMap((hunk) => [`@@ ${hunk.newStart} @@`, ...hunk.lines]);
+  const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
+  return { text: lines.join("\n"), isDiff: true, extent: say.changedLines(count("+"), count("-")) };
+}
+
+/** A text, or its diff from the one last approved under this name. */
+export async function compared(project: Project, name: string, text: string): Promise<Comparison> {
+  const store = shownStore(name);
+  const remember = async (): Promise<void> => void await updateStore(project, store, () => ({ text }));
+  return { ...difference((await readStore(project, store)).text, text), remember };
+}

@@ -1,0 +1,56 @@
+import { CHECK_KINDS } from "../project/checks_config.ts";
+
+export const EVIDENCE_KINDS = [...CHECK_KINDS, "user_acceptance", "spec_verified"] as const;
+export type EvidenceKind = typeof EVIDENCE_KINDS[number];
+
+export interface EvidenceRow {
+  /** `<kind>-<12 hex>` */
+  readonly id: string;
+  readonly context: string;
+  readonly kind: EvidenceKind;
+  /** `gatepost:check`, `person`, or `hook:` and what was observed. */
+  readonly producer: string;
+  readonly result: "pass" | "fail" | "warning";
+  readonly summary: string;
+  readonly source: string;
+  readonly fingerprint: string;
+  /** ISO 8601 */
+  readonly at: string;
+}
+
+/** Only `valid` opens a gate. */
+export type EvidenceState =
+  | { readonly state: "missing" }
+  | { readonly state: "valid" | "failed" | "warning"; readonly row: EvidenceRow }
+  | { readonly state: "stale"; readonly row: EvidenceRow; readonly changed: readonly string[] };
+
+export type EvidenceReport =
+  | { readonly readable: false; readonly cause: string }
+  | {
+    readonly readable: true;
+    readonly fingerprint: string;
+    readonly kinds: Readonly<Record<EvidenceKind, EvidenceState>>;
+  };
+
+export const PERSON = "person";
+export const CHECK = "gatepost:check";
+
+/** Whether a row comes from watching an agent's own call. */
+export function isObserved({ producer }: Pick<EvidenceRow, "producer">): boolean {
+  return producer.startsWith("hook:");
+}
+
+/** Whether an observed warning leaves this row standing: any failure, and a pass by `check` or by a person. */
+export function outranksWarning(row: EvidenceRow): boolean {
+  return row.result === "fail" || (row.result === "pass" && !isObserved(row));
+}
+
+/**
+ * The row that counts among those of one kind, oldest first: the newest, unless that is an observed warning and the
+ * verdict before it outranks it. A verdict on other content than `fingerprint` outranks nothing.
+ */
+export function rulingRow(rows: readonly EvidenceRow[], fingerprint?: string): EvidenceRow | undefined {
+  const verdict = rows.findLast((row) => !isObserved(row) || row.result !== "warning");
+  const current = verdict?.fingerprint === (fingerprint ?? rows.at(-1)?.fingerprint);
+  return verdict && current && outranksWarning(verdict) ? verdict : rows.at(-1);
+}

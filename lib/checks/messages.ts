@@ -1,0 +1,180 @@
+import type { Advice, Gate } from "../core/refusal.ts";
+import { listed, printable, type Text } from "../core/text.ts";
+import type { EvidenceKind, EvidenceState } from "./evidence.ts";
+
+export const cannotStart = (program: string, cause: string): Text => ({
+  en: `Checks run through ${program}, which cannot be started: ${cause}`,
+  zh: `检查通过 ${program} 运行，但无法启动它：${cause}`,
+});
+
+export const pipeHidesFailure: Text = {
+  en: "This check has a pipe, and cmd.exe would hide a failure on its left.",
+  zh: "该检查含有管道，cmd.exe 会掩盖管道左侧的失败。",
+};
+
+export const dropPipe: Text = {
+  en: "A person removes the pipe from the command in gatepost.yaml.",
+  zh: "请由人从 gatepost.yaml 的命令中去掉管道。",
+};
+
+export const skipped = (reason: string): Text => ({
+  en: `skipped (${printable(reason)})`,
+  zh: `已跳过（${printable(reason)}）`,
+});
+
+export const unfinished: Text = { en: "started and has not finished", zh: "已开始，尚未结束" };
+
+export const interrupted: Text = { en: "interrupted", zh: "被中断" };
+
+export const exited = (code: number): Text => ({ en: `exit ${code}`, zh: `退出码 ${code}` });
+
+export const timedOut = (seconds: number): Text => ({ en: `timed out after ${seconds} s`, zh: `${seconds} 秒后超时` });
+
+export const testsPassed = (count: number): Text => ({ en: `${count} passed`, zh: `${count} 个通过` });
+
+export const testsFailed = (count: number): Text => ({
+  en: `exit 0, but the output reports ${count} failed`,
+  zh: `退出码为 0，但输出显示 ${count} 个失败`,
+});
+
+export const noTests: Text = {
+  en: "exit 0, but the output shows no test that passed",
+  zh: "退出码为 0，但输出中没有通过的测试",
+};
+
+export const changedMeanwhile = (files: readonly string[]): Text => ({
+  en: `files changed during the run: ${listed(files)}`,
+  zh: `运行期间文件发生了变化：${listed(files)}`,
+});
+
+export const runAgain = (kind: string): Text => ({ en: `gatepost check ${kind}`, zh: `gatepost check ${kind}` });
+
+export const mendAndRun = (kind: string): Text => ({
+  en: `fix what the output shows, then run: gatepost check ${kind}`,
+  zh: `修复输出中的问题，然后运行：gatepost check ${kind}`,
+});
+
+export const raiseTimeout = (kind: string): Text => ({
+  en: `find what hangs, or have a person raise checks.${kind}.timeout in gatepost.yaml`,
+  zh: `找出卡住的原因，或请人调高 gatepost.yaml 中的 checks.${kind}.timeout`,
+});
+
+export const showCount: Text = {
+  en:
+    "add a test; if tests did run, have a person set checks.tests.passed in gatepost.yaml to a pattern for their count",
+  zh: "添加测试；若测试确已运行，请人将 gatepost.yaml 中的 checks.tests.passed 设为能匹配通过数量的正则",
+};
+
+export const ignoreOutputs = (kind: string): Text => ({
+  en: `add them to .gitignore if the check writes them, then run: gatepost check ${kind}`,
+  zh: `若它们由检查生成，请加入 .gitignore，然后运行：gatepost check ${kind}`,
+});
+
+export const runFailed: Text = { en: "the test command failed", zh: "测试命令失败" };
+
+export const noExitCode: Text = { en: "the host reported no exit code", zh: "宿主未提供退出码" };
+
+export const otherCommand: Text = { en: "not the configured test command", zh: "不是已配置的测试命令" };
+
+export const badReceipt: Text = {
+  en: "the receipt is faulty, stale or of another scope",
+  zh: "回执有误、已过期或范围不符",
+};
+
+export const languages = (passing: number, all: number): Text => ({
+  en: `CodeGuard passed ${passing} of ${all} languages`,
+  zh: `CodeGuard：${all} 种语言中 ${passing} 种通过`,
+});
+
+export const findings = (count: number): Text => ({
+  en: `CodeReview findings: ${count}`,
+  zh: `CodeReview 发现 ${count} 个问题`,
+});
+
+export const advisory: Text = {
+  en: "CodeReview found nothing, but its report is advisory",
+  zh: "CodeReview 未发现问题，但其报告仅供参考",
+};
+
+const CLOSED: Readonly<Record<Gate, Text>> = {
+  test_write: { en: "Tests are closed", zh: "测试门禁未开" },
+  code_write: { en: "Code is closed", zh: "代码门禁未开" },
+  git_commit: { en: "Commits are closed", zh: "提交门禁未开" },
+  release: { en: "Releases are closed", zh: "发布门禁未开" },
+};
+
+export function closed(gate: Gate, en: string, zh: string): Text {
+  return { en: `${CLOSED[gate].en}: ${en}.`, zh: `${CLOSED[gate].zh}：${zh}。` };
+}
+
+export const askToApprove = (what: string): Text => ({
+  en: `Ask the person to approve: gatepost approve ${what}`,
+  zh: `请用户批准：gatepost approve ${what}`,
+});
+
+export const gitUnreadable = (gate: Gate, cause: string): Advice => ({
+  message: closed(gate, `Git's state cannot be read (${cause})`, `无法读取 Git 状态（${cause}）`),
+  fix: { en: "See what Git reports, and mend it: git status", zh: "请查看并修复 Git 报告的问题：git status" },
+});
+
+export const advisoryReview = (gate: Gate): Text =>
+  closed(
+    gate,
+    "the CodeReview report is only advisory, so a trusted review is still missing",
+    "CodeReview 报告仅供参考，仍缺少可信的审查依据",
+  );
+
+export const evidenceState = (evidence: EvidenceState): Text => {
+  switch (evidence.state) {
+    case "missing":
+      return { en: "no result yet", zh: "尚无结果" };
+    case "valid":
+      return { en: "passed", zh: "已通过" };
+    case "failed":
+      return { en: `failed: ${printable(evidence.row.summary)}`, zh: `未通过：${printable(evidence.row.summary)}` };
+    case "warning":
+      return {
+        en: `not a pass: ${printable(evidence.row.summary)}`,
+        zh: `不算通过：${printable(evidence.row.summary)}`,
+      };
+    case "stale": {
+      const files = listed(evidence.changed);
+      return files ? { en: `stale, changed: ${files}`, zh: `已过期，改动：${files}` } : { en: "stale", zh: "已过期" };
+    }
+  }
+};
+
+export const evidenceMissing = (gate: Gate, kinds: readonly (readonly [EvidenceKind, EvidenceState])[]): Text => {
+  const list = (language: keyof Text): string =>
+    kinds.map(([kind, state]) => `${kind} (${evidenceState(state)[language]})`).join("; ");
+  return closed(
+    gate,
+    `a real result on the present content is needed for ${list("en")}`,
+    `当前内容需要真实的检查结果：${list("zh")}`,
+  );
+};
+
+export const runChecks = (kinds: string): Text => ({
+  en: `Run the checks: gatepost check ${kinds}`,
+  zh: `请运行检查：gatepost check ${kinds}`,
+});
+
+export const configureCheck = (kind: EvidenceKind): Text => ({
+  en:
+    `Ask the person to set checks.${kind} in gatepost.yaml to a command, or to { skip: REASON }; then run: gatepost check`,
+  zh: `请用户在 gatepost.yaml 中把 checks.${kind} 设为一条命令或 { skip: 原因 }，然后运行：gatepost check`,
+});
+
+export const uncheckedContent = (files: readonly string[], command: string): Advice => ({
+  message: closed(
+    "git_commit",
+    `what would be committed is not what was checked (${listed(files)})`,
+    `将要提交的内容与检查过的内容不同（${listed(files)}）`,
+  ),
+  fix: { en: `Stage the checked content: ${command}`, zh: `请暂存检查过的内容：${command}` },
+});
+
+export const configure = (kind: string): Text => ({
+  en: `A person adds it to gatepost.yaml under "checks:", as "${kind}: COMMAND" or "${kind}: { skip: REASON }".`,
+  zh: `请由人在 gatepost.yaml 的 "checks:" 下添加 "${kind}: 命令" 或 "${kind}: { skip: 理由 }"。`,
+});

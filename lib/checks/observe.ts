@@ -1,0 +1,143 @@
+// @ts-types="@types/shell-quote"
+import { parse } from "shell-quote";
+import { activeWaiver } from "../approvals/waiver.ts";
+import { sha256 } from "../core/digest.ts";
+import type { Call } from "../core/effect.ts";
+import type { EventOf } from "../core/event.ts";
+import { sortedJson } from "../core/json.ts";
+import { pathWithin, realPath } from "../core/paths.ts";
+import { commandOf } from "../effects/call.ts";
+import type { Task } from "../plans/flowguard/documents/terms.ts";
+import type { Project } from "../project/project.ts";
+import { worktreeOf } from "../project/root.ts";
+import { type EvidenceKind, type EvidenceRow, outranksWarning } from "./evidence.ts";
+import * as say from "./messages.ts";
+import { evidenceHint, presentContent, recordEvidenceOf } from "./record.ts";
+import { type Outcome, testOutcome } from "./summary.ts";
+
+type After = EventOf<"post-tool">;
+
+interface Observation extends Outcome {
+  readonly kind: EvidenceKind;
+  readonly producer: string;
+  /** What the row's source is a digest of, and its name there. */
+  readonly subject: readonly [label: string, text: string];
+}
+
+const CODEGUARD_TOOL = /^mcp__codeguard__(?:check_code_style|auto_fix)$/;
+const RUNS_NO_TESTS =
+  /^(?:--version|-V|--help|-h|--collect-only|--no-run|--dry-run|-DskipTests.*|-Dmaven\.test\.skip.*)$/;
+
+function isInProject({ machine, root, worktree }: Project, directory: string): boolean {
+  return pathWithin(machine.platform, root, directory) !== undefined && worktreeOf(machine, directory) === worktree;
+}
+
+async function testRun(
+  project: Project,
+  task: Task | undefined,
+  event: After,
+  call: Call,
+): Promise<Observation | undefined> {
+  const { machine, root, config: { checks: { tests } } } = project;
+  const command = commandOf(event.tool)?.trim() ?? "";
+  const configured = tests && "run" in tests ? tests : undefined;
+  const run = call.effects.flatMap((effect) => effect.kind === "run" && effect.role === "test" ? [effect] : [])[0];
+  const cwd = run?.cwd ?? realPath(machine, machine.cwd, event.cwd);
+  const isConfigured = command === configured?.run && cwd === root;
+  if (!(run || isConfigured) || !isInProject(project, cwd) || run?.argv.some((word) => RUNS_NO_TESTS.test(word))) {
+    return undefined;
+  }
+
+  const seen = (outcome: Outcome): Observation => (
+    { ...outcome, kind: "tests", producer: "hook:bash", subject: ["command", command] }
+  );
+  const { status, exitCode, output } = event.result;
+  if (status === "failed") return seen({ result: "fail", summary: say.runFailed });
+  if (exitCode === undefined || status === "unfinished") {
+    // This is how every run ends on today's hosts, and all that it can change is an observed pass.
+    const last = (await evidenceHint(project, task)).tests;
+    return last?.result === "pass" && !outranksWarning(last)
+      ? seen({ result: "warning", summary: say.noExitCode })
+      : undefined;
+  }
+  if (exitCode !== 0) return seen({ result: "fail", summary: say.exited(exitCode) });
+  const program = run?.argv[1] === "-m" ? run.argv[2] : run?.argv[0];
+  const outcome = testOutcome(output, isConfigured ? configured.passed : undefined, program);
+  const counts = outcome.result !== "pass" || !configured || isConfigured;
+  return seen(counts ? outcome : { result: "warning", summary: say.otherCommand });
+}
+
+async function codeGuard({ tool, result }: After, { effects }: Call): Promise<Observation | undefined> {
+  if (effects.some((effect) => effect.kind === "tool" && effect.action === "unscoped")) return undefined;
+  const { codeGuardOutcome } = await import("./codeguard.ts");
+  return {
+    ...codeGuardOutcome(tool.name, tool.input?.languages, result.status === "finished" ? result.raw : undefined),
+    kind: "static_analysis",
+    producer: "hook:codeguard-mcp",
+    subject: ["mcp-response", sortedJson(result.raw)],
+  };
+}
+
+function isCodeReview(command: string): boolean {
+  if (!command.includes("codereview.py") || command.includes("$")) return false;
+  return /^(?:[^\0]*\/)?python3?\0(?:[^\0]*\/)?codereview\.py\0evidence(?:\0--request\0[^\0]+)?$/.test(
+    parse(command).join("\0"),
+  );
+}
+
+async function codeReview(
+  { machine, worktree }: Project,
+  { session, cwd, result }: After,
+): Promise<Observation | undefined> {
+  const real = (path: string): string => realPath(machine, cwd, path);
+  if (worktree === undefined || worktreeOf(machine, real(".")) !== worktree) return undefined;
+  const [{ codeReviewOutcome }, { readStagingArea }] = await Promise.all([
+    import("./codereview.ts"),
+    import("../git/review.ts"),
+  ]);
+  const outcome = await codeReviewOutcome(result, { session, worktree, area: await readStagingArea(worktree), real });
+  return outcome &&
+    {
+      ...outcome,
+      kind: "semantic_review",
+      producer: "hook:codereview-cli",
+      subject: ["codereview-output", result.output],
+    };
+}
+
+async function observationOf(
+  project: Project,
+  task: Task | undefined,
+  event: After,
+  call: Call,
+): Promise<Observation | undefined> {
+  if (CODEGUARD_TOOL.test(event.tool.name)) return await codeGuard(event, call);
+  const command = commandOf(event.tool);
+  if (command === undefined || !call.direct) return undefined;
+  return await (isCodeReview(command) ? codeReview(project, event) : testRun(project, task, event, call));
+}
+
+/** Records what an agent's own test run, CodeGuard call or CodeReview run showed. Nothing when that changes nothing. */
+export async function observeResult(
+  project: Project,
+  task: Task | undefined,
+  event: After,
+  call: Call,
+): Promise<EvidenceRow | undefined> {
+  if (project.worktree === undefined) return undefined;
+  const observation = await observationOf(project, task, event, call);
+  if (!observation || (project.workflow === "stages" && !task && !await activeWaiver(project))) return undefined;
+
+  const { kind, producer, result, summary, subject: [label, text] } = observation;
+  const content = await presentContent(project, task);
+  const last = (await evidenceHint(project, task))[kind];
+  if (result === "warning" && last?.fingerprint === content.fingerprint && outranksWarning(last)) return undefined;
+  const source = `${label}-sha256:${(await sha256(text)).slice(0, 16)}`;
+  return await recordEvidenceOf(project, content, {
+    kind,
+    producer,
+    result,
+    summary: summary[project.language],
+    source,
+  });
+}

@@ -1,0 +1,87 @@
+import { printable } from "./text.ts";
+
+export interface Line {
+  /** Without its line ending, or a BOM. */
+  readonly text: string;
+  /** From 1. */
+  readonly number: number;
+  /** Where `text` starts in the document. */
+  readonly start: number;
+}
+
+export function* linesOf(document: string): Generator<Line> {
+  const ending = /\r\n?|\n/g;
+  let start = document.startsWith("\ufeff") ? 1 : 0;
+  for (let number = 1; start < document.length; number++) {
+    const found = ending.exec(document);
+    yield { text: document.slice(start, found?.index), number, start };
+    start = found ? ending.lastIndex : document.length;
+  }
+}
+
+/** The ending that new lines of this document should have. */
+export function lineEnding(document: string): string {
+  return /\r\n?|\n/.exec(document)?.[0] ?? "\n";
+}
+
+/** The trimmed cells of a table row; nothing for any other line. */
+export function cellsOf(line: string): string[] | undefined {
+  const row = line.trim();
+  if (!row.startsWith("|")) return undefined;
+  const cells = row.includes("\\|")
+    ? row.slice(1).split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"))
+    : row.slice(1).split("|").map((cell) => cell.trim());
+  if (cells.at(-1) === "") cells.pop();
+  return cells;
+}
+
+/** Whether a cell belongs to the row under a table's header. */
+export function isRule(cell: string): boolean {
+  return /^:?-+:?$/.test(cell);
+}
+
+/** A row in which no cell can end the row, start another cell or pose as a marker. */
+export function tableRow(cells: readonly string[]): string {
+  const escaped = cells.map((cell) =>
+    printable(cell.replace(/\r\n?|\n/g, " ").trim()).replaceAll("|", "\\|").replaceAll("<!--", "&lt;!--")
+  );
+  return `| ${escaped.join(" | ")} |`;
+}
+
+export function tableRule(columns: number): string {
+  return `${"|:---".repeat(columns)}|`;
+}
+
+/** What stands under one `##` heading. */
+export interface Section {
+  readonly title: string;
+  /** Without fenced blocks, comments and trailing space. */
+  readonly lines: string[];
+  readonly fences: string[][];
+}
+
+/** The sections of a Markdown text. The first, with no title, is what stands before any `##` heading. */
+export function splitSections(text: string): Section[] {
+  let section: Section = { title: "", lines: [], fences: [] };
+  const sections = [section];
+  let fence: string | undefined;
+  let commented = false;
+  for (const { text: raw } of linesOf(text)) {
+    const mark = commented ? undefined : /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(raw)?.[1];
+    if (fence !== undefined) {
+      if (mark?.startsWith(fence) && raw.trim() === mark) fence = undefined;
+      else section.fences.at(-1)?.push(raw);
+    } else if (mark) {
+      fence = mark;
+      section.fences.push([]);
+    } else if (commented || raw.trimStart().startsWith("<!--")) {
+      commented = !raw.includes("-->");
+    } else if (/^##\s/.test(raw)) {
+      section = { title: raw.slice(2).trim(), lines: [], fences: [] };
+      sections.push(section);
+    } else {
+      section.lines.push(raw.trimEnd());
+    }
+  }
+  return sections;
+}

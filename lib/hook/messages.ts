@@ -1,0 +1,63 @@
+import type { Advice } from "../core/refusal.ts";
+import { listed, type Text } from "../core/text.ts";
+
+export const notAnEvent: Text = { en: "the input is not a JSON object", zh: "输入不是 JSON 对象" };
+
+export const lacks = (fields: readonly string[]): Text => ({
+  en: `the event has no ${fields.join(", ")}`,
+  zh: `事件缺少 ${fields.join("、")}`,
+});
+
+export const timedOut = (type: string, seconds: number): Text => ({
+  en: `${type} took over ${seconds} s`,
+  zh: `${type} 超过 ${seconds} 秒`,
+});
+
+export const unchecked = (cause: Text): Text => ({
+  en: `WARNING: Gatepost could not handle this event: ${cause.en}`,
+  zh: `WARNING: Gatepost 未能处理此事件：${cause.zh}`,
+});
+
+export const tooLarge = (mebibytes: number, values: number): Text => ({
+  en: `This call is larger than ${mebibytes} MiB or ${values} JSON values, so Gatepost cannot check it.`,
+  zh: `此调用超过 ${mebibytes} MiB 或 ${values} 个 JSON 值，Gatepost 无法检查。`,
+});
+
+export const makeSmaller: Text = { en: "Split it into smaller calls.", zh: "请拆分为更小的调用。" };
+
+export const wroteCode = (files: readonly string[]): Text => ({
+  en: `That command changed code while the code gate is closed: ${listed(files)}. ` +
+    "Nothing was reverted; the person decides whether it stays.",
+  zh: `代码门禁未开，但该命令改动了代码：${listed(files)}。未做任何回退，是否保留由用户决定。`,
+});
+
+export const ungated = (commits: readonly string[]): Text => ({
+  en: `Made without passing the commit gate: ${
+    listed(commits)
+  }. Nothing was reverted; the person decides whether it stays.`,
+  zh: `以下提交未经过提交门禁：${listed(commits)}。未做任何回退，是否保留由用户决定。`,
+});
+
+export const recorded = (id: string, result: string, summary: string): Text => ({
+  en: `Recorded ${id}: ${result} (${summary})`,
+  zh: `已记录 ${id}：${result}（${summary}）`,
+});
+
+export const willRetry = (type: string, seconds: number): Text => ({
+  en: `${type} took over ${seconds} s; the next event will finish its work`,
+  zh: `${type} 超过 ${seconds} 秒，剩余工作将在下一个事件中完成`,
+});
+
+export const tooSlow = (seconds: number): Advice => ({
+  message: {
+    en: `The commit or release could not be checked within ${seconds} s.`,
+    zh: `未能在 ${seconds} 秒内完成对提交或发布的检查。`,
+  },
+  fix: { en: "See whether Git answers, then try again: git status", zh: "请确认 Git 能正常响应后重试：git status" },
+});
+
+export const checksRule: Text = {
+  en:
+    "Gatepost gates this project: a release needs a person's approval, and a commit needs a fresh pass of: gatepost check",
+  zh: "本项目由 Gatepost 把关：发布需用户批准，提交前需通过：gatepost check",
+};

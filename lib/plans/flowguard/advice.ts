@@ -1,0 +1,62 @@
+import { askToApprove } from "../../checks/messages.ts";
+import { joinText, type Text } from "../../core/text.ts";
+import type { Project } from "../../project/project.ts";
+import { openStages } from "./board.ts";
+import { isSatisfied, STAGES_NEEDED, type StageState, stageWords } from "./documents/stage.ts";
+import type { Task } from "./documents/terms.ts";
+import * as say from "./messages.ts";
+import { documentOrBlank, stageIssues } from "./moves.ts";
+import { scopeApproved } from "./scope.ts";
+
+/** What can be done meanwhile, by the number of stages in play. */
+const STANDING: Readonly<Record<number, Text>> = {
+  [STAGES_NEEDED.code_write]: say.testsFirst,
+  [STAGES_NEEDED.git_commit]: say.codeOpen,
+  [STAGES_NEEDED.release]: say.releaseLeft,
+};
+
+/** A task's stages up to the first gate that they keep closed, or all ten. */
+export async function stagesInPlay(project: Project, task: Task): Promise<StageState[]> {
+  const stages = openStages(project);
+  let board: StageState[] = [];
+  for (const count of Object.values(STAGES_NEEDED)) {
+    board = await stages.board(task.id, count);
+    if (!board.every(({ status }) => isSatisfied(status))) break;
+  }
+  return board;
+}
+
+function ask(task: Task, ...words: string[]): Text {
+  return askToApprove([...words, "--task", task.id].join(" "));
+}
+
+/** What the stages in play need next: writing, submitting or a person. */
+function nextMove(project: Project, task: Task, board: readonly StageState[], needsScope: boolean): Text {
+  const open = board.filter(({ status }) => !isSatisfied(status));
+  const unwritten = open.filter(({ status }) => status === "pending" || status === "in_progress");
+  if (unwritten.length > 0) {
+    const words = stageWords(unwritten);
+    const command = `gatepost stage submit ${words} --task ${task.id}`;
+    const unready = unwritten.filter(({ id }) =>
+      stageIssues(project, task, id, documentOrBlank(project, task, id)).length > 0
+    );
+    return unready.length === 0
+      ? say.whenReady(words, command)
+      : say.fillInStageCommands(unready.map(({ path }) => path), command);
+  }
+  if (board.length === STAGES_NEEDED.release) return ask(task, "release");
+  const byHand = board.length === STAGES_NEEDED.git_commit && !project.config.checks.semantic_review;
+  return ask(task, ...needsScope ? ["scope"] : [], stageWords(open), ...byHand ? ["review"] : []);
+}
+
+/** Where a task stands and its next move, ending with the command. It takes no fingerprint of the code. */
+export async function stageAdvice(project: Project, task: Task): Promise<Text> {
+  if (task.type === "read_only") return say.readOnly(task.id);
+  const needsScope = task.type === "important_change" && !await scopeApproved(project, task);
+  if (needsScope && !task.specRef) return say.bindSpec(task.id);
+  const board = await stagesInPlay(project, task);
+  if (needsScope && board.length > STAGES_NEEDED.code_write) return ask(task, "scope");
+  const idle = board.every(({ status }) => isSatisfied(status) || status === "pending");
+  if (board.length === STAGES_NEEDED.release && idle) return say.commitNext;
+  return joinText([STANDING[board.length] ?? [], nextMove(project, task, board, needsScope)].flat());
+}

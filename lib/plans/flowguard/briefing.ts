@@ -1,0 +1,92 @@
+import { Fault } from "../../core/fault.ts";
+import { type Reply, tell } from "../../core/reply.ts";
+import { joinText, type Text } from "../../core/text.ts";
+import { headCommit } from "../../git/queries.ts";
+import { nextStep, type Overview } from "../../policy/overview.ts";
+import type { Project } from "../../project/project.ts";
+import { importStages, loadBoard, nextStage, openStages } from "./board.ts";
+import { discover } from "./discovery.ts";
+import { isSatisfied, STAGE_IDS, stageAt, type StageId, stageWords } from "./documents/stage.ts";
+import { unboundAdvice } from "./gate.ts";
+import * as say from "./messages.ts";
+import { currentTask, isOpen, listTasks } from "./tasks.ts";
+
+export function stageRows({ language }: Project, { stages }: Overview): [boolean, string, string][] {
+  return stages.map((
+    { id, status, lapse },
+  ) => [isSatisfied(status), id, lapse ? `${status}: ${say.LAPSES[lapse][language]}` : status]);
+}
+
+const MOST_TASKS = 5;
+
+/** The unfinished tasks that have documents, and so can be resumed. */
+export async function recoverableTasks(project: Project): Promise<{ id: string; parent?: string; next?: StageId }[]> {
+  const stages = openStages(project);
+  const found = [];
+  for (const task of await listTasks(project)) {
+    const { id, parent, type } = task;
+    if (isOpen(task) && type !== "read_only") found.push({ id, parent, next: await nextStage(stages, id) });
+  }
+  return found;
+}
+
+async function withoutTask(project: Project): Promise<Text[]> {
+  const stages = openStages(project);
+  const shared: string[] = [];
+  for (const id of ["02-architecture", "07-standards", "10-release"] as const) {
+    shared.push(`${id} ${(await stages.state("", id)).status}`);
+  }
+  const tasks = await recoverableTasks(project);
+  return [
+    say.projectStages(shared),
+    ...tasks.slice(0, MOST_TASKS).map(({ id, parent, next }) => say.recoverable(id, parent, next)),
+    ...tasks.length > MOST_TASKS ? [say.moreTasks(tasks.length - MOST_TASKS)] : [],
+    say.unbound,
+  ];
+}
+
+/** What a new session under `stages` needs to know. */
+export async function opening(project: Project, session: string): Promise<Text[]> {
+  const { machine, root, worktree } = project;
+  await importStages(project, "committed");
+  const found = discover(machine.disk, root, !worktree ? "none" : await headCommit(root) ? "committed" : "empty");
+  const lines = [say.stagesRule, say.discovery(found.projectType, found.status, found.systems, found.selected)];
+  if (found.status === "choice_required") lines.push(say.mustChoose);
+  const task = await currentTask(project, session);
+  if (!task) return [...lines, ...await withoutTask(project)];
+  if (task.type === "read_only") return [...lines, say.task(task)];
+  const stage = await nextStage(openStages(project), task.id);
+  return [
+    ...lines,
+    say.task(task),
+    ...stage ? [say.nextStage(stage)] : [],
+    say.next((await nextStep(project, session)).text),
+  ];
+}
+
+export async function reminder(project: Project, session: string): Promise<Text> {
+  const task = await currentTask(project, session);
+  if (task) return say.reassess(task.id);
+  const first = await unboundAdvice(project);
+  return first ? joinText([first, say.unbound], "\n  ") : say.unbound;
+}
+
+async function lapsesOf(project: Project, taskId: string): Promise<Text[]> {
+  try {
+    const lapsed = (await loadBoard(project, taskId, STAGE_IDS.length)).filter(({ lapse }) => lapse);
+    const command = `gatepost approve ${stageWords(lapsed)} --task ${taskId}`;
+    return lapsed.length > 0 ? [say.lapsed(lapsed.map(({ id }) => id), command)] : [];
+  } catch (error) {
+    if (error instanceof Fault) return [error.text, ...error.fix ? [error.fix] : []];
+    throw error;
+  }
+}
+
+/** Says which approvals no longer hold after these root-relative files were written. */
+export async function lapseReply(project: Project, session: string, paths: readonly string[]): Promise<Reply> {
+  const own = (await currentTask(project, session))?.id;
+  const tasks = new Set(paths.flatMap((path) => stageAt(path) ?? []).flatMap(({ taskId }) => taskId ?? own ?? []));
+  const lines: Text[] = [];
+  for (const taskId of tasks) lines.push(...await lapsesOf(project, taskId));
+  return tell(project, "both", lines);
+}

@@ -1,0 +1,50 @@
+import type { EvidenceKind } from "../../checks/evidence.ts";
+import { sha256 } from "../../core/digest.ts";
+import { DISK } from "../../core/disk.ts";
+import { causeOf, Fault } from "../../core/fault.ts";
+import { UNTRACKABLE } from "../../core/files.ts";
+import * as say from "../../core/messages.ts";
+import type { Project } from "../../project/project.ts";
+import { contentFingerprint } from "./documents/fingerprint.ts";
+import { withinLimits } from "./documents/metadata.ts";
+import { STAGE_IDS, type StageId, stagePath, STAGES_NEEDED } from "./documents/stage.ts";
+import type { Task } from "./documents/terms.ts";
+
+/** Read from the disk and not through Git, since specs may be ignored. A symlink counts as its target's name. */
+async function specEntries(root: string, name: string): Promise<string[]> {
+  const path = `${root}/${name}`;
+  try {
+    const { isSymlink, isDirectory, isFile } = Deno.lstatSync(path);
+    if (isSymlink) return [`${name}\tlink ${await sha256(Deno.readLinkSync(path))}`];
+    if (!isDirectory) return isFile ? [`${name}\tspec ${await sha256(Deno.readFileSync(path))}`] : [];
+    const entries: string[][] = [];
+    for (const child of Deno.readDirSync(path)) {
+      if (child.name !== UNTRACKABLE) entries.push(await specEntries(root, `${name}/${child.name}`));
+    }
+    return entries.flat();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return [];
+    throw error instanceof Fault ? error : new Fault("file_unreadable", say.cannotRead(path, causeOf(error)));
+  }
+}
+
+export async function planEntries({ root }: Project, { id, specSystem, specRef, parent }: Task): Promise<string[]> {
+  const entries = [`task:${id}\t${JSON.stringify([specSystem, specRef, parent])}`];
+  for (const stage of STAGE_IDS.slice(0, STAGES_NEEDED.code_write)) {
+    const path = stagePath(id, stage);
+    const text = DISK.exactText(`${root}/${path}`);
+    if (text !== undefined) entries.push(`${path}\tstage ${await contentFingerprint(withinLimits(path, text))}`);
+  }
+  return specRef === undefined || /^https?:\/\//i.test(specRef)
+    ? entries
+    : entries.concat(await specEntries(root, specRef));
+}
+
+export const DOCUMENTS: Readonly<Record<EvidenceKind, StageId>> = {
+  spec_verified: "01-requirements",
+  tests: "04-testcases",
+  static_analysis: "08-review",
+  semantic_review: "08-review",
+  release_readiness: "10-release",
+  user_acceptance: "10-release",
+};

@@ -1,0 +1,56 @@
+import { Fault } from "../../core/fault.ts";
+import { type PlanFinding, type Range, textsAt } from "../../policy/verify.ts";
+import { intactSeal } from "./documents/fingerprint.ts";
+import { soundDocument } from "./documents/metadata.ts";
+import {
+  FEATURES_FOLDER,
+  isSatisfied,
+  PROJECT_FOLDER,
+  stageAt,
+  STAGES_NEEDED,
+  type StageState,
+} from "./documents/stage.ts";
+import { readStages } from "./documents/statuses.ts";
+import * as say from "./messages.ts";
+
+/**
+ * Whether the fork point held an approval of each of a task's own documents as they now read. The shared ones are
+ * left out: other tasks change those, and renewing this one after them is no new work.
+ */
+async function finishedBefore(
+  { policy, fork }: Range,
+  id: string,
+  board: readonly StageState[],
+  texts: ReadonlyMap<string, string>,
+): Promise<boolean> {
+  const earlier = await textsAt(policy, fork, [`${FEATURES_FOLDER}/${id}`]);
+  for (const { path } of board.filter(({ path }) => stageAt(path)?.taskId)) {
+    const [before, after] = [earlier, texts].map((files) => soundDocument(path, files.get(path)));
+    if (!before || before.fields.content !== after?.fields.content || !await intactSeal(before)) return false;
+  }
+  return true;
+}
+
+export async function taskFinding(range: Range, changed: readonly string[], code: string[]): Promise<PlanFinding> {
+  const { policy, head } = range;
+  const open: string[] = [];
+  const finished: string[] = [];
+  for (const id of new Set(changed.flatMap((path) => stageAt(path)?.taskId ?? []))) {
+    const texts = await textsAt(policy, head, [`${FEATURES_FOLDER}/${id}`, PROJECT_FOLDER]);
+    try {
+      const board = await readStages((path) => texts.get(path), id, STAGES_NEEDED.git_commit);
+      const lacking = board.filter(({ status }) => !isSatisfied(status));
+      if (lacking.length > 0) open.push(`${id}: ${lacking.map((stage) => stage.id.slice(0, 2)).join(" ")}`);
+      else if (await finishedBefore(range, id, board, texts)) finished.push(id);
+      else return { ok: true, message: say.coveredBy(`${FEATURES_FOLDER}/${id}`) };
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      open.push(`${id}: ${error.text[policy.language]}`);
+    }
+  }
+  return {
+    ok: false,
+    message: say.noTaskVerify(code, open, finished),
+    fix: finished.length > 0 ? say.newTask : say.addTask,
+  };
+}

@@ -1,0 +1,74 @@
+import { DISK } from "../../core/disk.ts";
+import { Fault } from "../../core/fault.ts";
+import { replaceFile } from "../../core/files.ts";
+import { jsonObject } from "../../core/json.ts";
+import { joinText, type Text } from "../../core/text.ts";
+import { commandLine } from "../../core/words.ts";
+import type { Project } from "../../project/project.ts";
+import { LOGOS_CONFIG } from "../../project/root.ts";
+import { withInstructions, withLaunchedModule, withoutLifecycleKey } from "./launch_edits.ts";
+import { PROJECT_FILE, RESOURCES } from "./location.ts";
+import * as say from "./messages.ts";
+import { chooseModule, type Module, parseProjectFile, requireLogosConfig } from "./modules.ts";
+
+const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"] as const;
+
+const REPORTS: readonly { name: string; mustPass: boolean; needed(module: Module): boolean }[] = [
+  { name: "acceptance-report.md", mustPass: true, needed: () => true },
+  { name: "deployment-report.md", mustPass: false, needed: (module) => module.deploys },
+  { name: "smoke-report.md", mustPass: true, needed: (module) => module.smokeTested },
+];
+
+export interface Launch {
+  readonly module: string;
+  readonly wasLaunched: boolean;
+  /** Root-relative. */
+  readonly changed: readonly string[];
+}
+
+function checkReports(root: string, module: Module): void {
+  const lacks = REPORTS.filter(({ needed }) => needed(module)).flatMap(({ name, mustPass }): Text[] => {
+    const path = `${RESOURCES}/verify/${name}`;
+    const text = DISK.exactText(`${root}/${path}`);
+    if (text === undefined) return [say.missingFile(path)];
+    return mustPass && !/\bPASS\b/.test(text) ? [say.notPassed(path)] : [];
+  });
+  if (lacks.length === 0) return;
+  const fix = say.supplyReports(commandLine(["gatepost", "launch", module.id]));
+  throw new Fault("launch_not_ready", joinText([say.notReady(module.id), ...lacks], "\n  "), fix, 1);
+}
+
+/** The instruction files that exist, or else a new first one, with the rule stated in them. */
+function instructionEdits({ root, language }: Project): (readonly [path: string, text: string])[] {
+  const rule = say.instructions[language];
+  const edits = INSTRUCTION_FILES.flatMap((path) => {
+    const text = DISK.exactText(`${root}/${path}`);
+    return text === undefined ? [] : [[path, withInstructions(text, rule)] as const];
+  });
+  return edits.length > 0 ? edits : [[INSTRUCTION_FILES[0], withInstructions("", rule)]];
+}
+
+/** Marks a module as launched. Nothing is written until every edit is known. Call it under the project's lock. */
+export function launchModule(project: Project, id: string | undefined): Launch {
+  const { root } = project;
+  const configText = requireLogosConfig(project);
+  const config = jsonObject(configText);
+  if (!config) throw new Fault("config_invalid", say.notJsonObject(LOGOS_CONFIG), say.mendJson);
+  const projectText = DISK.exactText(`${root}/${PROJECT_FILE}`) ?? "";
+  const { modules } = parseProjectFile(projectText);
+  const module = chooseModule(modules, id, ["gatepost", "launch"]);
+
+  const edits: (readonly [path: string, text: string])[] = [];
+  if (!module.launched) {
+    // Old projects kept the lifecycle in the config, so their only module has been launched before.
+    if (!module.adopted && !(config.lifecycle === "active" && modules.length === 1)) checkReports(root, module);
+    const launched = withLaunchedModule(projectText, modules.indexOf(module));
+    if (launched === undefined) throw new Fault("launch_not_editable", say.cannotEdit(module.id), say.launchByHand);
+    // The lifecycle goes after the instructions, so that a launch which was cut short can be run again.
+    edits.push(...instructionEdits(project), [PROJECT_FILE, launched]);
+  }
+  if ("lifecycle" in config) edits.push([LOGOS_CONFIG, withoutLifecycleKey(configText)]);
+  const changes = edits.filter(([path, text]) => DISK.exactText(`${root}/${path}`) !== text);
+  for (const [path, text] of changes) replaceFile(`${root}/${path}`, text);
+  return { module: module.id, wasLaunched: module.launched, changed: changes.map(([path]) => path) };
+}

@@ -1,0 +1,40 @@
+import type { WriteEffect } from "../../core/effect.ts";
+import { pathWithin } from "../../core/paths.ts";
+import type { GuardedSettings } from "../../core/places.ts";
+import type { Project } from "../../project/project.ts";
+import { LOGOS_CONFIG } from "../../project/root.ts";
+
+async function unlaunches(before: string, after: string): Promise<boolean> {
+  const { launchedModules } = await import("./state.ts");
+  const launched = (text: string): string[] | undefined => {
+    try {
+      return launchedModules(text);
+    } catch {
+      return undefined;
+    }
+  };
+  const [was, is] = [launched(before), launched(after)];
+  if (!was) return before.includes("launched") && !is?.length;
+  return was.some((id) => !is?.includes(id));
+}
+
+export function logosFiles({ root, configured, machine }: Project): GuardedSettings[] {
+  const modules = `${root}/logos/logos-project.yaml`;
+  return [
+    ...machine.disk.readText(modules)?.includes("launched") ? [{ path: modules, weakens: unlaunches }] : [],
+    // With no gatepost.yaml its existence is what puts the project under proposals; any text will do.
+    ...configured ? [] : [{ path: `${root}/${LOGOS_CONFIG}`, weakens: () => Promise.resolve(false) }],
+  ];
+}
+
+/** A folder that is copied, moved or linked into a proposal's place may bring another plan's approval along. */
+export function approvesPlan({ machine: { platform, disk }, root, config }: Project, effect: WriteEffect): boolean {
+  const inside = pathWithin(platform, `${root}/logos/changes`, effect.path);
+  if (inside === undefined || effect.change === "remove") return false;
+  if (/^[^/]+\/PLAN_APPROVED(?:\/|$)/i.test(inside)) return true;
+  if (inside.includes("/") || inside === "archive" || effect.change !== "edit" || effect.rewrite) return false;
+  const holdsApproved = (folder: string): boolean =>
+    disk.list(folder).some((name) => disk.kind(`${folder}/${name}/PLAN_APPROVED`) !== "missing");
+  return config.requirePlan ||
+    (!/\.md$/.test(inside) && [`${root}/logos/changes`, `${root}/logos/changes/archive`].some(holdsApproved));
+}

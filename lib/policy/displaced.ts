@@ -1,0 +1,58 @@
+import type { GitEffect, WriteEffect } from "../core/effect.ts";
+import { pathWithin } from "../core/paths.ts";
+import { differingAcross } from "../git/history.ts";
+import { wouldChange } from "../git/queries.ts";
+import type { Project } from "../project/project.ts";
+import { isOwnWorktree } from "../project/root.ts";
+
+const MOST_REVISIONS = 20;
+
+const switched = (revision: string): string => `HEAD..${revision}`;
+const merged = (revision: string): string => `HEAD...${revision}`;
+const picked = (revision: string): string => revision.includes("..") ? revision : `${revision}^!`;
+
+/** The changes that a verb brings into the worktree from a revision that it names. */
+const BRINGS: Readonly<Record<string, (revision: string) => string>> = {
+  checkout: switched,
+  switch: switched,
+  merge: merged,
+  pull: merged,
+  rebase: merged,
+  "cherry-pick": picked,
+  revert: picked,
+};
+
+function stashChanges(args: readonly string[]): WriteEffect["change"][] {
+  if (!/^(?:push|save|-|$)/.test(args[0] ?? "")) return [];
+  if (args.some((word) => /^(?:-[a-z]*a[a-z]*|--all)$/.test(word))) return ["restore", "clean-ignored"];
+  return args.some((word) => /^(?:-[a-z]*u[a-z]*$|--inc)/.test(word)) ? ["restore", "clean"] : ["restore"];
+}
+
+/** The first of `paths` that a stash, a switch of branches or a merge would take away or replace. */
+export async function displacedBy(
+  project: Project,
+  effect: GitEffect,
+  paths: readonly string[],
+): Promise<string | undefined> {
+  const { root, machine: { platform, disk } } = project;
+  if (!isOwnWorktree(project, effect.cwd)) return undefined;
+  const files = paths.flatMap((path) => disk.kind(path) === "file" && pathWithin(platform, root, path) || [])
+    .filter((file) => !file.startsWith(".git/"));
+  if (files.length === 0) return undefined;
+
+  const rangeOf = Object.hasOwn(BRINGS, effect.verb) ? BRINGS[effect.verb] : undefined;
+  for (const word of effect.args.filter((word) => word === "-" || !word.startsWith("-")).slice(0, MOST_REVISIONS)) {
+    const [file] = rangeOf ? await differingAcross(root, rangeOf(word === "-" ? "@{-1}" : word), files) : [];
+    if (file) return `${root}/${file}`;
+  }
+  if (effect.verb !== "stash") return undefined;
+  const only = effect.args.includes("--") ? effect.args.slice(effect.args.indexOf("--") + 1) : ["."];
+  const taken = files.filter((file) =>
+    only.some((spec) => /^[.:]\W*$|[*?[]/.test(spec) || file.includes(spec.replace(/^[./]*\//, "")))
+  );
+  for (const change of stashChanges(effect.args)) {
+    const stash: WriteEffect = { kind: "write", path: root, reach: "tree", change, source: "HEAD" };
+    for (const file of taken) if (await wouldChange(root, stash, `${root}/${file}`)) return `${root}/${file}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,70 @@
+import type { Machine } from "../core/machine.ts";
+import { realPath } from "../core/paths.ts";
+import type { GuardedSettings, HostPlaces } from "../core/places.ts";
+import { type Refusal, refuse } from "../core/refusal.ts";
+import { logosFiles } from "../plans/openlogos/source.ts";
+import { CONFIG_FILE } from "../project/config.ts";
+import { type Project, shownPath } from "../project/project.ts";
+import { gitDirectoryOf } from "../project/root.ts";
+import { stateBase } from "../project/state.ts";
+import * as say from "./messages.ts";
+
+/** A file or folder that the guard depends on. Without `weakens`, no change to it is harmless. */
+export interface Guarded {
+  /** As named, and where its symlinks lead. */
+  readonly paths: readonly string[];
+  readonly weakens?: GuardedSettings["weakens"];
+}
+
+/** Gives a path as named, with its folder resolved, and fully resolved. Guarded files share most of their folders. */
+function resolver(machine: Machine, root: string): (path: string) => string[] {
+  const folders = new Map([[root, root]]);
+  const beside = (path: string): string => {
+    const end = path.lastIndexOf("/");
+    const folder = path.slice(0, end);
+    const real = folders.get(folder) ?? (folder.includes("/") ? follow(beside(folder)) : folder);
+    folders.set(folder, real);
+    return real + path.slice(end);
+  };
+  const absent = new Set<string>();
+  const follow = (path: string): string => {
+    const kind = absent.has(path.slice(0, path.lastIndexOf("/"))) ? "missing" : machine.disk.kind(path);
+    if (kind === "missing") absent.add(path);
+    return kind === "symlink" ? realPath(machine, root, path) : path;
+  };
+  return (path) => {
+    const link = beside(path);
+    return [...new Set([path, link, follow(link)])];
+  };
+}
+
+export function guardedOf(project: Project, places: HostPlaces): Guarded[] {
+  const { machine, root, worktree } = project;
+  // A linked worktree runs the hooks of its main repository.
+  const repository = worktree && gitDirectoryOf(machine, worktree).replace(/\/worktrees\/[^/]+$/, "");
+  const sealed = [
+    `${root}/${CONFIG_FILE}`,
+    ...machine.command.filter((word) => word.includes("/")),
+    stateBase(machine),
+    ...repository ? [`${repository}/hooks`, `${repository}/config`] : [],
+    ...places.sealed,
+  ];
+  const editable = [...places.settings, ...project.workflow === "proposals" ? logosFiles(project) : []];
+  const paths = resolver(machine, root);
+  return [
+    ...sealed.map((path) => ({ paths: paths(path) })),
+    ...editable.map(({ path, weakens }) => ({ paths: paths(path), weakens })),
+  ];
+}
+
+export const PLAN_REFUSAL = refuse("governance_person_required", say.planMarker, "spec_write", ["person"]);
+
+export function personRefusal(command: string): Refusal {
+  return { ...PLAN_REFUSAL, ...say.personsCommand(command) };
+}
+
+/** `editable`: a settings file, whose other keys the agent may change with a file tool. */
+export function guardedRefusal(project: Project, path: string, editable = false): Refusal {
+  const advice = (editable ? say.guardedSettings : say.guardedFile)(shownPath(project, path));
+  return refuse("governance_state_protected", advice, "spec_write");
+}

@@ -1,0 +1,217 @@
+import type { UnknownEffect } from "../core/effect.ts";
+import type { Advice } from "../core/refusal.ts";
+import { joinText, listed, printable, type Text } from "../core/text.ts";
+
+const askPerson: Text = { en: "Ask the person whether to do it.", zh: "请询问用户是否要这样做。" };
+
+export const approveOnce = (id: string): Text => ({
+  en: `A person can allow this exact call once with: gatepost approve ${id}`,
+  zh: `用户可以批准此次调用（仅一次）：gatepost approve ${id}`,
+});
+
+export const outsideWorktree = (path: string): Advice => ({
+  message: { en: `${path} is outside this worktree.`, zh: `${path} 不在当前工作树内。` },
+  fix: { en: "Write inside the project, or in the temporary folder.", zh: "请写到项目内或临时目录。" },
+});
+
+export const historyChange = (subject: string): Advice => ({
+  message: {
+    en: `${subject} can create commits or move refs that no gate has checked.`,
+    zh: `${subject} 可能产生未经门禁检查的提交或移动引用。`,
+  },
+  fix: askPerson,
+  needsPerson: true,
+});
+
+export const personsCall = (subject: string): Advice => ({
+  message: {
+    en: `${subject} needs a person's decision in this workflow.`,
+    zh: `在此工作流中，${subject} 需要由用户决定。`,
+  },
+  fix: askPerson,
+  needsPerson: true,
+});
+
+export const unclassifiedTool = (name: string): Advice => ({
+  message: {
+    en: `Gatepost does not know what the tool ${name} changes.`,
+    zh: `Gatepost 不知道工具 ${name} 会改动什么。`,
+  },
+  fix: {
+    en: `Ask the person to name its action in gatepost.yaml, such as "tools: { ${name}: read }".`,
+    zh: `请用户在 gatepost.yaml 中声明它的动作，例如 "tools: { ${name}: read }"。`,
+  },
+  needsPerson: true,
+});
+
+export const unscopedTool = (name: string, root: string): Advice => ({
+  message: {
+    en: `${name} needs an explicit path in this worktree.`,
+    zh: `${name} 需要一个位于当前工作树内的明确路径。`,
+  },
+  fix: {
+    en: `Call it again with "path" set to ${printable(root)}`,
+    zh: `请把 "path" 设为 ${printable(root)} 后重新调用`,
+  },
+});
+
+export const compound = (subject: string, commands: readonly string[]): Advice => ({
+  message: {
+    en: `${subject} must be a command of its own, so that what it takes can be checked first.`,
+    zh: `${subject} 必须单独执行，才能事先检查它包含的内容。`,
+  },
+  fix: commands.length > 1
+    ? joinText([
+      { en: "Run each of these as a separate call:", zh: "请把下列命令分别单独调用：" },
+      ...commands.map((command) => ({ en: command, zh: command })),
+    ], "\n  ")
+    : {
+      en: `Run ${subject} directly, with no pipe, redirection or nested shell.`,
+      zh: `请直接运行 ${subject}，不要使用管道、重定向或嵌套 shell。`,
+    },
+});
+
+export const commitElsewhere: Advice = {
+  message: {
+    en:
+      "This commit may land outside this worktree, or goes through another program or an option that hides what it takes.",
+    zh: "此提交可能落在当前工作树之外，或经由其他程序、选项隐藏了提交内容。",
+  },
+  fix: {
+    en: "Run a plain git commit from inside the worktree. Tell a tool that commits by itself not to, " +
+      "as in: npm version patch --no-git-tag-version",
+    zh: "请在工作树内直接运行 git commit。会自行提交的工具请让它不要提交，例如：npm version patch --no-git-tag-version",
+  },
+};
+
+export const releaseElsewhere = (subject: string): Advice => ({
+  message: {
+    en: `${subject} is aimed at another project, or goes through a wrapper or an option that hides its target.`,
+    zh: `${subject} 指向其他项目，或经由包装命令、选项隐藏了目标。`,
+  },
+  fix: { en: `Run a plain ${subject} from the project's folder.`, zh: `请在项目目录中直接运行 ${subject}。` },
+});
+
+export const skipsHooks: Advice = {
+  message: { en: "This command would skip Git's hooks.", zh: "此命令会跳过 Git 钩子。" },
+  fix: {
+    en: "Run it again without --no-verify or a hooks-path override.",
+    zh: "请去掉 --no-verify 或钩子路径覆盖后重新运行。",
+  },
+};
+
+export const unproven = (program: string, why: UnknownEffect["why"]): Text => ({
+  program: {
+    en: `Gatepost cannot tell what ${program} changes, so it counts as a code write.`,
+    zh: `Gatepost 无法判断 ${program} 会改动什么，因此按写代码处理。`,
+  },
+  target: {
+    en: `Gatepost cannot tell which file ${program} writes, so it counts as a code write; a literal path would tell.`,
+    zh: `Gatepost 无法判断 ${program} 写入哪个文件，因此按写代码处理；请使用字面路径。`,
+  },
+  syntax: {
+    en: "The command or patch does not parse or is too large, so it counts as a code write.",
+    zh: "命令或补丁无法解析或过大，因此按写代码处理。",
+  },
+  limit: {
+    en: "The command is too long or too deeply nested to analyse, so it counts as a code write.",
+    zh: "命令过长或嵌套过深，无法分析，因此按写代码处理。",
+  },
+  input: {
+    en: `This ${program} call has no path or command, so it counts as a code write.`,
+    zh: `此 ${program} 调用缺少路径或命令，因此按写代码处理。`,
+  },
+}[why]);
+
+export const refusedThing = (subject: string): Text => ({ en: `Refused: ${subject}.`, zh: `已拒绝：${subject}。` });
+
+export const refusedCommand = (commands: readonly string[]): Text => {
+  const start = printable(commands.join("; ").slice(0, 120).toWellFormed());
+  return { en: `Command: ${start}`, zh: `命令：${start}` };
+};
+
+const askPersonProtection: Text = {
+  en: "If it must change, ask the person to change it. Name other files one by one instead of a folder that holds it.",
+  zh: "如确需改动，请让用户来改。处理其他文件时请逐个指明，不要指定包含它的目录。",
+};
+
+export const guardedFile = (path: string): Advice => ({
+  message: {
+    en: `This could change ${path}, which keeps Gatepost's gates in place; only a person may.`,
+    zh: `此操作可能改动 ${path}，而 Gatepost 的门禁依赖于它；只有用户可以改动。`,
+  },
+  fix: askPerson,
+  needsPerson: true,
+});
+
+export const guardedSettings = (path: string): Advice => ({
+  message: {
+    en: `This could change the part of ${path} that keeps Gatepost's gates in place.`,
+    zh: `此操作可能改动 ${path} 中维持 Gatepost 门禁的部分。`,
+  },
+  fix: {
+    en: "Change its other keys with your file-editing tool, not the shell. Ask the person for anything else.",
+    zh: "其他键请用文件编辑工具修改，不要用 shell。其余改动请询问用户。",
+  },
+});
+
+export const personsCommand = (command: string): Advice => ({
+  message: { en: "Only a person may run this command.", zh: "只有用户可以运行此命令。" },
+  fix: {
+    en: `Ask the person to run it in their own terminal: ${command}`,
+    zh: `请用户在自己的终端中运行：${command}`,
+  },
+  needsPerson: true,
+});
+
+export const planMarker: Advice = {
+  message: { en: "Only a person may approve a plan.", zh: "只有用户可以批准方案。" },
+  fix: { en: "Ask the person to approve: gatepost approve plan", zh: "请用户批准：gatepost approve plan" },
+  needsPerson: true,
+};
+
+export const codeThen = (step: Text): Text => ({
+  en: `Finish the code, if any is left. ${step.en}`,
+  zh: `请先完成剩余的代码。${step.zh}`,
+});
+
+export const commitNow: Text = {
+  en: "Stage the work and its documents with git add, then commit it with a plain: git commit",
+  zh: "请先用 git add 暂存改动及其文档，再单独执行：git commit",
+};
+
+export const nothingToCommit: Text = { en: "Nothing is waiting to be committed.", zh: "没有待提交的改动。" };
+
+export const endTask: Text = {
+  en: "All is committed. Unless a release is to follow, end the task: gatepost task done",
+  zh: "改动均已提交。若接下来不发布，请结束任务：gatepost task done",
+};
+
+export const stillNeeded = (kinds: readonly string[]): Text => ({
+  en: `Before a commit, a real check result is still needed for: ${listed(kinds)}.`,
+  zh: `提交之前仍需要真实的检查结果：${listed(kinds)}。`,
+});
+
+export const unknownRevision = (revision: string): Text => ({
+  en: `"${printable(revision)}" names no commit in this clone.`,
+  zh: `此克隆中没有名为 "${printable(revision)}" 的提交。`,
+});
+
+export const noSharedHistory = (revision: string): Text => ({
+  en: `HEAD shares no history with "${printable(revision)}" in this clone.`,
+  zh: `在此克隆中，HEAD 与 "${printable(revision)}" 没有共同历史。`,
+});
+
+export const fetchHistory: Text = {
+  en: "Check the name, and fetch the full history (in GitHub Actions, fetch-depth: 0).",
+  zh: "请核对名称，并拉取完整历史（GitHub Actions 中设置 fetch-depth: 0）。",
+};
+
+export const noPolicy: Text = {
+  en: "the base commit has no gatepost.yaml, so only the checks of HEAD apply",
+  zh: "基准提交没有 gatepost.yaml，因此只适用 HEAD 的检查",
+};
+
+export const codeIsFree: Text = { en: "the base commit asks for no plan", zh: "基准提交不要求计划" };
+
+export const noCode: Text = { en: "no code changed", zh: "没有代码改动" };

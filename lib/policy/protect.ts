@@ -1,0 +1,69 @@
+import { basename, dirname } from "pathe";
+import type { Effect, WriteEffect } from "../core/effect.ts";
+import { foldPath, pathWithin } from "../core/paths.ts";
+import type { HostPlaces } from "../core/places.ts";
+import type { Refusal } from "../core/refusal.ts";
+import { approvesPlan } from "../plans/openlogos/source.ts";
+import { CONFIG_FILE } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
+import { type Guarded, guardedOf } from "./guarded.ts";
+
+/** Files known by their name: any `gatepost.yaml` that could come to rule this project, and hook managers' scripts. */
+function isGuardedByName({ machine: { platform, disk }, root }: Project, path: string): boolean {
+  const name = foldPath(platform, basename(path));
+  if (name === CONFIG_FILE) {
+    return (pathWithin(platform, root, path) ?? pathWithin(platform, dirname(path), root)) !== undefined;
+  }
+  if (!/\/pre-(?:commit|push)(?:\/|$)|lefthook-local|\/\.husky$/.test(path)) return false;
+  const holdsOurs = (entry: string, depth: number): boolean =>
+    disk.readText(entry)?.includes("gatepost") ||
+    (depth > 0 && disk.list(entry).some((child) => holdsOurs(`${entry}/${child}`, depth - 1)));
+  return holdsOurs(path, 2);
+}
+
+async function writeRefusal(
+  project: Project,
+  guarded: readonly Guarded[],
+  effect: WriteEffect,
+): Promise<Refusal | undefined> {
+  const { platform, disk } = project.machine;
+  const refusals = (): Promise<typeof import("./guarded.ts")> => import("./guarded.ts");
+  if (
+    isGuardedByName(project, effect.path) && await (await import("./reach.ts")).leavesIn(project, effect, effect.path)
+  ) return (await refusals()).guardedRefusal(project, effect.path);
+  if (approvesPlan(project, effect)) return (await refusals()).PLAN_REFUSAL;
+  const target = foldPath(platform, `${effect.path}/`);
+  for (const { paths, weakens } of guarded) {
+    for (const path of paths) {
+      const place = foldPath(platform, `${path}/`);
+      if (target.startsWith(place)) {
+        const before = disk.readText(path) ?? "";
+        const after = weakens && effect.rewrite?.(before);
+        if (after !== undefined && !await weakens?.(before, after)) continue;
+        return (await refusals()).guardedRefusal(project, path, weakens !== undefined);
+      }
+      const below = place.startsWith(target) || effect.path.endsWith("/");
+      if (below && await (await import("./reach.ts")).reachesDown(project, effect, path)) {
+        return (await refusals()).guardedRefusal(project, path);
+      }
+    }
+  }
+  return undefined;
+}
+
+/** In every workflow, whatever is open: nothing an agent does may switch the guard off or speak for the person. */
+export async function protectionRefusal(
+  project: Project,
+  places: HostPlaces,
+  effects: readonly Effect[],
+): Promise<Refusal | undefined> {
+  let found: Guarded[] | undefined;
+  const guarded = (): Guarded[] => found ??= guardedOf(project, places);
+  for (const effect of effects) {
+    const refusal = effect.kind === "write"
+      ? await writeRefusal(project, guarded(), effect)
+      : await (await import("./protect_commands.ts")).commandRefusal(project, guarded, effect);
+    if (refusal) return refusal;
+  }
+  return undefined;
+}

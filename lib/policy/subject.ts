@@ -1,0 +1,51 @@
+import type { Effect, GitEffect } from "../core/effect.ts";
+import type { Refusal } from "../core/refusal.ts";
+import { joinText, printable } from "../core/text.ts";
+import { type Project, shownPath } from "../project/project.ts";
+import * as say from "./messages.ts";
+
+/** Option names, and the remotes and refs that a person must see to approve it. Never a message, value or URL. */
+function gitWords({ role, verb, args }: GitEffect): string[] {
+  const namesRefs = role !== "other" || verb === "switch" || verb === "checkout";
+  return args.flatMap((word, index) => {
+    if (word.startsWith("-")) return /^(?:--[a-z][a-z-]*|-[a-zA-Z])/.exec(word) ?? [];
+    const isValue = /^(?:-[a-z]*[mo]|--message|--push-option)$/.test(args[index - 1] ?? "");
+    return namesRefs && !isValue && /^[\p{L}\d_./+:~^-]{1,80}$/u.test(word) && !word.includes("//") ? [word] : [];
+  });
+}
+
+function name(project: Project, effect: Effect): string {
+  switch (effect.kind) {
+    case "write":
+      return shownPath(project, effect.path);
+    case "run":
+      return effect.argv[0] ?? "";
+    case "stage":
+      return "git add";
+    case "commit":
+      return effect.skipsHooks ? "git commit --no-verify" : "git commit";
+    case "git":
+      return ["git", effect.verb, ...gitWords(effect)].join(" ");
+    case "gatepost":
+      return `gatepost ${effect.args[0] ?? ""}`;
+    case "unknown":
+      return effect.program;
+    case "release":
+    case "tool":
+      return effect.name;
+  }
+}
+
+/** Names an effect by its path, or its program, verb and option names: what may be logged and shown. */
+export function subjectOf(project: Project, effect: Effect): string {
+  return printable(name(project, effect).slice(0, 300));
+}
+
+/** Adds to a closed gate's refusal what ran into it. A person may let a program that we merely do not know run. */
+export function about(project: Project, effect: Effect, refusal: Refusal): Refusal {
+  const subject = subjectOf(project, effect);
+  const unknown = effect.kind === "unknown";
+  const cause = unknown ? say.unproven(subject, effect.why) : say.refusedThing(subject);
+  const approvable = unknown && effect.why === "program";
+  return { ...refusal, message: joinText([refusal.message, cause], " "), approvable };
+}

@@ -1,0 +1,34 @@
+import type { Action } from "../core/effect.ts";
+import type { Language } from "../core/text.ts";
+import type { SupervisorConfig } from "../supervisor/config.ts";
+import type { Check, CheckKind } from "./checks_config.ts";
+
+export const CONFIG_FILE = "gatepost.yaml";
+
+export const WORKFLOWS = ["stages", "proposals", "checks"] as const;
+export type Workflow = typeof WORKFLOWS[number];
+
+/** `gatepost.yaml`, validated, with the defaults filled in. */
+export interface Config {
+  readonly workflow: Workflow | undefined;
+  readonly language: Language | undefined;
+  readonly checks: Readonly<Partial<Record<CheckKind, Check>>>;
+  /** The globs, compiled to the sources of regular expressions that also match all below a folder. */
+  readonly paths: Readonly<Record<"spec" | "test" | "free", readonly string[]>>;
+  readonly commands: Readonly<Record<"read" | "test" | "release" | "allow", readonly string[]>>;
+  readonly tools: Readonly<Record<string, Action>>;
+  readonly requirePlan: boolean;
+  /** Nothing when the supervisor is off. */
+  readonly supervisor: SupervisorConfig | undefined;
+}
+
+export const DEFAULT_CONFIG: Config = {
+  workflow: undefined,
+  language: undefined,
+  checks: {},
+  paths: { spec: [], test: [], free: [] },
+  commands: { read: [], test: [], release: [], allow: [] },
+  tools: {},
+  requirePlan: false,
+  supervisor: undefined,
+};

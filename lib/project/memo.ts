@@ -1,0 +1,59 @@
+import { label } from "../core/digest.ts";
+import { DISK, type Input, traced } from "../core/disk.ts";
+import { replaceFile } from "../core/files.ts";
+import type { Project } from "./project.ts";
+import { makeStateDir } from "./state.ts";
+
+/** Past this, keeping the files costs more than parsing them again. */
+const MAX_CHARACTERS = 2_000_000;
+
+interface Memo<T> {
+  readonly key: string;
+  readonly inputs: readonly Input[];
+  readonly value: T;
+}
+
+/** Another build may draw other conclusions from the same files. */
+function buildOf({ command }: Project["machine"]): string {
+  const { size, mtime, ino } = Deno.statSync(command.at(-1) ?? "");
+  return `${size} ${mtime?.getTime()} ${ino}`;
+}
+
+function stillHolds([look, path, seen, skipped]: Input): boolean {
+  const now = look === "exactText" ? DISK.exactText(path, skipped) : DISK[look](path);
+  return Array.isArray(now) ? now.join("/") === Object(seen).join("/") : (now ?? null) === seen;
+}
+
+/**
+ * The result of `compute`, which must depend on `key` and the disk alone. It is kept with every file that it read, and
+ * is used again only while each of them is the same to the letter: no time stamp is trusted. That spares a hook call
+ * the loading of parsers, which takes far longer than reading the files.
+ */
+export async function memoised<T>(
+  project: Pick<Project, "machine" | "stateDir">,
+  name: string,
+  key: string,
+  compute: () => Promise<T>,
+): Promise<T> {
+  const path = `${project.stateDir}/memo/${name}-${label(project.machine.command.join())}.json`;
+  let build: string | undefined;
+  try {
+    build = buildOf(project.machine);
+    const memo: Memo<T> = JSON.parse(DISK.exactText(path) ?? "");
+    if (memo.key === `${build} ${key}` && memo.inputs.every(stillHolds)) return memo.value;
+  } catch {
+    // A memo that is missing, damaged or rests on an unreadable file is simply not used.
+  }
+  const { value, inputs } = await traced(compute);
+  const size = inputs?.reduce((sum, [, , seen]) => sum + (typeof seen === "string" ? seen.length : 0), 0) ?? 0;
+  // A project that has no state yet is not given any for the sake of a memo.
+  if (inputs && size <= MAX_CHARACTERS && build && DISK.kind(project.stateDir) === "directory") {
+    try {
+      makeStateDir(project, "memo");
+      replaceFile(path, JSON.stringify({ key: `${build} ${key}`, inputs, value } satisfies Memo<T>), 0o600);
+    } catch {
+      // Sandboxed commands and full disks go without.
+    }
+  }
+  return value;
+}

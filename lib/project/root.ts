@@ -1,0 +1,56 @@
+import type { Machine } from "../core/machine.ts";
+import { foldPath, realPath } from "../core/paths.ts";
+import { CONFIG_FILE } from "./config.ts";
+import type { Project } from "./project.ts";
+
+export const LOGOS_CONFIG = "logos/logos.config.json";
+
+export const LEGACY_STATE = ".flowguard/project.json";
+
+/** No project lies deeper than Linux's longest path, and looking at every step of a far longer one takes minutes. */
+const MAX_ROOT_LENGTH = 4096;
+
+function* upwards(directory: string): Generator<string> {
+  const start = directory.length > MAX_ROOT_LENGTH ? directory.lastIndexOf("/", MAX_ROOT_LENGTH) : directory.length;
+  for (let end = start; end > 0; end = directory.lastIndexOf("/", end - 1)) yield directory.slice(0, end);
+}
+
+export function holds({ disk }: Machine, directory: string, name: string): boolean {
+  return disk.kind(`${directory}/${name}`) !== "missing";
+}
+
+function nearestWith(machine: Machine, path: string, ...names: string[]): string | undefined {
+  for (const directory of upwards(path)) if (names.some((name) => holds(machine, directory, name))) return directory;
+  return undefined;
+}
+
+/** The root of the Git worktree that a real path lies in. A nested repository is a worktree of its own. */
+export function worktreeOf(machine: Machine, path: string): string | undefined {
+  return nearestWith(machine, path, ".git");
+}
+
+/** A worktree's Git directory, found without starting Git. In a linked one or a submodule, `.git` is a pointer. */
+export function gitDirectoryOf(machine: Machine, worktree: string): string {
+  const pointer = /^gitdir: (.+)/.exec(machine.disk.readText(`${worktree}/.git`) ?? "")?.[1];
+  return pointer ? realPath(machine, worktree, pointer) : `${worktree}/.git`;
+}
+
+/** How far to look for a project: `gatepost.yaml` alone, the files of the tools we replace too, or any Git worktree. */
+export type Search = "configured" | "marked" | "any";
+
+/**
+ * The root of the project that a real path lies in. `gatepost.yaml` wins over anything nearer, or an agent could
+ * leave a guarded project by running `git init` in one of its folders.
+ */
+export function findRoot(machine: Machine, path: string, search: Search): string | undefined {
+  const configured = nearestWith(machine, path, CONFIG_FILE);
+  if (configured !== undefined || search === "configured") return configured;
+  return nearestWith(machine, path, LOGOS_CONFIG, LEGACY_STATE) ??
+    (search === "any" ? worktreeOf(machine, path) : undefined);
+}
+
+/** Whether Git, started in `cwd`, works on this project's own repository and not a nested or another one. */
+export function isOwnWorktree({ machine, worktree }: Project, cwd: string | undefined): boolean {
+  const found = cwd && worktreeOf(machine, cwd);
+  return !!found && foldPath(machine.platform, found) === foldPath(machine.platform, worktree ?? "");
+}

@@ -1,0 +1,84 @@
+import type { Event } from "../core/event.ts";
+import { refusalText } from "../core/refusal.ts";
+import type { Reply } from "../core/reply.ts";
+import { joinText, type Language, type Text } from "../core/text.ts";
+import type { HostName } from "../hosts/adapter.ts";
+import { hasAgentTeams, isPollingTool, skillOf } from "../hosts/agent_tools.ts";
+import { todosOf } from "../hosts/todos.ts";
+import { saidSince, usageSince, usageStart } from "../hosts/transcript.ts";
+import type { Project } from "../project/project.ts";
+import { limitsOf } from "./config.ts";
+import { handle } from "./handlers.ts";
+import type { HookTypeName } from "./hook_types.ts";
+import * as say from "./messages.ts";
+import type { Answer, Scene } from "./scene.ts";
+import { noteSession } from "./sessions.ts";
+import { isSessionId } from "./stores.ts";
+
+function gateOf(project: Project, { session, cwd }: Event): Scene["gate"] {
+  return {
+    call: async (tool) => await (await import("../effects/call.ts")).callOf(tool, { ...project, cwd }),
+    async evidence(): ReturnType<Scene["gate"]["evidence"]> {
+      const [{ loadEvidence }, { currentTask }] = [
+        await import("../checks/record.ts"),
+        await import("../plans/flowguard/tasks.ts"),
+      ];
+      return await loadEvidence(
+        project,
+        project.workflow === "stages" ? await currentTask(project, session) : undefined,
+      );
+    },
+    nextStep: async () => await (await import("../policy/overview.ts")).nextStep(project, session),
+  };
+}
+
+function hostOf(project: Project, event: Event, name: HostName | undefined): Scene["host"] {
+  return {
+    name,
+    teams: hasAgentTeams(project.machine),
+    todos: () => todosOf(project, event.session),
+    said: (offset, since) => saidSince(event, offset, since),
+    usageStart: () => usageStart(event),
+    usage: (offset) => usageSince(event, offset),
+    polls: isPollingTool,
+    skill: skillOf,
+  };
+}
+
+function replyOf(answer: Answer, language: Language): Reply | undefined {
+  const text = (lines: readonly Text[] = []): string => joinText(lines)[language];
+  switch (answer.kind) {
+    case "refuse":
+      return { kind: "refuse", reason: refusalText(answer, language) };
+    case "hold":
+      return { kind: "hold", reason: text(answer.lines) };
+    case "pass": {
+      const [context, notice] = [text(answer.context) || undefined, text(answer.notice) || undefined];
+      return context || notice ? { kind: "pass", context, notice } : undefined;
+    }
+  }
+}
+
+/** The supervisor's reply for one hook type of an event; nothing when it has nothing to say. */
+export async function supervise(
+  type: HookTypeName,
+  event: Event,
+  project: Project,
+  host: HostName | undefined,
+  now: number = Date.now(),
+): Promise<Reply | undefined> {
+  const { session } = event;
+  if (!isSessionId(session)) {
+    return type === "session-start" ? { kind: "pass", notice: say.unusableSession[project.language] } : undefined;
+  }
+  const answer = await handle(type, event, project, async () => ({
+    project,
+    session,
+    now,
+    startedAt: await noteSession(project, { session, host }, now),
+    limits: limitsOf(project.config.supervisor),
+    gate: gateOf(project, event),
+    host: hostOf(project, event, host),
+  }));
+  return answer && replyOf(answer, project.language);
+}
