@@ -13,14 +13,15 @@ export type Rewrite = (before: string) => string | undefined;
 /** A test of `find` that an entry has passed, or failed if it is negated. */
 export interface EntryTest {
   readonly of: "name" | "path" | "type" | "empty" | "larger";
-  readonly value: string;
+  /** It holds when any of them does. */
+  readonly values: readonly string[];
   readonly negated: boolean;
 }
 
-/** What is certain of the entries that `find` yields from a tree. */
+/** What is certain of the entries that `find`, a glob or a pathspec picks from a tree. */
 export interface Selection {
   /** The tree's top as the command names it, which is how `-path` sees it. */
-  readonly from: string;
+  readonly from?: string;
   readonly depth?: number;
   readonly tests: readonly EntryTest[];
 }
@@ -43,7 +44,7 @@ export interface WriteEffect {
   readonly source?: string;
   /** The ignore patterns that a clean is given with `-e`. */
   readonly excludes?: readonly string[];
-  /** Narrows a tree to the entries whose own name matches one of these globs, as `find -name` does. */
+  /** The same as `namesOf(selection)`. */
   readonly names?: readonly string[];
   readonly selection?: Selection;
   /** Only file tools say what they write. */

@@ -1,7 +1,8 @@
 import type { ParsedScript } from "unbash";
 import type { CommitEffect, Effect, GatepostEffect, ReleaseEffect, Selection, UnknownEffect } from "../core/effect.ts";
+import type { Machine } from "../core/machine.ts";
 import { portablePath } from "../core/paths.ts";
-import type { ShellContext } from "./context.ts";
+import type { Config } from "../project/config.ts";
 import { Overlay } from "./overlay.ts";
 import type { State } from "./state.ts";
 import { FOUND, withoutHoles } from "./value.ts";
@@ -10,18 +11,29 @@ export const MAX_LENGTH = 1024 * 1024;
 const MAX_DEPTH = 64;
 const MAX_STEPS = 100_000;
 
+export interface ShellContext {
+  readonly machine: Machine;
+  readonly cwd: string;
+  readonly root: string;
+  readonly dialect: "bash" | "powershell";
+  readonly commands: Config["commands"];
+  /** May start Git, so it is asked only for a verb that is not built in. */
+  gitAlias(cwd: string, name: string): string | undefined;
+  /** The paths of an `apply_patch` text, as written. */
+  patchPaths(patch: string): { path: string; removes: boolean }[] | undefined;
+  /** A `performance.now()` value; past it, the rest of the command is unknown. */
+  readonly deadline: number;
+}
+
 /** Ends the analysis; what was found so far stands, and the rest is unknown. */
 export class LimitReached extends Error {}
 
-/** The entries at or below `roots` (as typed) whose name matches one of `names`. */
+/** The entries at or below `roots` (as typed) that `selection` leaves in. */
 export interface Found {
   readonly roots: readonly string[];
-  readonly names?: readonly string[];
-  readonly selection?: Omit<Selection, "from">;
+  readonly selection?: Selection;
   /** The search goes through symlinks. */
   readonly follows?: boolean;
-  /** It yields only regular files. */
-  readonly regular?: boolean;
   /** It yields only the files that differ from this revision, or from the index if that is "". */
   readonly differFrom?: string;
 }
@@ -66,6 +78,8 @@ export class Analysis {
   readonly aliases = new Map<string, string>();
   /** Directories that `mktemp` made. */
   readonly temporaries = new Set<string>();
+  /** Archives whose members a closer look should know. */
+  readonly archives = new Set<string>();
   /** What the latest `<(…)` prints. */
   lastSubstituted = "";
   /** A nested shell or a substitution ran. */
@@ -85,9 +99,20 @@ export class Analysis {
     readonly context: ShellContext,
     readonly command: string,
     readonly engine: Engine,
-    readonly close = false,
+    /** The members of the archives that the first walk asked for. Only a closer look has them. */
+    private readonly listings?: ReadonlyMap<string, readonly string[]>,
   ) {
     this.files = new Overlay(context.machine);
+  }
+
+  get close(): boolean {
+    return this.listings !== undefined;
+  }
+
+  listing(archive: string): readonly string[] {
+    this.passedOver = true;
+    this.archives.add(archive);
+    return this.listings?.get(archive) ?? [];
   }
 
   get searching(): boolean {
@@ -121,7 +146,7 @@ export class Analysis {
 
   /** Looks into something that is already accounted for, only for the effects that `keeps` picks. */
   search(look: () => void, keeps: (effect: Effect) => boolean = isGated): void {
-    if (this.close) return;
+    if (this.listings?.size === 0) return;
     const { wanted, depth } = this;
     this.wanted = (effect) => keeps(effect) && (wanted?.(effect) ?? true);
     try {

@@ -1,25 +1,14 @@
 import { foldPath, portablePath } from "../core/paths.ts";
 import type { Frame } from "./analysis.ts";
 import { applyVariables, isInstalled, isToolDirectory } from "./environment.ts";
-import { lazy } from "./lazy.ts";
-import { readerOutput } from "./programs/readers.ts";
-import { applyRow, lookUp, type Program } from "./row.ts";
+import { isReader, readerOutput } from "./programs/readers.ts";
+import { searchFile } from "./programs/script_files.ts";
+import { applyRow, lookUp, type Table } from "./row.ts";
 import { Run } from "./run.ts";
 import { among, isKnown, lastName, parentOf, TEXT } from "./value.ts";
 
-const git = lazy(() => import("./git/git.ts"));
-const text = lazy(() => import("./programs/text.ts"));
-const system = lazy(() => import("./programs/system.ts"));
-const tools = lazy(() => import("./programs/tools.ts"));
-const scriptFiles = lazy(() => import("./programs/script_files.ts"));
-
 /** Programs that can commit or release, looked for among the arguments of a wrapper that we do not know. */
 const GATED = "git npm pnpm yarn bun cargo docker helm twine gh mvn gradle gatepost";
-
-function findProgram(name: string): Program | undefined {
-  if (name === "git") return git().GIT;
-  return lookUp(text().TEXT_TOOLS, name) ?? lookUp(system().SYSTEM, name) ?? lookUp(tools().TOOLS, name);
-}
 
 /** The arguments of a call of Gatepost itself. */
 function ownArguments(run: Run, typed: string): readonly string[] | undefined {
@@ -61,17 +50,23 @@ function applyUnknown(run: Run): void {
   else if (run.name.startsWith("git-")) run.analysis.search(() => run.start(["git", run.name.slice(4), ...run.args]));
 }
 
+/** An installed program that we do not know is taken to answer the usual questions without doing anything else. */
+export function unknownProgram(run: Run): void {
+  const asks = /^(?:[a-z][a-z-]*\n){0,2}(?:--help|-h)$|^--version$|^(?:plugin|features|mcp)\nlist$/;
+  if (!isKnown(run.name) || !asks.test(run.args.join("\n"))) applyUnknown(run);
+}
+
 /** A file of the project, or one whose origin cannot be told, is known only as an installed tool or a build wrapper. */
-function applyLocal(run: Run, typed: string): void {
+function applyLocal(run: Run, typed: string, table: Table): void {
   const vouched = isToolDirectory(parentOf(typed)) ||
     /^(?:\.\.?\/)+(?:gradlew|mvnw)(?:\.bat|\.cmd)?$|^(?:\.\/)?bin\/(?:rails|rspec|rake|rubocop|phpunit)$/.test(typed);
   const real = run.real(typed);
-  const program = vouched && real && !run.analysis.files.isChanged(real) ? lookUp(tools().TOOLS, run.name) : undefined;
+  const program = vouched && real && !run.analysis.files.isChanged(real) ? lookUp(table, run.name) : undefined;
   if (program === undefined) {
     if (/(?:^|\/)(?:run_?tests|manage)\.py$/.test(typed)) return run.start(["python", typed, ...run.args]);
     applyUnknown(run);
     if (among("git npm", run.name)) run.analysis.search(() => run.start([run.name, ...run.args]));
-    return scriptFiles().searchFile(run, typed, run.args);
+    return searchFile(run, typed, run.args);
   }
   const before = run.analysis.effects.length;
   applyRow(program, run, run.args);
@@ -79,7 +74,7 @@ function applyLocal(run: Run, typed: string): void {
 }
 
 /** Reports what a program does, and returns what it prints. */
-export function launch([first = "", ...args]: readonly string[], frame: Frame): string {
+export function launch(table: Table, [first = "", ...args]: readonly string[], frame: Frame): string {
   const typed = portablePath(frame.analysis.context.machine.platform, first);
   const name = lastName(typed).toLowerCase().replace(/\.(?:exe|cmd|bat)$/, "");
   const run = new Run(name, args, frame);
@@ -87,12 +82,11 @@ export function launch([first = "", ...args]: readonly string[], frame: Frame): 
   const own = ownArguments(run, typed);
   if (own) frame.analysis.emit({ kind: "gatepost", args: own, cwd: run.cwd });
   if (own || applyConfigured(run, typed)) return TEXT;
-  if (typed.includes("/") && !isInstalled(run, typed)) applyLocal(run, typed);
+  if (typed.includes("/") && !isInstalled(run, typed)) applyLocal(run, typed, table);
+  else if (isReader(name)) return readerOutput(run);
   else {
-    const output = readerOutput(run);
-    if (output !== undefined) return output;
-    const program = findProgram(name.replace(/^(python|pip|pypy)[\d.]+$/, "$1"));
-    if (program === undefined) applyUnknown(run);
+    const program = lookUp(table, name.replace(/^(python|pip|pypy)[\d.]+$/, "$1"));
+    if (program === undefined) unknownProgram(run);
     else applyRow(program, run, args);
   }
   return run.output;

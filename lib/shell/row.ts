@@ -60,7 +60,7 @@ function syntaxOf(row: Row): Syntax {
   };
 }
 
-function asRow(program: Program): Row {
+export function asRow(program: Program): Row {
   return typeof program === "object" ? program : { does: program };
 }
 

@@ -1,7 +1,6 @@
 import type { RunEffect, UnknownEffect } from "../core/effect.ts";
 import { pathWithin, portablePath } from "../core/paths.ts";
-import { type Analysis, type Frame, MAX_LENGTH } from "./analysis.ts";
-import type { ShellContext } from "./context.ts";
+import { type Analysis, type Frame, MAX_LENGTH, type ShellContext } from "./analysis.ts";
 import { assign, childState } from "./state.ts";
 import { writePath, type Writing } from "./targets.ts";
 import { isKnown, NAME, TEXT, under } from "./value.ts";
@@ -15,6 +14,8 @@ export class Run {
   output = TEXT;
   /** An option has switched the project that it works on. */
   redirected = false;
+  /** The working tree is not the one around the working directory. */
+  elsewhere = false;
   /** The subcommands recognised so far. */
   readonly verbs: string[] = [];
 
@@ -141,15 +142,10 @@ export class Run {
     this.analysis.emit({ kind: "commit", cwd: this.cwd, takes: "unknown", pathspecs: [], ...how });
   }
 
-  /** It starts another program. */
-  start(argv: readonly string[], input = this.input): void {
-    const frame = { ...this.frame, input, wrapped: true };
+  /** It starts another program, or is one under a longer name, as `python -m twine` is. */
+  start(argv: readonly string[], input = this.input, wrapped = true): void {
+    const frame = { ...this.frame, input, wrapped };
     this.output = argv.length > 0 ? this.analysis.nest(() => this.analysis.engine.launch(argv, frame)) : TEXT;
-  }
-
-  /** It is another program under a longer name, as `python -m twine` is. */
-  startInPlace(argv: readonly string[]): void {
-    this.output = this.analysis.nest(() => this.analysis.engine.launch(argv, this.frame));
   }
 
   /** It starts a shell on `script`; `args` begin with `$0`. */

@@ -1,8 +1,7 @@
 import type { WriteEffect } from "../core/effect.ts";
 import { pathWithin } from "../core/paths.ts";
 import type { Found, Frame } from "./analysis.ts";
-import { matcher } from "./pattern.ts";
-import { mayYield } from "./selection.ts";
+import { hasType, mayBeNamed, mayYield, named, namesOf } from "./selection.ts";
 import { STRAYED } from "./state.ts";
 import { isAbsolute, isKnown, lastName, NUMBER, under } from "./value.ts";
 
@@ -11,8 +10,7 @@ export const PIPE_PATH = "/dev/fd/63";
 
 const MAX_PATH = 4096;
 
-export interface Writing
-  extends Partial<Pick<WriteEffect, "change" | "reach" | "source" | "excludes" | "names" | "selection">> {
+export interface Writing extends Partial<Pick<WriteEffect, "change" | "reach" | "source" | "excludes" | "selection">> {
   /** A final symlink is itself replaced or removed, instead of the file that it points to. */
   readonly replaces?: boolean;
 }
@@ -20,7 +18,7 @@ export interface Writing
 function report(
   { analysis }: Frame,
   path: string,
-  { change = "edit", reach, source, excludes, names, selection }: Writing,
+  { change = "edit", reach, source, excludes, selection }: Writing,
 ): void {
   const { files } = analysis;
   const kind = files.kind(path);
@@ -33,7 +31,7 @@ function report(
     change,
     ...source && { source },
     ...excludes?.length && { excludes },
-    ...tree && names && { names },
+    ...tree && namesOf(selection) && { names: namesOf(selection) },
     ...tree && selection && { selection },
   });
   if (path.startsWith("/dev/") || change === "mkdir" && kind === "directory" && !files.isChanged(path)) return;
@@ -51,26 +49,25 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
     for (const root of how.change === "format" ? [] : found.roots) writePath(frame, program, root, restore);
     return analysis.unknown("target", program);
   }
-  const names = found.names?.map((name) => name + suffix);
-  const throughLinks = found.follows || suffix !== "" || !(how.replaces || found.regular);
+  const names = named(namesOf(found.selection)?.map((name) => name + suffix));
+  const regular = hasType(found.selection, "f");
+  const throughLinks = found.follows || suffix !== "" || !(how.replaces || regular);
   const pending = [...found.roots];
   const visited = new Set<string>();
   for (let root = pending.pop(); root !== undefined; root = pending.pop()) {
     const path = under(frame.state.cwd, root);
     const real = files.real("/", path);
-    const yieldsRoot = (found.names?.some((glob) => matcher(glob)(lastName(root))) ?? true) &&
-      !(found.regular && files.kind(real) === "directory");
+    const yieldsRoot = mayBeNamed(found.selection, lastName(root)) && !(regular && files.kind(real) === "directory");
     const holdsProject = pathWithin(context.machine.platform, real, context.root) !== undefined;
     // The symlinks of a whole project are not looked for, so a write through those that are selected can land anywhere.
     const narrows = !suffix && !(throughLinks && holdsProject);
-    const selection = found.selection && narrows ? { ...found.selection, from: root } : undefined;
-    const isLeftOut = selection && isKnown(path) && files.kind(path) === "file" && !files.isChanged(path) &&
+    const selection = found.selection && narrows ? { ...found.selection, from: root } : names;
+    const isLeftOut = selection !== names && isKnown(path) && files.kind(path) === "file" && !files.isChanged(path) &&
       !mayYield(files, selection, path, []);
     if (isLeftOut) continue;
     writePath(frame, program, root, {
       ...how,
       reach: "tree",
-      names,
       selection,
       replaces: how.replaces && !found.follows,
     });
@@ -84,7 +81,7 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
     for (const { name } of entries?.filter(({ kind }) => kind === "symlink") ?? []) {
       const link = under(real, name);
       if (found.follows && files.kind(files.real("/", link)) === "directory") pending.push(link);
-      if (!names || names.some((glob) => matcher(glob)(lastName(name)))) {
+      if (mayBeNamed(names, lastName(name))) {
         writePath(frame, program, link, { ...how, reach: "tree" });
       }
     }

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { DEFAULT_CONFIG } from "../../lib/project/config.ts";
 import { analyseCommand } from "../../lib/shell/analyse.ts";
-import { matcher } from "../../lib/shell/pattern.ts";
-import { mayYield } from "../../lib/shell/selection.ts";
+import { mayBeNamed, mayYield, named, namesOf } from "../../lib/shell/selection.ts";
 import { CHECKOUT, Scratch } from "../harness/scratch.ts";
 
 /** The repository that the executed corpus was run in. */
@@ -36,7 +35,7 @@ function describe(effect, { root, machine }) {
   switch (effect.kind) {
     case "write": {
       const path = effect.path === root ? "." : effect.path.replace(`${root}/`, "").replace(machine.home, "~");
-      const tree = effect.reach === "tree" ? `/${effect.names?.join("|") ?? "**"}` : "";
+      const tree = effect.reach === "tree" ? `/${namesOf(effect.selection)?.join("|") ?? "**"}` : "";
       return `${effect.change === "edit" ? "" : `${effect.change}:`}${path}${tree}`;
     }
     case "run":
@@ -98,7 +97,7 @@ export function covers(effects, path, disk) {
     if (effect.reach !== "tree" || !path.startsWith(`${effect.path}/`)) return false;
     const names = path.slice(effect.path.lastIndexOf("/") + 1).split("/");
     if (disk && effect.selection && !mayYield(disk, effect.selection, effect.path, names.slice(1))) return false;
-    return !effect.names || effect.names.some((glob) => names.some(matcher(glob)));
+    return names.some((name) => mayBeNamed(named(namesOf(effect.selection)), name));
   });
 }
 

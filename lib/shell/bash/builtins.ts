@@ -3,7 +3,7 @@ import { type Arguments, parseArguments } from "../options.ts";
 import { assign, EXIT_TRAPS, LOCALS, MADE_DIRECTORIES, ODD_OPTIONS, type State, valuesOf } from "../state.ts";
 import { among, blurred, isKnown, NAME, NUMBER, NUMBERED_LINES, parentOf, single, TEXT } from "../value.ts";
 import { changeDirectory } from "./directories.ts";
-import { checkSubscript, parameter } from "./variables.ts";
+import { checkSubscript, parameter } from "./parameters.ts";
 
 export const DECLARERS = "export declare typeset local readonly";
 
@@ -214,4 +214,10 @@ export function runBuiltin(argv: readonly string[], frame: Frame): States {
   if ((name === "test" || name === "[") && args.includes("-v")) { for (const arg of args) checkSubscript(arg, frame); }
   const builtin = Object.hasOwn(BUILTINS, name) ? BUILTINS[name] : undefined;
   return builtin ? builtin(args, frame) : launched(argv, frame);
+}
+
+/** Whether a word is a builtin that starts nothing. */
+export function keepsToShell(name: string): boolean {
+  return among(DECLARERS, name) ||
+    Object.hasOwn(BUILTINS, name) && !among("trap mkdir command builtin exec eval", name);
 }

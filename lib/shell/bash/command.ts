@@ -5,8 +5,8 @@ import { assign, restore, type State, type Variable } from "../state.ts";
 import { among, TEXT } from "../value.ts";
 import { declare, DECLARERS, runBuiltin } from "./builtins.ts";
 import { evaluate, expandText, expandWords } from "./expand.ts";
+import { checkSubscript, parameter } from "./parameters.ts";
 import { divertsOutput, mayFailToOpen, redirect } from "./redirect.ts";
-import { checkSubscript, parameter } from "./variables.ts";
 
 type FunctionCaller = (name: string, args: readonly string[], frame: Frame) => readonly State[] | undefined;
 

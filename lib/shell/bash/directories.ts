@@ -12,7 +12,7 @@ import {
   valuesOf,
 } from "../state.ts";
 import { isAbsolute, isKnown, lexical, TEXT, under } from "../value.ts";
-import { parameter } from "./variables.ts";
+import { parameter } from "./parameters.ts";
 
 function certainlyDirectory(path: string, { analysis, state }: Frame): boolean {
   const { files, temporaries, context: { machine } } = analysis;

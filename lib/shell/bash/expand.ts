@@ -13,8 +13,7 @@ import { PIPE_PATH } from "../targets.ts";
 import { blurred, isKnown, MORE, NAME, NUMBER, single, TEXT } from "../value.ts";
 import { expandBraces } from "./braces.ts";
 import { expandGlob } from "./glob.ts";
-import { edited } from "./operations.ts";
-import { checkSubscript, parameter } from "./variables.ts";
+import { checkSubscript, edited, parameter } from "./parameters.ts";
 
 // A word is first rendered as one pattern, with its quoted characters escaped and these marks in it.
 /** Ends a field. */

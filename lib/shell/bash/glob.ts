@@ -1,5 +1,6 @@
 import type { Frame } from "../analysis.ts";
 import { isPattern, matcher, unescaped } from "../pattern.ts";
+import { named } from "../selection.ts";
 import { ODD_OPTIONS } from "../state.ts";
 import { isAbsolute, isKnown, NAME, TEXT } from "../value.ts";
 
@@ -20,7 +21,7 @@ export function expandGlob(pattern: string, { analysis, state, view }: Frame): s
     const root = fixed.length > 0 ? fixed.join("/") || "/" : ".";
     const found = analysis.find({
       roots: [root],
-      names: last && /^[\w*?.-]+$/.test(last) ? [last] : undefined,
+      selection: named(last && /^[\w*?.-]+$/.test(last) ? [last] : undefined),
       follows: true,
     });
     return [found, found];

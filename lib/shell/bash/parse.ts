@@ -1,5 +1,15 @@
-import { parse, type ParsedScript } from "unbash";
+import {
+  forEachChild,
+  parse,
+  type ParsedScript,
+  type PipelineNode,
+  type Redirection,
+  type SyntaxNode,
+  type Word,
+} from "unbash";
+import type { Call } from "../../core/effect.ts";
 import { LimitReached, MAX_LENGTH } from "../analysis.ts";
+import { TEXT } from "../value.ts";
 
 const MAX_SCANNED = 8 * MAX_LENGTH;
 const MAX_HEREDOCS_ON_A_LINE = 1000;
@@ -18,4 +28,53 @@ export function parseScript(text: string): ParsedScript {
     if (depth * text.length > MAX_SCANNED || heredocs > MAX_HEREDOCS_ON_A_LINE) throw new LimitReached();
   }
   return parse(text);
+}
+
+export type Outline = Pick<Call, "commands" | "direct">;
+
+function redirectsOf(node: PipelineNode): readonly Redirection[] {
+  if (node.type === "Pipeline") return node.commands.flatMap(redirectsOf);
+  return node.type === "Command" || node.type === "Redirected" ? node.redirects : [];
+}
+
+export function opensFile(redirect: Redirection): boolean {
+  return redirect.type === "Redirect" &&
+    !(redirect.operator.endsWith("&") && /^(?:\d+-?|-)$/.test(redirect.target?.text ?? ""));
+}
+
+/** A heredoc's body lies after the line that its command is on. */
+function typed(node: PipelineNode, text: string): string {
+  const bodies = redirectsOf(node).map((redirect) =>
+    redirect.type === "HereDoc" && redirect.body.pos >= node.end
+      ? `\n${text.slice(redirect.body.pos, (redirect.closing ?? redirect.body).end)}`
+      : ""
+  );
+  return text.slice(node.pos, node.end) + bodies.join("");
+}
+
+export function outline(script: ParsedScript, text: string): Outline {
+  const nodes = script.commands.flatMap(({ command }) => command.type === "AndOr" ? command.commands : [command]);
+  const [only] = nodes;
+  return {
+    commands: nodes.map((node) => typed(node, text)),
+    direct: nodes.length === 1 && only?.type === "Command" && !script.commands[0]?.background &&
+      !script.errors?.length && !only.redirects.some(opensFile),
+  };
+}
+
+function literal(word: Word): string {
+  return /[$`]/.test(word.text) && word.parts?.[0]?.text !== `'${word.value}'` ? TEXT : word.value;
+}
+
+/** The words of every simple command in a script, as far as the text alone tells them. */
+export function simpleCommands(script: ParsedScript): string[][] {
+  const commands: string[][] = [];
+  const pending: SyntaxNode[] = [script];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.type === "Command" && node.name) {
+      commands.push([node.name, ...node.args].map((word) => word.type === "Word" ? literal(word) : TEXT));
+    }
+    forEachChild(node, (child) => void pending.push(child));
+  }
+  return commands;
 }

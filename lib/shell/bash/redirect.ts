@@ -5,7 +5,7 @@ import { MAYBE_DASH } from "../state.ts";
 import { writePath } from "../targets.ts";
 import { single, TEXT } from "../value.ts";
 import { expandParts, expandText, expandWords } from "./expand.ts";
-import { opensFile } from "./outline.ts";
+import { opensFile } from "./parse.ts";
 
 function heredoc({ body, delimiter, operator }: HereDoc, frame: Frame): string {
   const plain = (): string => body.text.replace(/\\([$`\\])|\\\n/g, "$1");

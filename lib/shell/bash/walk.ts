@@ -5,9 +5,9 @@ import { blurred, isKnown, NAME, shallowestFirst, single, TEXT } from "../value.
 import { runCommand } from "./command.ts";
 import { evaluate, expandWords } from "./expand.ts";
 import { inBothViews } from "./glob.ts";
+import { parameter } from "./parameters.ts";
 import { parseScript } from "./parse.ts";
 import { mayFailToOpen, redirect } from "./redirect.ts";
-import { parameter } from "./variables.ts";
 
 type States = readonly State[];
 

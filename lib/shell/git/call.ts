@@ -8,13 +8,11 @@ import { among, isKnown, parentOf, under } from "../value.ts";
 export class GitRun extends Run {
   verb = "";
   skipsHooks = false;
-  /** The working tree is not the one around the working directory. */
-  elsewhere = false;
 }
 
 /** The top of the worktree that the command runs in. */
 export function worktreeTop(run: Run): string | undefined {
-  for (let at = run.cwd; at !== undefined && !(run instanceof GitRun && run.elsewhere); at = parentOf(at)) {
+  for (let at = run.cwd; at !== undefined && !run.elsewhere; at = parentOf(at)) {
     if (run.analysis.files.kind(under(at, ".git")) !== "missing") return at;
     if (at === parentOf(at)) break;
   }

@@ -3,9 +3,10 @@ import { move } from "../programs/copy.ts";
 import { diffPaths, untoldPatch } from "../programs/patches.ts";
 import type { Action, Table } from "../row.ts";
 import type { Run } from "../run.ts";
+import { named } from "../selection.ts";
 import type { Writing } from "../targets.ts";
 import { isKnown, lastName, lexical, TEXT, under } from "../value.ts";
-import { GitRun, pathspecsOf, report, stage, worktreeTop } from "./call.ts";
+import { pathspecsOf, report, stage, worktreeTop } from "./call.ts";
 
 function gitPath(run: Run, path: string): string {
   return path.includes("..") && isKnown(path) && run.cwd !== undefined ? lexical(under(run.cwd, path)) : path;
@@ -13,7 +14,7 @@ function gitPath(run: Run, path: string): string {
 
 /** Writes the working files that pathspecs select. Git never writes through a symlink. */
 function writeSpecs(run: Run, specs: readonly string[] | undefined, how: Writing): void {
-  if (!specs || run instanceof GitRun && run.elsewhere) return run.unknown("target");
+  if (!specs || run.elsewhere) return run.unknown("target");
   const selecting = specs.filter((spec) => !/^:(?:[!^]|\([^)]*exclude)/.test(spec));
   for (const spec of selecting.length > 0 ? selecting : ["."]) {
     const fromTop = /^:(?:\/|\(top\))/.exec(spec)?.[0];
@@ -24,7 +25,12 @@ function writeSpecs(run: Run, specs: readonly string[] | undefined, how: Writing
     const base = wild < 0 ? path : path.slice(0, path.lastIndexOf("/", wild) + 1) || ".";
     const isFile = wild < 0 && run.kind(base, false) === "missing" && /\w\.\w+$/.test(base);
     if (path.startsWith(":")) run.unknown("target");
-    else run.write(gitPath(run, base), { ...how, reach: isFile ? "file" : "tree", names, replaces: true });
+    else {run.write(gitPath(run, base), {
+        ...how,
+        reach: isFile ? "file" : "tree",
+        selection: named(names),
+        replaces: true,
+      });}
   }
 }
 
@@ -83,7 +89,7 @@ function applyDiffs(run: Run, args: Arguments): void {
   const strip = Number(args.value("-p") ?? 1);
   for (const source of args.operands.length > 0 ? args.operands : ["-"]) {
     const paths = Number.isNaN(strip) ? undefined : diffPaths(run.read(source), strip);
-    if (!paths || run instanceof GitRun && run.elsewhere) untoldPatch(run);
+    if (!paths || run.elsewhere) untoldPatch(run);
     for (const path of paths ?? []) {
       // Git's own diffs are relative to the top, and others to the working directory.
       for (const base of new Set([worktreeTop(run) ?? run.cwd, run.cwd])) {
@@ -128,7 +134,7 @@ export const FILE_VERBS: Table = {
   mv: {
     when: DRY_RUN,
     does: (run, args) => {
-      if (run instanceof GitRun && run.elsewhere) run.unknown("target");
+      if (run.elsewhere) run.unknown("target");
       const pathspecs = pathspecsOf(args);
       args.operands = args.operands.map((path) => gitPath(run, path));
       move(run, args);

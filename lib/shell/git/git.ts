@@ -1,14 +1,31 @@
-import { parseArguments } from "../options.ts";
-import { applyRow, lookUp, type Row } from "../row.ts";
+import { parseArguments, type Syntax } from "../options.ts";
+import { applyRow, asRow, lookUp, type Row } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown, TEXT } from "../value.ts";
 import { GitRun, report, worktreeTop } from "./call.ts";
-import { isHarmlessSetting } from "./config.ts";
 import { VERBS } from "./verbs.ts";
 
+const GLOBALS: Syntax = {
+  values: "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source",
+  stops: true,
+};
 const PLAIN_OPTIONS = "-C -P -p --no-pager --paginate --no-optional-locks";
 const REDIRECTING =
   /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|CONFIG\w*|\w*OBJECT_DIRECTOR\w+|CEILING\w+)|HOME|XDG_CONFIG_HOME)$/;
+
+/** Settings that cannot make Git run a program or write a file. */
+function isHarmlessSetting(key: string, value: string): boolean {
+  if (/^(?:core\.pager|pager\.\w+)$/.test(key)) return /^(?:|cat|less|more|false|true|off|no)$/.test(value);
+  if (/^(?:core|sequence)\.editor$/.test(key)) return among("true : cat", value);
+  if (among("core.fsmonitor diff.external credential.helper", key)) return value === "" || value === "false";
+  if (key === "format.outputdirectory") return false;
+  return /^(?:alias|user|author|committer|color|advice|log|status|grep|blame|column|i18n|format|pretty|safe|gc|pack|index|feature|rerere|branch|pull|push|fetch|rebase|commit|tag|http|maintenance|versionsort)\./
+    .test(key) ||
+    /^core\.(?:quotepath|abbrev|autocrlf|safecrlf|eol|filemode|ignorecase|whitespace|longpaths|hookspath|commentchar|untrackedcache|preloadindex|symlinks|excludesfile|attributesfile)$/
+      .test(key) ||
+    /^(?:diff|merge)\.(?!(?:gui)?tool$|external$)\w+$|^(?:init\.defaultbranch|protocol\.version|protocol\.file\.allow|gpg\.ssh\.allowedsignersfile)$/
+      .test(key);
+}
 
 /** Settings given through the environment, as `key=value`. */
 function settingsInVariables(run: Run): string[] {
@@ -34,8 +51,7 @@ function applyAlias(run: GitRun, definition: string, globals: readonly string[])
 }
 
 function git(outer: Run): void {
-  const values = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source";
-  const globals = parseArguments(outer.args, { values, stops: true });
+  const globals = parseArguments(outer.args, GLOBALS);
   const [verb, ...args] = globals.operands;
   if (verb === undefined || globals.has("--help --version -h -v")) return;
   const run = new GitRun("git", args, outer.frame);
@@ -65,7 +81,7 @@ function git(outer: Run): void {
     among("worktree stash remote notes", verb) && /^[a-z-]+ (?:-h|--help)$/.test(args.join(" ")) && args[0]?.[0] !== "-"
   ) return;
   const row = lookUp(VERBS, verb);
-  if (row !== undefined) applyRow({ style: "gnu", ...typeof row === "object" ? row : { does: row } }, run, args);
+  if (row !== undefined) applyRow({ style: "gnu", ...asRow(row) }, run, args);
   else if (!isKnown(verb)) applyAlias(run, TEXT, []);
   else {
     const definition = aliases.get(verb.toLowerCase()) ?? run.context.gitAlias(run.cwd ?? run.context.cwd, verb);
@@ -83,3 +99,9 @@ function git(outer: Run): void {
 }
 
 export const GIT: Row = { stops: true, style: "words", does: git };
+
+/** Whether Git starts no other program: the verb is no alias, and takes no command to run. */
+export function keepsToGit(words: readonly string[]): boolean {
+  const [verb = ""] = parseArguments(words, GLOBALS).operands;
+  return lookUp(VERBS, verb) !== undefined && !among("rebase submodule bisect", verb);
+}

@@ -5,7 +5,6 @@ import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown, MORE, NAME, NAMES, NUMBER, TAG, TEXT } from "../value.ts";
 import { as, GitRun, pathspecsOf, report, worktreeTop } from "./call.ts";
-import { CONFIG } from "./config.ts";
 import { FILE_VERBS } from "./files.ts";
 
 function commit(run: Run, args: Arguments): void {
@@ -51,6 +50,25 @@ function fetch(run: Run, args: Arguments): void {
   const moves = args.operands.slice(1).some((spec) => /:(?!refs\/remotes\/)./.test(spec));
   if (moves || args.has("--refmap --stdin")) report(run, "history");
 }
+
+function config(run: Run, args: Arguments): void {
+  const modern = among("get list set unset edit rename-section remove-section", args.operands[0] ?? "");
+  const [verb = "", key = "", value] = modern ? args.operands : ["", ...args.operands];
+  const changes = args.has("-e --edit --add --unset --unset-all --replace-all --rename-section --remove-section");
+  const asks = args.has("-l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool");
+  run.output = NAMES;
+  if (!changes && (modern ? among("get list", verb) : asks || value === undefined)) return;
+  const name = key.toLowerCase();
+  if (name.startsWith("alias.") && value !== undefined) run.analysis.aliases.set(name.slice("alias.".length), value);
+  for (const path of args.values("-f --file")) run.write(path);
+  report(run, "other", name === "core.hookspath" || !isKnown(name) || name === "core");
+}
+
+const CONFIG: Row = {
+  values: "-f -t --file --blob --type --default --comment --value",
+  flags: "--edit --add --unset --unset-all --replace-all --rename-section --remove-section --get --list",
+  does: config,
+};
 
 function revParse(run: Run): void {
   const words = run.args.join(" ");

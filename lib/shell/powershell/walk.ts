@@ -1,6 +1,6 @@
 import type { Frame } from "../analysis.ts";
 import { changeDirectory } from "../bash/directories.ts";
-import type { Outline } from "../bash/outline.ts";
+import type { Outline } from "../bash/parse.ts";
 import { Run } from "../run.ts";
 import { assign, merge, type State } from "../state.ts";
 import { writePath } from "../targets.ts";

@@ -1,4 +1,4 @@
-import { Scanner } from "../scripts/scanner.ts";
+import { Scanner } from "../scripts/tokens.ts";
 import { NAME, TEXT } from "../value.ts";
 
 export interface Token {

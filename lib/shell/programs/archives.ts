@@ -5,7 +5,6 @@ import { applyRow, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown, lastName, shallowestFirst } from "../value.ts";
 import { membersOf } from "./members.ts";
-import { tarListing } from "./tar_listing.ts";
 
 const MAX_REPORTED = 500;
 
@@ -51,7 +50,7 @@ function tarMembers(run: Run, archive: string, directory: string): readonly stri
   const seen = listed(run, archive);
   const path = run.real(archive);
   const asks = seen.length === 0 && path !== undefined && run.kind(archive) === "file" && run.holdsRoot(directory);
-  return asks ? tarListing(run.context, path) : seen;
+  return asks ? run.analysis.listing(path) : seen;
 }
 
 function untar(run: Run, args: Arguments, directory: string): void {

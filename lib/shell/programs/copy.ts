@@ -1,6 +1,7 @@
 import type { Arguments } from "../options.ts";
 import type { Row } from "../row.ts";
 import type { Run } from "../run.ts";
+import { named, namesOf } from "../selection.ts";
 import { FOUND, isKnown, lastName, parentOf, under } from "../value.ts";
 
 interface Copying {
@@ -49,11 +50,11 @@ export function bring(run: Run, source: string, target: string, { recursive, rep
   const { files, found } = run.analysis;
   if (!isKnown(source) && !isKnown(lastName(target)) && !target.startsWith(FOUND)) {
     // Names that cannot be told arrive in a directory that can.
-    const names = recursive ? undefined : found[Number(/^\uFDD4(\d+)\uFDD4$/.exec(source)?.[1])]?.names;
+    const names = recursive ? undefined : namesOf(found[Number(/^\uFDD4(\d+)\uFDD4$/.exec(source)?.[1])]?.selection);
     const directory = parentOf(target);
     if (!isKnown(directory)) return run.unknown("target");
     if (run.holdsRoot(directory) && !(names && run.real(directory) === run.context.root)) return run.fill(directory);
-    return run.write(run.analysis.find({ roots: [directory], names }), { replaces });
+    return run.write(run.analysis.find({ roots: [directory], selection: named(names) }), { replaces });
   }
   const real = run.real(source, !keepsLinks);
   const kind = run.kind(source, !keepsLinks);

@@ -1,78 +1,45 @@
-import type { EntryTest } from "../../core/effect.ts";
-import type { Found } from "../analysis.ts";
+import type { EntryTest, Selection } from "../../core/effect.ts";
 import type { Arguments } from "../options.ts";
-import { matcher } from "../pattern.ts";
+import { isPattern } from "../pattern.ts";
 import type { Row } from "../row.ts";
 import { Run } from "../run.ts";
-import { entryTest, inAnyCase } from "../selection.ts";
+import { entryTest, hasType, mayBeNamed, named, namesOf, valuesIn } from "../selection.ts";
 import { among, blurred, isKnown, lastName, MORE, NAME, NAMES, single, TEXT, under } from "../value.ts";
 
-/** What is certain of an entry that has passed the tests so far. */
-interface Filter extends Pick<Found, "names" | "regular"> {
-  /** A folder that it lies below. */
-  readonly below?: string;
-  /** Folders that it does not lie below. */
-  readonly outside?: readonly string[];
-  /** Names that it does not have. */
-  readonly unnamed?: readonly string[];
-  readonly tests?: readonly EntryTest[];
-}
+/** The tests that an entry has passed so far. */
+type Filter = readonly EntryTest[];
 
 const TAKES_VALUE =
   "-name -iname -path -ipath -wholename -iwholename -regex -iregex -lname -ilname -type -xtype -size " +
   "-perm -user -group -uid -gid -links -inum -samefile -newer -anewer -cnewer -mtime -atime -ctime -mmin -amin -cmin " +
   "-Btime -Bmin -used -fstype -maxdepth -mindepth -regextype -printf -context -flags";
 
-function nameGlob(test: string, glob: string): string[] | undefined {
-  if (!isKnown(glob) || /[{}()!\\/]/.test(glob) || test === "-iname" && glob.includes("[")) return undefined;
-  return [test === "-name" ? glob : inAnyCase(glob)];
-}
-
-/** The names that a `-regex` of endings, such as `.*\.\(a\|b\)`, can match. */
-function endingGlobs(regex: string): string[] | undefined {
-  const [, endings] = /^\.\*\\\.(\w+|\\?\(\w+(?:\\?\|\w+)*\\?\))\$?$/.exec(regex) ?? [];
-  return endings?.match(/\w+/g)?.map((ending) => `*.${ending}`);
-}
-
-function passed(filter: Filter, ...test: Parameters<typeof entryTest>): Filter {
-  return { ...filter, tests: [...filter.tests ?? [], ...entryTest(...test)] };
-}
-
 function either(a: Filter, b: Filter): Filter {
-  return {
-    names: a.names && b.names && [...new Set([...a.names, ...b.names])],
-    regular: a.regular && b.regular,
-    tests: a.tests?.filter((test) => b.tests?.includes(test)),
-    below: a.below === b.below ? a.below : undefined,
-    unnamed: a.unnamed === b.unnamed ? a.unnamed : undefined,
-    outside: a.outside === b.outside ? a.outside : undefined,
-  };
+  const shared = a.filter((test) => b.includes(test));
+  const [first, second] = [a, b].map((tests) => namesOf({ tests }));
+  return [...shared, ...first && second && first !== second && named([...new Set([...first, ...second])])?.tests || []];
 }
 
 /** Where the entries lie, once tests have picked a folder, or left out what lies directly in the root. */
-function narrowed(run: Run, roots: readonly string[], filter: Filter): readonly string[] {
-  const { below, outside = [], unnamed = [], names, regular } = filter;
+function narrowed(run: Run, roots: readonly string[], selection: Selection): readonly string[] {
+  const folders = (negated: boolean): string[] =>
+    valuesIn(selection, "path", negated).flat().flatMap((glob) => /^((?:\*\/)?[\w./-]+)\/\*$/.exec(glob)?.[1] ?? []);
+  const [below, outside, regular] = [folders(false).at(-1), folders(true), hasType(selection, "f")];
   const [root = ""] = roots.map((path) => path.replace(/\/$/, ""));
   const real = run.real(root);
   if (roots.length > 1 || real === undefined || run.kind(root, false) !== "directory") return roots;
   if (below?.startsWith(`${root}/`)) return [below];
-  const yields = (name: string): boolean =>
-    !unnamed.includes(name) && (names?.some((glob) => matcher(glob)(name)) ?? true);
-  if (
-    outside.length + unnamed.length === 0 || !regular && yields(lastName(root)) || run.analysis.files.hasUnlisted(real)
-  ) return roots;
+  const leavesOut = outside.length > 0 || valuesIn(selection, "name", true).flat().some((glob) => !isPattern(glob));
+  if (!leavesOut || !regular && mayBeNamed(selection, lastName(root)) || run.analysis.files.hasUnlisted(real)) {
+    return roots;
+  }
   return run.analysis.files.list(real).flatMap((name) => {
     const path = `${root}/${name}`;
     const kind = run.kind(path, false);
     const left = outside.includes(path) || outside.includes(`*/${name}`);
     if (kind === "directory" && !left) return [path];
-    return yields(name) && (kind === "file" || !regular) ? [path] : [];
+    return mayBeNamed(selection, name) && (kind === "file" || !regular) ? [path] : [];
   });
-}
-
-/** The folder of a `-path 'FOLDER/*'`. */
-function folderOf(test: string | undefined, glob = ""): string | undefined {
-  return test === "-path" ? /^((?:\*\/)?[\w./-]+)\/\*$/.exec(glob)?.[1] : undefined;
 }
 
 export function find(run: Run): void {
@@ -85,16 +52,18 @@ export function find(run: Run): void {
   const roots = words.includes("-files0-from") ? [NAME] : at > first ? words.slice(first, at) : ["."];
   if (roots.some((root) => root.startsWith(TEXT))) run.unknown();
   let depth: number | undefined;
-  const entry = (filter: Filter, absolute = false): string => {
-    const from = follows ? roots : narrowed(run, roots, filter);
-    const { names, regular, tests = [] } = filter;
-    return run.analysis.find({
-      roots: absolute ? from.map((root) => under(run.frame.state.cwd, root)) : from,
-      follows,
-      names,
-      regular,
-      selection: follows || absolute ? undefined : { depth, tests },
-    });
+  const full = (root: string): string => under(run.frame.state.cwd, root);
+  const entry = (tests: Filter, absolute = false): string => {
+    if (follows) {
+      return run.analysis.find({
+        roots: absolute ? roots.map(full) : roots,
+        follows,
+        selection: named(namesOf({ tests })),
+      });
+    }
+    const from = narrowed(run, roots, { tests });
+    const selection = absolute ? { tests: tests.filter(({ of }) => of !== "path") } : { depth, tests };
+    return run.analysis.find({ roots: absolute ? from.map(full) : from, selection });
   };
   let printed: Filter | undefined;
   let output: string | undefined;
@@ -117,23 +86,20 @@ export function find(run: Run): void {
   const primary = (given: Filter): Filter => {
     const word = words[at++] ?? "";
     const negates = word === "!" || word === "-not";
-    const filter = negates ? passed(given, words[at] ?? "", words[at + 1], true) : passed(given, word, words[at]);
+    const filter = [
+      ...given,
+      ...negates ? entryTest(words[at] ?? "", words[at + 1], true) : entryTest(word, words[at]),
+    ];
     if (word === "(") {
       const inner = run.analysis.nest(() => alternatives(filter));
       at++;
       return inner;
     }
-    if (negates) {
-      const [test, value = ""] = words.slice(at, at + 2);
-      const folder = folderOf(test, value);
-      run.analysis.nest(() => primary(given));
-      if (test === "-name" && /^[\w.-]+$/.test(value)) return { ...filter, unnamed: [...filter.unnamed ?? [], value] };
-      if (folder) return { ...filter, outside: [...filter.outside ?? [], folder] };
-    } else if (among("-exec -execdir -ok -okdir", word)) execute(word, filter);
+    if (negates) run.analysis.nest(() => primary(given));
+    else if (among("-exec -execdir -ok -okdir", word)) execute(word, filter);
     else if (word === "-delete") {
       // Removing an empty directory changes no more files than making one does.
-      const hollow = !follows && filter.tests?.some(({ of }) => of === "empty") &&
-        filter.tests.some(({ of, value }) => of === "type" && value === "d");
+      const hollow = !follows && filter.some(({ of }) => of === "empty") && hasType({ tests: filter }, "d");
       if (hollow) { for (const root of roots) run.write(root, { change: "mkdir" }); }
       else run.write(entry(filter), { change: "remove", replaces: true });
     } else if (among("-fprint -fprint0 -fls -fprintf", word)) {
@@ -143,12 +109,8 @@ export function find(run: Run): void {
     else if (among(TAKES_VALUE, word) || /^-newer\w\w$/.test(word)) {
       const value = words[at++] ?? "";
       if (word === "-printf") output = blurred(`${output ?? ""} ${value}`);
-      if (word === "-name" || word === "-iname") return { ...filter, names: filter.names ?? nameGlob(word, value) };
-      if (folderOf(word, value)) return { ...filter, below: folderOf(word, value) };
-      if (word === "-regex") return { ...filter, names: filter.names ?? endingGlobs(value) };
       // The last one holds for the whole expression.
       if (word === "-maxdepth" && /^\d+$/.test(value) && !words.includes(word, at)) depth = Number(value);
-      if (word === "-type" && value === "f") return { ...filter, regular: !follows };
     } else if (word === "-ls") output = TEXT;
     else if (word.startsWith(TEXT) || word.startsWith("-") && !isKnown(word)) run.unknown();
     return filter;
@@ -162,7 +124,7 @@ export function find(run: Run): void {
     } while (at < words.length && words[at] !== ")" && ++at);
     return all;
   };
-  const passing = alternatives({});
+  const passing = alternatives([]);
   if (at < words.length) run.unknown();
   run.output = output === undefined ? entry(printed ?? passing) + MORE : blurred(`${output} `);
 }

@@ -1,26 +1,27 @@
 import type { Arguments } from "../options.ts";
 import type { Action, Row } from "../row.ts";
 import type { Run } from "../run.ts";
+import { named } from "../selection.ts";
 import { isKnown, lastName } from "../value.ts";
 
 /** Rewrites the files, directories and patterns given, or else the working directory. */
 function formatPaths(run: Run, paths: readonly string[]): void {
   const how = { change: "format", reach: "tree" } as const;
   // A word that is no path may be the value of an option that we do not know, which would leave no path at all.
-  let named = false;
-  for (const given of paths) {
-    const path = given.replace(/(?:^|\/)\.\.\.$/, "") || ".";
+  let given = false;
+  for (const typed of paths) {
+    const path = typed.replace(/(?:^|\/)\.\.\.$/, "") || ".";
     const wild = path.search(/[*?{[]/);
     if (path.startsWith("!") || path === "-") continue;
     if (wild >= 0 && run.kind(path) === "missing") {
       const names = /^\*[\w.]+$/.test(lastName(path)) ? [lastName(path)] : undefined;
-      run.write(path.slice(0, path.lastIndexOf("/", wild) + 1) || ".", { ...how, names });
+      run.write(path.slice(0, path.lastIndexOf("/", wild) + 1) || ".", { ...how, selection: named(names) });
     } else if (run.kind(path) === "directory") run.write(path, how);
     else if (run.kind(path) === "file" || !isKnown(path) || /[/.]/.test(path)) run.write(path, { change: "format" });
     else continue;
-    named = true;
+    given = true;
   }
-  if (!named && !paths.includes("-")) run.write(".", how);
+  if (!given && !paths.includes("-")) run.write(".", how);
 }
 
 export function format(run: Run, args: Arguments): void {

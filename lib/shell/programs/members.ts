@@ -1,4 +1,7 @@
+import { lastName, parentOf } from "../value.ts";
+
 const MAX_MEMBERS = 20_000;
+const LISTING_MS = 500;
 
 function tarMembers(archive: string): string[] {
   const names = [];
@@ -26,4 +29,27 @@ function zipMembers(archive: string): string[] {
 export function membersOf(archive: string): string[] {
   const names = archive.startsWith("PK\x03\x04") ? zipMembers(archive) : tarMembers(archive);
   return names.filter((name) => /^[ -~]*[^/]$/.test(name));
+}
+
+/** The files in a tar of any compression, as far as the system's `tar` gets in half a second. */
+export async function tarListing(path: string): Promise<readonly string[]> {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), LISTING_MS);
+  try {
+    // Opening a FIFO would take the data that the command is waiting for.
+    if (!Deno.statSync(path).isFile) return [];
+    const { stdout } = await new Deno.Command("tar", {
+      // GNU tar takes `C:/a` for a file on the host `C`.
+      args: ["-tf", `./${lastName(path)}`],
+      cwd: parentOf(path),
+      stdin: "null",
+      stderr: "null",
+      signal: limit.signal,
+    }).output();
+    return new TextDecoder().decode(stdout).split(/\r?\n/).filter((name) => /[^/]$/.test(name));
+  } catch {
+    return [];
+  } finally {
+    clearTimeout(timer);
+  }
 }

@@ -4,9 +4,8 @@ import type { Run } from "../run.ts";
 import { javascriptWrites } from "../scripts/javascript.ts";
 import { among } from "../value.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
-import { inlineScript } from "./inline.ts";
 import { NODE_PACKAGES, PUBLISH } from "./node_packages.ts";
-import { interpretedFile } from "./script_files.ts";
+import { inlineScript, interpretedFile } from "./script_files.ts";
 import { namedTask } from "./tasks.ts";
 import { withAssignments, wrapper } from "./wrappers.ts";
 

@@ -2,11 +2,11 @@ import { type Arguments, parseArguments } from "../options.ts";
 import { applyRow, lookUp, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { pythonImports, pythonWrites } from "../scripts/python.ts";
+import { named } from "../selection.ts";
 import { among, lastName, parentOf } from "../value.ts";
 import { listed, unpack } from "./archives.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
-import { inlineScript } from "./inline.ts";
-import { interpretedFile } from "./script_files.ts";
+import { inlineScript, interpretedFile } from "./script_files.ts";
 import { namedTask } from "./tasks.ts";
 import { wrapper } from "./wrappers.ts";
 
@@ -40,7 +40,7 @@ function byteCompile(run: Run, { operands }: Arguments): void {
   if (operands.length === 0 || operands.includes("-")) run.unknown("target");
   run.as("lint");
   for (const path of run.variable("PYTHONPYCACHEPREFIX") ? [] : operands) {
-    if (run.kind(path) === "directory") run.write(path, { reach: "tree", names: ["*.pyc"] });
+    if (run.kind(path) === "directory") run.write(path, { reach: "tree", selection: named(["*.pyc"]) });
     else run.write(`${parentOf(path)}/__pycache__/${lastName(path)}c`);
   }
 }
@@ -70,7 +70,7 @@ function runModule(run: Run, name: string, words: readonly string[]): void {
   const own = lookUp(MODULES, name);
   if (own !== undefined) applyRow(own, run, words);
   else if (lookUp(PYTHON, name) === undefined) run.unknown();
-  else run.startInPlace([name, ...words]);
+  else run.start([name, ...words], run.input, run.frame.wrapped);
 }
 
 /** The working directory comes first on the module path, so a file there stands in for the module. */

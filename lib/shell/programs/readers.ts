@@ -1,7 +1,7 @@
 import type { Found } from "../analysis.ts";
-import { lazy } from "../lazy.ts";
 import { type Arguments, parseArguments } from "../options.ts";
 import type { Run } from "../run.ts";
+import { named, REGULAR } from "../selection.ts";
 import {
   among,
   blurred,
@@ -17,8 +17,6 @@ import {
   TEXT,
 } from "../value.ts";
 
-const nearby = lazy(() => import("./nearby.ts"));
-
 // Programs that no argument can make write a file or run another program, grouped by what they print.
 const SILENT = ": true false test [ sleep wait sync clear umask ulimit unalias disown";
 const NAMING =
@@ -33,6 +31,13 @@ const OTHERS =
   "tput zcat gzcat bzcat xzcat zstdcat lzcat zipinfo nm objdump readelf otool size c++filt colrm col look base32 basenc " +
   "lsattr getfacl namei pathchk apropos whatis mdfind mdls vm_stat pstree top gojq dig nslookup host ping pbpaste " +
   "diffstat colordiff zdiff zcmp zipgrep zless ldd tokei pwdx";
+
+export function isReader(name: string): boolean {
+  return among(
+    `${SILENT} ${NAMING} ${FILTERS} ${GREPS} ${OTHERS} echo printf pwd basename dirname jq wc seq diff`,
+    name,
+  );
+}
 
 /** Whether a program's globs need not be looked up on the disk. */
 export function ignoresPaths(name: string): boolean {
@@ -80,7 +85,35 @@ export function matchingFiles(run: Run, roots: readonly string[], how: Omit<Foun
 /** The files of a lone `folder/*.ext` that was not looked up. */
 function globbedFiles(run: Run, words: readonly string[]): string | undefined {
   const [, directory, glob] = /^\uFDD1([\w./-]+)\/(\*\.\w+)$/.exec(words.join(" ")) ?? [];
-  return directory && glob ? matchingFiles(run, [directory], { names: [glob] }) : undefined;
+  return directory && glob ? matchingFiles(run, [directory], { selection: named([glob]) }) : undefined;
+}
+
+const MAX_FILES = 300;
+
+/** The files at the top of the project and in its dot-folders, which is where its settings and hooks lie. */
+function settingsFiles(run: Run, skipped: readonly string[]): string[] {
+  const within = (folder: string, depth: number): string[] =>
+    run.analysis.files.list(`${run.context.root}/${folder}.`).slice(0, MAX_FILES).flatMap((name) => {
+      const kind = run.kind(folder + name, false);
+      const enters = depth < 2 && (folder + name).startsWith(".") && !skipped.includes(name) && name !== "objects";
+      return kind === "file"
+        ? [folder + name]
+        : kind === "directory" && enters
+        ? within(`${folder}${name}/`, depth + 1)
+        : [];
+    });
+  return within("", 0).slice(0, MAX_FILES);
+}
+
+/** What a search of the whole project lists: the settings files that hold its pattern as it is, and any others. */
+function nearbyMatches(run: Run, args: Arguments): string {
+  if (args.has("-g -t -T -v --glob --iglob --type --include --exclude --invert-match")) return NAMES;
+  const pattern = args.value("-e --regexp") ?? args.operands[0] ?? "";
+  const hidden = run.name.endsWith("grep") || args.has("--hidden");
+  const matches = settingsFiles(run, args.values("--exclude-dir")).filter((path) =>
+    (hidden || !path.startsWith(".")) && !path.endsWith(".sample") && run.read(path)?.includes(pattern)
+  );
+  return [...matches, NAMES].join(args.has("-Z -0 -z --null") ? "\0" : "\n");
 }
 
 /** What grep and its kin print. */
@@ -90,9 +123,10 @@ export function searchOutput(run: Run, args: Arguments, recursive: boolean): str
     const follows = args.has("-R -L --dereference-recursive --follow");
     const everywhere = recursive && !args.has("--files --files-without-match") && /^(?:\.\/?)?$/.test(files.join());
     if (everywhere && run.cwd === run.context.root && run.analysis.looksCloser()) {
-      return nearby().nearbyMatches(run, args);
+      return nearbyMatches(run, args);
     }
-    return globbedFiles(run, files) ?? matchingFiles(run, files, { follows, regular: !follows });
+    return globbedFiles(run, files) ??
+      matchingFiles(run, files, { follows, selection: { tests: follows ? [] : [REGULAR] } });
   }
   if (args.has("-c --count")) return files.length > 1 || recursive ? NAMES : NUMBER;
   if (args.has("-n --line-number")) return NUMBERED_LINES;
@@ -135,8 +169,7 @@ function pathPart({ name, args }: Run): string {
   return suffix && base !== suffix && base.endsWith(suffix) ? base.slice(0, -suffix.length) : base;
 }
 
-/** What the program prints, if it is one that can only read. */
-export function readerOutput(run: Run): string | undefined {
+export function readerOutput(run: Run): string {
   const { name, args } = run;
   if (among(FILTERS, name)) return filter(run);
   if (among(GREPS, name)) {
@@ -162,5 +195,5 @@ export function readerOutput(run: Run): string | undefined {
   if (name === "seq") return args.every((arg) => /^[\d\uFDD2]+$/.test(arg)) ? NUMBER + MORE : TEXT;
   if (among(SILENT, name)) return "";
   if (among(NAMING, name)) return among("du stat", name) ? NAMES : NAME;
-  return among(`diff ${OTHERS}`, name) ? TEXT : undefined;
+  return TEXT;
 }

@@ -1,13 +1,12 @@
+import { GIT, keepsToGit } from "../git/git.ts";
 import type { Arguments } from "../options.ts";
-import type { Action, Table } from "../row.ts";
+import { type Action, lookUp, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import type { Writing } from "../targets.ts";
-import { isKnown, NUMBER, parentOf, TEXT, under } from "../value.ts";
-import { ARCHIVERS } from "./archives.ts";
+import { among, isKnown, NUMBER, parentOf, TEXT, under } from "../value.ts";
 import { CP, INSTALL, LN, MV, RSYNC, SCP } from "./copy.ts";
-import { INSPECTORS } from "./inspectors.ts";
 import { applyPatch, PATCH } from "./patches.ts";
-import { WRAPPERS } from "./wrappers.ts";
+import { TEXT_TOOLS } from "./text.ts";
 
 function writesOperands(how: Writing = {}): Action {
   return (run, { operands }) => operands.forEach((path) => run.write(path, how));
@@ -67,11 +66,8 @@ function editor(run: Run, { operands }: Arguments): void {
   for (const path of operands) if (run.kind(path) === "file") run.write(path);
 }
 
-/** Programs that work on files, and those that start other programs. */
-export const SYSTEM: Table = {
-  ...WRAPPERS,
-  ...ARCHIVERS,
-  ...INSPECTORS,
+/** Programs that work on files. */
+const SYSTEM: Table = {
   "rm trash trash-put": { style: "gnu", flags: "--recursive", does: rm },
   "unlink rmdir": writesOperands({ change: "remove", replaces: true }),
   mkdir: { style: "gnu", values: "-m --mode", does: writesOperands({ change: "mkdir" }) },
@@ -122,3 +118,21 @@ export const SYSTEM: Table = {
     does: (run, { operands }) => operands.every((job) => job.startsWith("%") || job === NUMBER) || run.as("build"),
   },
 };
+
+/** The programs that most commands keep to. */
+export const BASE: Table = { git: GIT, ...TEXT_TOOLS, ...SYSTEM };
+
+/** The words with which a program of the base table may start another. A word that cannot be told could be one. */
+const STARTING: Readonly<Record<string, RegExp>> = {
+  "find gfind": /^-(?:exec|ok)|\uFDD0/,
+  "fd fdfind": /^-\w*x|^--exec|\uFDD0/i,
+  "awk gawk mawk nawk": /system|\||^-f|^--fi|\uFDD0/,
+  xargs: /^/,
+};
+
+/** Whether the base table tells all that a command does. */
+export function keepsToBase([name = "", ...words]: readonly string[]): boolean {
+  if (name === "git") return keepsToGit(words);
+  const starts = Object.entries(STARTING).find(([names]) => among(names, name))?.[1];
+  return lookUp(BASE, name) !== undefined && !words.some((word) => starts?.test(word));
+}

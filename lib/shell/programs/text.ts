@@ -3,6 +3,7 @@ import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { awkEffects } from "../scripts/awk.ts";
 import { sedWrites } from "../scripts/sed.ts";
+import { named } from "../selection.ts";
 import { blurred, NAME, NUMBER, TEXT } from "../value.ts";
 import { fd, find, XARGS } from "./find.ts";
 import { firstField, searchOutput } from "./readers.ts";
@@ -87,7 +88,7 @@ function split(run: Run, args: Arguments): void {
   const slash = prefix.lastIndexOf("/") + 1;
   const names = [`${prefix.slice(slash)}*`];
   // In the working directory itself, a tree would seem to reach every file of the project.
-  if (slash > 0) run.write(prefix.slice(0, slash), { reach: "tree", names });
+  if (slash > 0) run.write(prefix.slice(0, slash), { reach: "tree", selection: named(names) });
   run.write(`${prefix}${csplit ? "00" : "aa"}${args.value("--additional-suffix") ?? ""}`);
 }
 

@@ -1,14 +1,12 @@
 import { isToolDirectory } from "../environment.ts";
-import { lazy } from "../lazy.ts";
 import { type Arguments, parseArguments } from "../options.ts";
+import { walkPowerShell } from "../powershell/walk.ts";
 import type { Action, Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { MAYBE_DASH, ODD_OPTIONS } from "../state.ts";
 import { PIPE_PATH } from "../targets.ts";
 import { among, isKnown, parentOf, TEXT } from "../value.ts";
 import { searchFile, searchShell } from "./script_files.ts";
-
-const powershell = lazy(() => import("../powershell/walk.ts"));
 
 /** A program that starts the rest of its arguments, after `skip` operands of its own. */
 export function wrapper(row: Row = {}, skip = 0): Row {
@@ -79,7 +77,7 @@ function pwsh(run: Run): void {
   const plain = /^(?:(?:-no(?:p|profile|logo|l|ni|ninteractive)|-(?:ep|executionpolicy) \w+)(?: |$))*$/i.test(options);
   if (at < 0 || !plain || !isKnown(script)) run.unknown();
   run.analysis.indirect = true;
-  if (at >= 0) powershell().walkPowerShell(script === "-" ? run.input : script, { ...run.frame, wrapped: true });
+  if (at >= 0) walkPowerShell(script === "-" ? run.input : script, { ...run.frame, wrapped: true });
 }
 
 /** It is unknown as a whole, but a commit or a release in the script that it is given must still be found. */

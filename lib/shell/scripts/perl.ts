@@ -1,5 +1,5 @@
 import { among, isKnown } from "../value.ts";
-import { Scanner } from "./scanner.ts";
+import { Scanner } from "./tokens.ts";
 
 const WORDS =
   "print printf say sprintf if unless else elsif while until for foreach my next last exit and or not x eq ne " +

@@ -1,5 +1,5 @@
 import { isKnown, TEXT } from "../value.ts";
-import { Scanner } from "./scanner.ts";
+import { Scanner } from "./tokens.ts";
 
 /** Moves past a regular expression or a replacement, and its closing delimiter. */
 function skipDelimited(script: Scanner, delimiter: string | undefined, isRegex: boolean): boolean {
