@@ -1,21 +1,18 @@
 // Writes plugin/ from the table that `gatepost init` wires: deno run -A .ci/plugin.ts
 import { dirname } from "pathe";
-import type { HostName } from "../lib/hosts/adapter.ts";
-import { type WiredEvent, WIRING } from "../lib/hosts/wiring.ts";
-import { commandLine } from "../lib/core/words.ts";
 import { VERSION } from "../lib/core/version.ts";
+import { commandLine } from "../lib/core/words.ts";
+import { HOST_NAMES, type HostName } from "../lib/hosts/registry.ts";
+import type { PluginKit } from "../lib/hosts/setup.ts";
+import { SETUPS } from "../lib/hosts/setups.ts";
 
 const ABOUT = {
   name: "gatepost",
   version: VERSION,
   description: "Gates code writes, commits and releases in projects that have a gatepost.yaml.",
 };
-const AUTHOR = { name: "Gatepost" };
-const SKILLS = "./skills/";
 const MISSING =
   "The Gatepost plugin cannot find gatepost on PATH. Ask the person to install it, or to remove the plugin.";
-
-const ZCODE_LACKS = ["SubagentStart", "SubagentStop", "PreCompact", "SessionEnd", "Setup"];
 
 /**
  * Most hosts run the tool, some without a word, when a hook's program is missing, so that case refuses the call. Other
@@ -27,76 +24,21 @@ function command(host: HostName | undefined, gates: boolean): string {
   return `command -v gatepost >/dev/null || { ${complain}; }; exec ${hook}`;
 }
 
-// A plugin serves every project, so it also carries the events that only the supervisor needs.
-function hooksFile(events: readonly WiredEvent[], handler: (row: WiredEvent, gates: boolean) => object): object {
-  const groups = events.map((row, index) => [row.event, [{
-    matcher: row.matcher,
-    hooks: [{ type: "command", ...handler(row, index === 0) }],
-  }]]);
-  return { hooks: Object.fromEntries(groups) };
-}
-
-function handlerFor(host: HostName): (row: WiredEvent, gates: boolean) => object {
-  return ({ seconds }, gates) => ({ command: command(host, gates), timeout: seconds * WIRING[host].second });
-}
-
-// Each host has a folder to itself, because four of them read hooks/hooks.json and no two want the same text in it.
-const PLUGINS: Record<HostName | "zcode", Record<string, object>> = {
-  claude: {
-    ".claude-plugin/plugin.json": { ...ABOUT, author: AUTHOR },
-    "hooks/hooks.json": hooksFile(WIRING.claude.events, handlerFor("claude")),
-  },
-  codex: {
-    ".codex-plugin/plugin.json": { ...ABOUT, skills: SKILLS },
-    "hooks/hooks.json": hooksFile(WIRING.codex.events, handlerFor("codex")),
-  },
-  kimi: {
-    "kimi.plugin.json": {
-      ...ABOUT,
-      skills: SKILLS,
-      // Kimi drops what a SessionStart hook prints.
-      sessionStart: { skill: ABOUT.name },
-      hooks: WIRING.kimi.events.map((row, index) => ({ event: row.event, ...handlerFor("kimi")(row, index === 0) })),
-    },
-  },
-  gemini: {
-    "gemini-extension.json": ABOUT,
-    "hooks/hooks.json": hooksFile(WIRING.gemini.events, handlerFor("gemini")),
-  },
-  // ZCode speaks Claude Code's protocol. It is given no `--host`, because its dialog is not known to carry an approval.
-  zcode: {
-    ".zcode-plugin/plugin.json": ABOUT,
-    "hooks/hooks.json": hooksFile(
-      WIRING.claude.events.filter(({ event }) => !ZCODE_LACKS.includes(event)),
-      ({ seconds }, gates) => ({ command: command(undefined, gates), timeoutMs: seconds * 1000 }),
-    ),
-  },
-};
-
-// Claude Code and Codex install only from a marketplace.
-const MARKETPLACES = {
-  ".claude-plugin/marketplace.json": {
-    name: ABOUT.name,
-    description: ABOUT.description,
-    owner: AUTHOR,
-    plugins: [{ name: ABOUT.name, source: "./claude" }],
-  },
-  ".agents/plugins/marketplace.json": {
-    name: ABOUT.name,
-    plugins: [{ name: ABOUT.name, source: { source: "local", path: "./codex" } }],
-  },
-};
-
-/** The text of every file in plugin/, by its path there. */
+/** The text of every file in plugin/, by its path there. Hosts share no folder, since they read the same names. */
 export function pluginFiles(): Record<string, string> {
-  const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
   const skill = Deno.readTextFileSync(new URL("plugin_skill.md", import.meta.url));
+  const manifests = HOST_NAMES.flatMap((host) => {
+    const { events: [before], plugin } = SETUPS[host];
+    const kit: PluginKit = {
+      about: ABOUT,
+      command: ({ event }, named = true) => command(named ? host : undefined, event === before.event),
+    };
+    return Object.entries(plugin?.(kit) ?? {});
+  });
+  const folders = manifests.flatMap(([path]) => /^\w+/.exec(path) ?? []);
   return Object.fromEntries([
-    ...Object.entries(MARKETPLACES).map(([path, value]) => [path, json(value)]),
-    ...Object.entries(PLUGINS).flatMap(([host, files]) => [
-      ...Object.entries(files).map(([path, value]) => [`${host}/${path}`, json(value)]),
-      [`${host}/skills/${ABOUT.name}/SKILL.md`, skill],
-    ]),
+    ...manifests.map(([path, value]) => [path, `${JSON.stringify(value, null, 2)}\n`]),
+    ...folders.map((folder) => [`${folder}/skills/${ABOUT.name}/SKILL.md`, skill]),
   ]);
 }
 

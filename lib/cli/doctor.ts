@@ -1,13 +1,12 @@
-import { type Finding, finding } from "../core/fault.ts";
-import { joinText } from "../core/text.ts";
-import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
-import { gitHookFindings } from "../hosts/git_hooks.ts";
-import { lastCalls } from "../hosts/heartbeat.ts";
-import { inspectHost, type Inspection } from "../hosts/inspect.ts";
-import { isInstalled } from "../hosts/installed.ts";
-import * as say from "../hosts/messages.ts";
+import { type Finding, finding, type Problem } from "../core/fault.ts";
+import { joinText, printable, type Text } from "../core/text.ts";
+import { gitHookFindings } from "../git/hooks/install.ts";
+import type { Host } from "../hosts/host.ts";
+import { inspectHost, type Inspection, isInstalled } from "../hosts/inspect.ts";
+import { rewire } from "../hosts/messages.ts";
+import { lastCalls } from "../hosts/presence.ts";
 import { probe } from "../hosts/probe.ts";
-import { WIRING } from "../hosts/wiring.ts";
+import { type HostName, HOSTS } from "../hosts/registry.ts";
 import { WIRING_RECORD } from "../hosts/wiring_record.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import { findProject, type Project, shownPath } from "../project/project.ts";
@@ -15,18 +14,54 @@ import { readStore } from "../project/store.ts";
 import { projectFindings } from "./health.ts";
 import { adviceLines } from "./wiring.ts";
 
+const say = {
+  summary: {
+    en:
+      "Check that the guard really fires\nRuns each host's wired command, shows when it last called, and gives each fault its fix.",
+    zh: "检查门禁是否真的生效\n运行每个宿主已接入的命令，显示最近一次调用的时间，并为每个问题给出修复方法。",
+  },
+  heading: (root: string, workflow: string): Text => ({
+    en: `Project ${printable(root)}, workflow ${workflow}`,
+    zh: `项目 ${printable(root)}，工作流 ${workflow}`,
+  }),
+  wiredIn: (file: string): Text => ({ en: `wired in ${printable(file)}`, zh: `已接入 ${printable(file)}` }),
+  byPlugin: { en: "plugin installed", zh: "已安装插件" },
+  notWired: { en: "not wired", zh: "未接入" },
+  refusesTrial: { en: "its command refuses a trial write", zh: "其命令拒绝了试探性写入" },
+  neverCalled: { en: "has never called", zh: "从未调用" },
+  lastCalled: (at: string): Text => ({ en: `last called ${at}`, zh: `最近调用于 ${at}` }),
+  allWell: { en: "No faults found.", zh: "未发现问题。" },
+  nothingWired: {
+    message: { en: "No host is wired to this project.", zh: "本项目没有接入任何宿主。" },
+    fix: rewire(),
+  },
+  hostUnwired: (host: string, title: string): Problem => ({
+    message: { en: `${title} is installed but not guarded here.`, zh: `${title} 已安装，但在本项目中不受门禁约束。` },
+    fix: rewire(host),
+  }),
+  wiringRemoved: (host: string, file: string): Problem => ({
+    message: {
+      en: `The entries that init wrote are gone from ${printable(file)}.`,
+      zh: `init 写入的条目已从 ${printable(file)} 中消失。`,
+    },
+    fix: rewire(host),
+  }),
+};
+
 interface HostReport extends Inspection {
   readonly host: HostName;
+  readonly title: string;
   readonly installed: boolean;
   /** Whether every wired command refused the trial write; nothing when there is none to run. */
   readonly refuses: boolean | undefined;
   readonly lastCall: string | undefined;
 }
 
-async function examine(project: Project, host: HostName, wasWired: boolean): Promise<HostReport> {
-  const inspection = await inspectHost(project, host);
+async function examine(project: Project, examined: Host<HostName>, wasWired: boolean): Promise<HostReport> {
+  const { name: host, title } = examined;
+  const inspection = await inspectHost(project, examined);
   const { through, file, commands, readable } = inspection;
-  const installed = isInstalled(project.machine, host);
+  const installed = isInstalled(project, examined);
   // Without gatepost.yaml the wired command lets everything pass, and that has a finding of its own.
   const tried = project.configured ? commands : [];
   const failures = (await Promise.all(tried.map((command) => probe(project, host, command)))).flatMap((one) =>
@@ -35,10 +70,11 @@ async function examine(project: Project, host: HostName, wasWired: boolean): Pro
   const unwired = wasWired
     ? [finding("wiring_removed", say.wiringRemoved(host, file))]
     : installed
-    ? [finding("host_unwired", say.hostUnwired(host, WIRING[host].title), "warning")]
+    ? [finding("host_unwired", say.hostUnwired(host, title), "warning")]
     : [];
   return {
     host,
+    title,
     installed,
     ...inspection,
     refuses: tried.length > 0 ? failures.every(({ severity }) => severity !== "error") : undefined,
@@ -47,11 +83,11 @@ async function examine(project: Project, host: HostName, wasWired: boolean): Pro
   };
 }
 
-function hostLine(project: Project, { host, through, file, refuses, lastCall }: HostReport): string {
+function hostLine(project: Project, { title, through, file, refuses, lastCall }: HostReport): string {
   const wiring = through === "settings" ? say.wiredIn(shownPath(project, file)) : through ? say.byPlugin : say.notWired;
   const call = lastCall ? [say.lastCalled(lastCall.replace(/\.\d+Z$/, "Z"))] : through ? [say.neverCalled] : [];
   const parts = joinText([wiring, ...refuses ? [say.refusesTrial] : [], ...call], "; ");
-  return `${WIRING[host].title.padEnd(12)} ${parts[project.language]}`;
+  return `${title.padEnd(12)} ${parts[project.language]}`;
 }
 
 async function run(invocation: Invocation): Promise<number> {
@@ -62,7 +98,7 @@ async function run(invocation: Invocation): Promise<number> {
   const usable = !own.some(({ code }) => code === "state_unwritable");
   const { hosts: recorded, gitHooks } = usable ? await readStore(project, WIRING_RECORD) : WIRING_RECORD.empty;
   if (gitHooks && project.worktree) own.push(...await gitHookFindings(project));
-  const hosts = await Promise.all(HOST_NAMES.map((host) => examine(project, host, host in recorded)));
+  const hosts = await Promise.all(HOSTS.map((host) => examine(project, host, host.name in recorded)));
   // A hook that was wired by hand shows only through its calls.
   if (!hosts.some(({ through }) => through) && Object.keys(lastCalls(project)).length === 0) {
     own.push(finding("nothing_wired", say.nothingWired));

@@ -1,5 +1,5 @@
 import { runHook } from "../hook/pipeline.ts";
-import { HOST_NAMES } from "../hosts/adapter.ts";
+import { HOST_NAMES } from "../hosts/registry.ts";
 import type { Command } from "../project/command.ts";
 import { oneOf } from "../core/usage.ts";
 
@@ -9,8 +9,8 @@ const say = {
     zh: "处理 stdin 中的一个钩子事件（由宿主调用）",
   },
   hostOption: {
-    en: "The host's protocol: claude, codex, kimi or gemini",
-    zh: "宿主协议：claude、codex、kimi 或 gemini",
+    en: `The host's protocol: ${HOST_NAMES.join(", ")}`,
+    zh: `宿主协议：${HOST_NAMES.join("、")}`,
   },
   optInOption: {
     en: "Pass in projects without gatepost.yaml",

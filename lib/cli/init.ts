@@ -1,14 +1,13 @@
 import { Fault } from "../core/fault.ts";
 import { realPath } from "../core/paths.ts";
+import { printable, type Text } from "../core/text.ts";
 import { oneOf } from "../core/usage.ts";
 import { commandLine } from "../core/words.ts";
-import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
-import { planGitHooks } from "../hosts/git_hooks.ts";
-import { inspectHost } from "../hosts/inspect.ts";
-import { isInstalled } from "../hosts/installed.ts";
-import * as say from "../hosts/messages.ts";
+import { planGitHooks } from "../git/hooks/install.ts";
+import type { Host } from "../hosts/host.ts";
+import { inspectHost, isInstalled } from "../hosts/inspect.ts";
 import { planWiring, type WiringPlan } from "../hosts/plan.ts";
-import { WIRING } from "../hosts/wiring.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../hosts/registry.ts";
 import { saveWiring, WIRING_RECORD, withWiringLock } from "../hosts/wiring_record.ts";
 import { importStages } from "../plans/flowguard/board.ts";
 import { hasChineseStages } from "../plans/flowguard/discovery.ts";
@@ -20,7 +19,75 @@ import { withLock } from "../project/state.ts";
 import { readStore } from "../project/store.ts";
 import { checkFindings } from "./health.ts";
 import { exampleRefusal, starterFiles } from "./starter.ts";
-import { adviceLines, carryOut, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
+import { adviceLines, carryOut, DRY_RUN_OPTION, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
+
+function titles(hosts: readonly Host[]): string[] {
+  return hosts.map(({ title }) => title);
+}
+
+const say = {
+  initSummary: {
+    en: "Guard a project\nWrites gatepost.yaml if there is none and wires your coding agents to it. Safe to run again.",
+    zh: "为项目启用门禁\n在缺少 gatepost.yaml 时创建它，并接入你的编码智能体。可以重复运行。",
+  },
+  workflowOption: {
+    en: "stages, proposals or checks (default: proposals in an OpenLogos project, else stages)",
+    zh: "stages、proposals 或 checks（默认：OpenLogos 项目为 proposals，其余为 stages）",
+  },
+  hostOption: {
+    en: `Any of ${HOST_NAMES} (default: those installed)`,
+    zh: `${HOST_NAMES} 中的任意几个（默认：已安装的宿主）`,
+  },
+  gitHooksOption: {
+    en: "Also gate commits and pushes through Git's own hooks",
+    zh: "同时通过 Git 自身的钩子把关提交和推送",
+  },
+  notRepository: (path: string): Text => ({
+    en: `${printable(path)} is not in a Git repository, and commits and checks are judged through Git.`,
+    zh: `${printable(path)} 不在 Git 仓库中，而提交和检查都要通过 Git 判定。`,
+  }),
+  runFirst: (command: string): Text => ({
+    en: `Run this first: ${printable(command)}`,
+    zh: `请先运行：${printable(command)}`,
+  }),
+  homeIsNoProject: (home: string): Text => ({
+    en: `The project here would be your home folder, ${
+      printable(home)
+    }, and its gates would close on all that is in it.`,
+    zh: `这里的项目将是你的主目录 ${printable(home)}，其门禁会作用于其中的一切。`,
+  }),
+  chooseProject: {
+    en: "Change to a project with a Git repository of its own, then run: gatepost init",
+    zh: "请进入一个有独立 Git 仓库的项目，然后运行：gatepost init",
+  },
+  workflowIsSet: (actual: string): Text => ({
+    en: `This project already uses the ${actual} workflow, and init does not rewrite gatepost.yaml.`,
+    zh: `本项目已在使用 ${actual} 工作流，init 不会改写 gatepost.yaml。`,
+  }),
+  setWorkflow: (wanted: string): Text => ({
+    en: `Put "workflow: ${wanted}" in gatepost.yaml, then run: gatepost init`,
+    zh: `请在 gatepost.yaml 中写入“workflow: ${wanted}”，然后运行：gatepost init`,
+  }),
+  guarding: (root: string, workflow: string, titles: readonly string[]): Text => ({
+    en: `${printable(root)} uses the ${workflow} workflow, wired to ${titles.join(", ")}.`,
+    zh: `${printable(root)} 使用 ${workflow} 工作流，已接入 ${titles.join("、")}。`,
+  }),
+  noHost: {
+    en: `No agent is guarded yet: none of ${titles(HOSTS).join(", ")} was found.\n` +
+      `Install one and run init again, or name it now: gatepost init --host ${HOST_NAMES[0]}`,
+    zh: `尚未约束任何智能体：没有找到 ${titles(HOSTS).join("、")} 中的任何一个。\n` +
+      `请安装其中之一后重新运行 init，或直接指定：gatepost init --host ${HOST_NAMES[0]}`,
+  },
+  example: (command: string): Text => ({
+    en: `An agent that tries \`${printable(command)}\` now gets:`,
+    zh: `智能体现在尝试 \`${printable(command)}\` 会得到：`,
+  }),
+  stepsLeft: { en: "Left for you to do:", zh: "还需要你完成：" },
+  restart: {
+    en: "Restart any running agent and accept its question about trusting this folder. Then run: gatepost doctor",
+    zh: "重启正在运行的智能体，并在它询问时信任此目录。然后运行：gatepost doctor",
+  },
+};
 
 /** The project as it will be once `gatepost.yaml` exists. */
 async function plannedProject(invocation: Invocation): Promise<Project> {
@@ -52,15 +119,14 @@ async function plannedProject(invocation: Invocation): Promise<Project> {
   return { ...project, workflow, language: isChinese ? "zh" : project.language };
 }
 
-async function usualHosts(project: Project): Promise<HostName[]> {
+async function usualHosts(project: Project): Promise<Host<HostName>[]> {
   const { hosts } = await readStore(project, WIRING_RECORD);
-  return HOST_NAMES.filter((host) => hosts[host] || isInstalled(project.machine, host));
+  return HOSTS.filter((host) => hosts[host.name] || isInstalled(project, host));
 }
 
-async function tellOutcome(invocation: Invocation, project: Project, hosts: readonly HostName[]): Promise<void> {
+async function tellOutcome(invocation: Invocation, project: Project, hosts: readonly Host<HostName>[]): Promise<void> {
   const { language, root, workflow } = project;
-  const titles = hosts.map((host) => WIRING[host].title);
-  if (hosts.length > 0) invocation.say(say.guarding(root, workflow, titles)[language]);
+  if (hosts.length > 0) invocation.say(say.guarding(root, workflow, titles(hosts))[language]);
 
   const example = await exampleRefusal(project);
   if (example) {
@@ -80,8 +146,8 @@ async function tellOutcome(invocation: Invocation, project: Project, hosts: read
 /** Plans the changes from the files as they are now, and makes or prints them. */
 async function wire(
   invocation: Invocation,
-  named: HostName[] | undefined,
-): Promise<WiringPlan & { hosts: HostName[] }> {
+  named: Host<HostName>[] | undefined,
+): Promise<WiringPlan & { hosts: Host<HostName>[] }> {
   const planned = await plannedProject(invocation);
   const hosts = named ?? await usualHosts(planned);
   const wiring = await planWiring(planned, "install", hosts);
@@ -91,7 +157,7 @@ async function wire(
     carryOut(invocation, planned, [...starterFiles(planned), ...wiring.changes, ...git.changes]);
   if (invocation.flag("dry-run")) change();
   else {
-    // Taking the lock also creates the work folder, which Codex's sandbox can open only if it exists.
+    // Taking the lock also creates the work folder, which a host's sandbox can open only if it exists.
     await withLock(planned, async () => {
       await saveWiring(planned, { ...wiring.record, ...gitHooks && { gitHooks } });
       change();
@@ -126,12 +192,12 @@ export const command: Command = {
     "--workflow <name>": say.workflowOption,
     "--host <names>": say.hostOption,
     "--git-hooks": say.gitHooksOption,
-    "--dry-run": say.dryRunOption,
+    "--dry-run": DRY_RUN_OPTION,
   },
   reports: false,
   examples: [
     "gatepost init",
-    "gatepost init ../shop --workflow checks --host claude,codex --git-hooks",
+    `gatepost init ../shop --workflow checks --host ${HOST_NAMES.slice(0, 2)} --git-hooks`,
     "gatepost init --dry-run",
   ],
   run,

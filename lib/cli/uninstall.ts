@@ -1,23 +1,40 @@
-import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
-import { planGitHooks } from "../hosts/git_hooks.ts";
-import { forgetCalls } from "../hosts/heartbeat.ts";
-import * as say from "../hosts/messages.ts";
+import { printable, type Text } from "../core/text.ts";
+import { planGitHooks } from "../git/hooks/install.ts";
+import type { Host } from "../hosts/host.ts";
 import { planWiring } from "../hosts/plan.ts";
+import { forgetCalls } from "../hosts/presence.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../hosts/registry.ts";
 import { saveWiring, withWiringLock } from "../hosts/wiring_record.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { findRoot } from "../project/root.ts";
-import { carryOut, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
+import { carryOut, DRY_RUN_OPTION, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
 
-async function unwire(invocation: Invocation, project: Project, named: HostName[] | undefined): Promise<number> {
-  const wiring = await planWiring(project, "remove", named ?? HOST_NAMES);
+const say = {
+  uninstallSummary: {
+    en:
+      "Take Gatepost's entries out of host settings and Git hooks\nKeeps gatepost.yaml, your documents and the approvals.",
+    zh: "从宿主设置和 Git 钩子中移除 Gatepost 的条目\n保留 gatepost.yaml、文档和审批记录。",
+  },
+  onlyHostOption: {
+    en: `Only these of ${HOST_NAMES}; Git hooks then stay`,
+    zh: `只移除 ${HOST_NAMES} 中的这几个；Git 钩子保留`,
+  },
+  keptAfterUninstall: (stateDir: string): Text => ({
+    en: `gatepost.yaml, your documents and the state in ${printable(stateDir)} were kept.`,
+    zh: `gatepost.yaml、文档以及 ${printable(stateDir)} 中的状态均已保留。`,
+  }),
+};
+
+async function unwire(invocation: Invocation, project: Project, named: Host<HostName>[] | undefined): Promise<number> {
+  const wiring = await planWiring(project, "remove", named ?? HOSTS);
   const git = !named && project.worktree ? await planGitHooks(project, "remove") : { changes: [], notes: [] };
   const changes = [...wiring.changes, ...git.changes];
 
   carryOut(invocation, project, changes);
   if (!invocation.flag("dry-run")) {
     await saveWiring(project, { ...wiring.record, ...!named && { gitHooks: false } });
-    for (const host of wiring.done) forgetCalls(project, host);
+    for (const host of wiring.done) forgetCalls(project, host.name);
     const kept = changes.length > 0 && !named ? [say.keptAfterUninstall(project.stateDir)] : [];
     for (const note of [...wiring.notes, ...git.notes, ...kept]) invocation.say(note[project.language]);
   }
@@ -37,8 +54,8 @@ async function run(invocation: Invocation): Promise<number> {
 export const command: Command = {
   args: "[dir]",
   summary: say.uninstallSummary,
-  options: { "--host <names>": say.onlyHostOption, "--dry-run": say.dryRunOption },
+  options: { "--host <names>": say.onlyHostOption, "--dry-run": DRY_RUN_OPTION },
   reports: false,
-  examples: ["gatepost uninstall", "gatepost uninstall --host gemini --dry-run"],
+  examples: ["gatepost uninstall", `gatepost uninstall --host ${HOST_NAMES[0]} --dry-run`],
   run,
 };

@@ -5,12 +5,27 @@ import { type FileChange, removeFile, replaceFile } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import { expandHome, pathWithin, realPath } from "../core/paths.ts";
 import { emit } from "../core/stdio.ts";
-import type { Text } from "../core/text.ts";
+import { printable, type Text } from "../core/text.ts";
 import { oneOf } from "../core/usage.ts";
-import { HOST_NAMES, type HostName } from "../hosts/adapter.ts";
-import * as say from "../hosts/messages.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOST_NAMES, type HostName, HOSTS } from "../hosts/registry.ts";
 import type { Invocation } from "../project/command.ts";
 import { type Project, shownPath } from "../project/project.ts";
+
+const say = {
+  fix: { en: "Fix:", zh: "修复：" },
+  noFolder: (path: string): Text => ({
+    en: `${printable(path)} is not a folder.`,
+    zh: `${printable(path)} 不是目录。`,
+  }),
+  created: { en: "created", zh: "已创建" },
+  updated: { en: "updated", zh: "已更新" },
+  removed: { en: "removed", zh: "已删除" },
+  nothingToChange: { en: "Nothing to change.", zh: "无需改动。" },
+  nothingWritten: { en: "Dry run: nothing was written.", zh: "仅为演练：未写入任何内容。" },
+};
+
+export const DRY_RUN_OPTION: Text = { en: "Print the diff and write nothing", zh: "只输出差异，不写入任何内容" };
 
 /** The folder named on the command line, or the current one. */
 export function namedFolder({ machine, args }: Invocation): string {
@@ -20,9 +35,9 @@ export function namedFolder({ machine, args }: Invocation): string {
 }
 
 /** Nothing when `--host` was not given. */
-export function namedHosts(invocation: Invocation): HostName[] | undefined {
+export function namedHosts(invocation: Invocation): Host<HostName>[] | undefined {
   const names = invocation.values("host").map((name) => oneOf("--host", name, HOST_NAMES));
-  return names.length > 0 ? HOST_NAMES.filter((host) => names.includes(host)) : undefined;
+  return names.length > 0 ? HOSTS.filter(({ name }) => names.includes(name)) : undefined;
 }
 
 function diff(project: Project, { path, before, after }: FileChange): string {
@@ -39,7 +54,7 @@ function apply({ disk }: Machine, { path, after, mode }: FileChange): void {
   // Removing a link would leave our entries in the file that it points to.
   if (disk.kind(path) === "symlink") return replaceFile(path, path.endsWith(".json") ? "{}\n" : "");
   removeFile(path);
-  // A host's folder, such as `.codex`, that held nothing else.
+  // A host's hidden folder that held nothing else.
   const folder = dirname(path);
   if (/\/\.(?!git$)[^/]+$/.test(folder) && disk.kind(folder) === "directory" && disk.list(folder).length === 0) {
     removeFile(folder);

@@ -49,7 +49,6 @@ export type Specific =
     readonly kind: "stop";
     readonly reasons: readonly string[];
     readonly userRequested: boolean;
-    /** A Stop hook already held this turn. */
     readonly held: boolean;
     readonly lastMessage: string | undefined;
     /** The agent has stopped to wait for background work. */

@@ -13,4 +13,8 @@ export interface HostPlaces {
   readonly settings: readonly GuardedSettings[];
   /** Installed copies of our plugin, and other files and folders that no agent may change at all. */
   readonly sealed: readonly string[];
+  /** What instructs or extends a host in a project, from the root. A folder ends in a slash. */
+  readonly instructions: readonly string[];
+  /** Whether a command, in lower case and without quotes, is a host's own for removing our plugin or stopping hooks. */
+  switchesOff(words: string): boolean;
 }

@@ -1,17 +1,22 @@
-import { DISK } from "../core/disk.ts";
 import { Fault, type Finding, finding } from "../core/fault.ts";
-import { itemsOf, valueAt } from "../core/json.ts";
+import { valueAt } from "../core/json.ts";
+import { portablePath } from "../core/paths.ts";
 import type { Project } from "../project/project.ts";
-import type { HostName } from "./adapter.ts";
-import { flawOf } from "./flaws.ts";
-import { lastCalls } from "./heartbeat.ts";
+import { type Host } from "./host.ts";
+import { pluginFolders, settingsFiles, siteOf } from "./places.ts";
 import * as say from "./messages.ts";
-import { pluginFolders } from "./places.ts";
-import { type Entry, hookEntries, parseSettings, pluginsIn, type Settings, wiredEntries } from "./settings.ts";
-import { hostHomes, type SettingsFile, settingsFiles, wiredFiles } from "./settings_files.ts";
-import { DISABLED_LIST, SWITCHES } from "./switches.ts";
-import { codexTrust, geminiTrust } from "./trust.ts";
-import { isWiredCommand, type WiredEvent, wiredEvents, WIRING } from "./wiring.ts";
+import type { HostName } from "./registry.ts";
+import {
+  type Entry,
+  hookEntries,
+  isWiredCommand,
+  parseSettings,
+  pluginsIn,
+  type Settings,
+  wiredEntries,
+} from "./settings.ts";
+import type { Setup, WiredEvent } from "./setup.ts";
+import { SETUPS, wiredEvents } from "./setups.ts";
 
 export interface Inspection {
   /** How the host reaches us, if it does. */
@@ -24,50 +29,51 @@ export interface Inspection {
   readonly findings: readonly Finding[];
 }
 
-interface Loaded extends SettingsFile {
+interface Loaded {
+  readonly path: string;
   readonly text: string;
   readonly settings: Settings;
 }
 
 const REPLACED_TOOLS = /flowguard|openlogos/i;
 
-function switchFindings(host: HostName, files: readonly Loaded[]): Finding[] {
-  const switches = SWITCHES[host].flatMap(({ key, off }) => {
+/** Whether the host's program is on PATH, or it has a folder of the user's, as one that lives in an editor has. */
+export function isInstalled(project: Project, host: Host<HostName>): boolean {
+  const { disk, env, platform } = project.machine;
+  const windows = platform === "windows";
+  const names = (SETUPS[host.name].programs ?? [host.name])
+    .flatMap((name) => windows ? [`${name}.exe`, `${name}.cmd`] : name);
+  const folders = env("PATH")?.split(windows ? ";" : ":").filter(Boolean) ?? [];
+  const programs = folders.flatMap((folder) => names.map((name) => `${portablePath(platform, folder)}/${name}`));
+  return [siteOf(host, project).home, ...programs].some((path) => disk.kind(path) !== "missing");
+}
+
+function switchFindings({ switches = [] }: Setup, files: readonly Loaded[]): Finding[] {
+  return switches.flatMap(({ key, off }) => {
     const last = files.findLast(({ settings }) => valueAt(settings, ...key) !== undefined);
     return last && valueAt(last.settings, ...key) === off
-      ? [say.switchedOff(last.path, `${key.join(".")} = ${off}`)]
+      ? [finding("switched_off", say.switchedOff(last.path, `${key.join(".")} = ${off}`))]
       : [];
   });
-  const lists = files.filter(({ settings }) => itemsOf(valueAt(settings, ...DISABLED_LIST)).some(isWiredCommand))
-    .map(({ path }) => say.switchedOff(path, DISABLED_LIST.join(".")));
-  return [...switches, ...lists].map((advice) => finding("switched_off", advice));
 }
 
 /** The plugins that a file turns on or off. */
 function pluginFlags({ settings }: Loaded, name: RegExp): { name: string; enabled: boolean }[] {
-  // Claude Code's list of what is installed says nothing of whether it runs.
+  // A list of what is installed says nothing of whether it runs.
   return pluginsIn([settings.enabledPlugins, settings.plugins], (key) => name.test(key))
     .filter(([, entry]) => !Array.isArray(entry))
     .map(([name, entry]) => ({ name, enabled: entry !== false && valueAt(entry, "enabled") !== false }));
 }
 
 /** What is amiss with our plugin in `folder`. Beside the entries of `init`, one that is turned off is as it should be. */
-function pluginFindings(
-  project: Project,
-  host: HostName,
-  files: readonly Loaded[],
-  folder: string,
-  wired: boolean,
-): Finding[] {
+function pluginFindings({ name, title }: Host, files: readonly Loaded[], folder: string, wired: boolean): Finding[] {
   const off = files.flatMap((file) =>
     pluginFlags(file, /^gatepost(?:@|$)/).filter(({ enabled }) => !enabled).map(({ name }) =>
       finding("switched_off", say.switchedOff(file.path, name))
     )
   );
-  if (off.length > 0) return wired ? [] : off;
-  if (wired) return [finding("wired_twice", say.wiredTwice(host, WIRING[host].title, folder), "warning")];
-  const unheard = host === "codex" && !lastCalls(project)[host];
-  return unheard ? [finding("plugin_trust_unchecked", say.codexPluginUnheard, "warning")] : [];
+  if (!wired) return off;
+  return off.length > 0 ? [] : [finding("wired_twice", say.wiredTwice(name, title, folder), "warning")];
 }
 
 function leftoverFindings(files: readonly Loaded[]): Finding[] {
@@ -84,7 +90,7 @@ function eventFindings({ config }: Project, host: HostName, entries: readonly En
   const isWired = ({ event, matcher, seconds }: WiredEvent): boolean =>
     entries.some(({ event: name, fields }) =>
       name === event && [matcher, undefined, ""].some((all) => all === fields.matcher) && fields.async !== true &&
-      Number(fields.timeout) >= seconds * WIRING[host].second
+      Number(fields.timeout) >= seconds * SETUPS[host].second
     );
   const missing = wiredEvents(host, config.supervisor !== undefined).filter((row) => !isWired(row));
   if (missing.length === 0) return [];
@@ -93,16 +99,18 @@ function eventFindings({ config }: Project, host: HostName, entries: readonly En
 }
 
 /** Reads one host's settings for whatever would keep it from calling us. It runs nothing. */
-export async function inspectHost(project: Project, host: HostName): Promise<Inspection> {
-  const { machine, root } = project;
-  const homes = hostHomes(machine);
-  const file = wiredFiles(homes, root)[host];
+export async function inspectHost(project: Project, host: Host<HostName>): Promise<Inspection> {
+  const { disk } = project.machine;
+  const setup = SETUPS[host.name];
+  const site = siteOf(host, project);
+  const file = host.wired(site);
+  const parsed = settingsFiles(host, site).filter(({ holds }) => holds !== "env").map(({ path }) => path);
   const files: Loaded[] = [];
   const unreadable: Finding[] = [];
-  for (const one of settingsFiles(machine, homes, root).filter((one) => one.host === host && one.holds !== "env")) {
+  for (const path of new Set([...parsed, file])) {
     try {
-      const text = DISK.exactText(one.path) ?? "";
-      files.push({ ...one, text, settings: parseSettings(one.path, text) });
+      const text = disk.exactText(path) ?? "";
+      files.push({ path, text, settings: parsed.includes(path) ? parseSettings(path, text) : {} });
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       unreadable.push(finding("settings_unreadable", { message: error.text, fix: error.fix ?? say.makeReadable }));
@@ -110,19 +118,21 @@ export async function inspectHost(project: Project, host: HostName): Promise<Ins
   }
   const read = (path: string): Settings => files.find((one) => one.path === path)?.settings ?? {};
   const wired = files.find(({ path }) => path === file);
-  const entries = wiredEntries(read(file));
-  const plugin = pluginFolders(homes, host).find((folder) => machine.disk.kind(folder) !== "missing");
+  const entries = wired ? setup.entries?.(wired.text) ?? wiredEntries(wired.settings) : [];
+  const plugin = pluginFolders(host, site).find((folder) => disk.kind(folder) !== "missing");
   const through = entries.length > 0 ? "settings" : plugin ? "plugin" : undefined;
 
   const findings = [...through || !wired ? unreadable : [], ...leftoverFindings(files)];
-  if (through) findings.push(...switchFindings(host, files));
-  if (plugin) findings.push(...pluginFindings(project, host, files, plugin, through === "settings"));
+  if (through) findings.push(...switchFindings(setup, files));
+  const ofPlugin = plugin ? pluginFindings(host, files, plugin, through === "settings") : [];
+  findings.push(...ofPlugin);
   if (wired && through === "settings") {
-    const flaw = flawOf(wired, wired.text, wired.settings);
-    if (flaw) findings.push(finding("settings_dropped", say.dropped(WIRING[host].title, file, flaw)));
-    findings.push(...eventFindings(project, host, entries));
-    if (host === "codex") findings.push(...await codexTrust(project, entries, read));
-    if (host === "gemini") findings.push(...geminiTrust(project, read));
+    const flaw = setup.flaw?.(file, wired.text, wired.settings);
+    if (flaw) findings.push(finding("settings_dropped", say.dropped(host.title, file, flaw)));
+    findings.push(...eventFindings(project, host.name, entries));
+  }
+  if (through === "settings" || (through && ofPlugin.length === 0)) {
+    findings.push(...await setup.diagnose?.({ project, site, through, entries, read }) ?? []);
   }
   const commands = [...new Set(entries.map(({ fields }) => String(fields.command)))];
   return { through, file, commands, readable: wired !== undefined, findings };

@@ -1,5 +1,5 @@
 import { createScanner, type Node } from "jsonc-parser";
-import { lineEnding } from "./lines.ts";
+import { lineEnding } from "./text_edit.ts";
 
 /** How a file is laid out, so that what we add looks like the rest. */
 interface Layout {

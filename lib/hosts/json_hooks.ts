@@ -2,19 +2,16 @@ import { getNodeValue, type Node } from "jsonc-parser";
 import { Fault } from "../core/fault.ts";
 import { sortedJson } from "../core/json.ts";
 import { appendItem, isBlank, member, removeItem, replaceSource, replaceValue, sourceOf } from "./json_edit.ts";
-import { lineEnding } from "./lines.ts";
 import * as say from "./messages.ts";
-import { jsonTree } from "./settings.ts";
-import { isWiredCommand } from "./wiring.ts";
+import { isWiredCommand, jsonTree } from "./settings.ts";
+import type { Blanks, WiredEvent, WiringJob } from "./setup.ts";
+import { lineEnding } from "./text_edit.ts";
 
-/** One of our entries, in the shape that Claude Code, Codex and Gemini CLI share. */
+/** One of our entries, in the shape that most hosts share. */
 export interface Group {
   readonly matcher?: string;
   readonly hooks: readonly [{ readonly type: "command"; readonly command: string; readonly timeout: number }];
 }
-
-/** The text of each object or list that was empty before we wrote in it, under "" for the file, "hooks" or an event. */
-export type Blanks = Readonly<Record<string, string>>;
 
 interface Ours {
   readonly event: string;
@@ -80,7 +77,7 @@ function remove(path: string, text: string, { event, node }: Ours, blanks: Blank
 
 /**
  * Makes our entries exactly `wanted`, by event, and leaves every other byte alone. An entry that stays keeps its place,
- * on which Codex's approvals depend. Gives nothing when the file had no other reason to exist.
+ * on which a host's approval may depend. Gives nothing when the file had no other reason to exist.
  */
 export function setJsonHooks(
   path: string,
@@ -111,4 +108,26 @@ export function setJsonHooks(
   return blank === undefined && text.trim() === sourceOf(text, tree)
     ? undefined
     : replaceSource(text, tree, blank ?? "{}");
+}
+
+/** Wires a host whose settings list groups of commands under each event. */
+export function wireGroups(job: WiringJob, second: number): void {
+  const { project: { machine }, install, path, command, events } = job;
+  const groups = events.map(({ event, matcher, seconds }): [string, Group] => [
+    event,
+    { matcher, hooks: [{ type: "command", command, timeout: seconds * second }] },
+  ]);
+  job.edit(path, (text) => {
+    if (install) job.blanks = machine.disk.kind(path) === "missing" ? {} : blanksOf(path, text) ?? job.blanks;
+    return setJsonHooks(path, text, Object.fromEntries(groups), job.blanks);
+  });
+}
+
+/** A plugin's `hooks.json`. A plugin serves every project, so it also carries the supervisor's events. */
+export function pluginHooks(events: readonly WiredEvent[], handler: (row: WiredEvent) => object): object {
+  const groups = events.map((row) => [row.event, [{
+    matcher: row.matcher,
+    hooks: [{ type: "command", ...handler(row) }],
+  }]]);
+  return { hooks: Object.fromEntries(groups) };
 }

@@ -1,41 +1,45 @@
-import type { HostPlaces } from "../core/places.ts";
 import type { Machine } from "../core/machine.ts";
-import { pathWithin } from "../core/paths.ts";
-import { HOST_NAMES, type HostName } from "./adapter.ts";
-import { hostHomes, settingsFiles } from "./settings_files.ts";
+import { pathWithin, realPath } from "../core/paths.ts";
+import type { HostPlaces } from "../core/places.ts";
+import type { Holds, Host, SettingsFile, Site } from "./host.ts";
+import { HOSTS, INSTRUCTION_PATHS } from "./registry.ts";
 
-/** Plan and memory folders, from the host's home. */
-const SCRATCH: Readonly<Record<HostName, RegExp>> = {
-  claude: /^(?:plans|agent-memory|projects\/[^/]+\/memory)(?:\/|$)/,
-  codex: /^memories(?:\/|$)/,
-  kimi: /^(?:sessions\/(?:[^/]+\/){1,2}agents\/[^/]+\/)?plans(?:\/|$)/,
-  gemini: /^tmp\/[^/]+\/(?:memory|(?:[^/]+\/)?plans)(?:\/|$)/,
-};
-
-/** Where each host installs our plugin, from its home. */
-const PLUGIN: Readonly<Record<HostName, readonly string[]>> = {
-  claude: ["plugins/cache/gatepost", "plugins/marketplaces/gatepost"],
-  codex: ["plugins/cache/gatepost"],
-  kimi: ["plugins/managed/gatepost"],
-  gemini: ["extensions/gatepost"],
-};
-
-export function pluginFolders(homes: Record<HostName, string>, host: HostName): string[] {
-  return PLUGIN[host].map((folder) => `${homes[host]}/${folder}`);
-}
+const REMOVES_PLUGIN =
+  /\b(?:plugins?|extensions?|marketplace) (?:uninstall|remove|rm|disable)\b.{0,100}(?:gatepost|--all| -a\b)/;
 
 export function hostPlaces(machine: Machine, root: string): HostPlaces {
   // The gate resolves the guarded paths itself, so only a likely plan or memory file is worth a look at the disk.
   const asNamed: Machine = { ...machine, disk: { ...machine.disk, kind: () => "missing" } };
-  const homes = hostHomes(asNamed);
+  const sites = HOSTS.map((host) => ({ host, site: siteOf(host, { machine: asNamed, root }) }));
   return {
     isScratch: (path) =>
       /\/(?:plans|[\w-]*memor(?:y|ies))(?:\/|$)/.test(path) &&
-      HOST_NAMES.some((host) => SCRATCH[host].test(pathWithin(machine.platform, hostHomes(machine)[host], path) ?? "")),
-    settings: settingsFiles(asNamed, homes, root).map((file) => ({
-      path: file.path,
-      weakens: async (before, after) => (await import("./weakens.ts")).weakens(file, before, after),
-    })),
-    sealed: HOST_NAMES.flatMap((host) => pluginFolders(homes, host)),
+      HOSTS.some((host) =>
+        host.scratch?.test(pathWithin(machine.platform, siteOf(host, { machine, root }).home, path) ?? "")
+      ),
+    settings: sites.flatMap(({ host, site }) =>
+      settingsFiles(host, site).map((file) => ({
+        path: file.path,
+        weakens: async (before: string, after: string) =>
+          (await import("./weakens.ts")).weakens(host.name, file, before, after),
+      }))
+    ),
+    sealed: sites.flatMap(({ host, site }) => [...pluginFolders(host, site), ...host.sealed?.(site) ?? []]),
+    instructions: INSTRUCTION_PATHS,
+    switchesOff: (words) => REMOVES_PLUGIN.test(words) || HOSTS.some(({ switchOff }) => switchOff?.test(words)),
   };
+}
+
+export function siteOf(host: Host, { machine, root }: Pick<Site, "machine" | "root">): Site {
+  return { machine, root, home: realPath(machine, machine.cwd, host.home(machine)) };
+}
+
+export function settingsFiles(host: Host, site: Site): SettingsFile[] {
+  return Object.entries(host.files(site)).flatMap(([holds, paths]) =>
+    [...new Set(paths)].map((path) => ({ path, holds: holds as Holds }))
+  );
+}
+
+export function pluginFolders({ plugins = [] }: Host, { home }: Site): string[] {
+  return plugins.map((folder) => `${home}/${folder}`);
 }

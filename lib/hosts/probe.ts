@@ -2,9 +2,11 @@ import { LATE, within } from "../core/deadline.ts";
 import { causeOf, type Finding, finding } from "../core/fault.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import type { HostName } from "./adapter.ts";
+import { adapterFor } from "./adapter.ts";
 import * as say from "./messages.ts";
-import { hookCommand, hookShell, type Shell, WIRING } from "./wiring.ts";
+import type { HostName } from "./registry.ts";
+import type { Shell } from "./setup.ts";
+import { hookCommand, hookShell, SETUPS } from "./setups.ts";
 
 const LIMIT_SECONDS = 20;
 
@@ -41,13 +43,14 @@ async function run(
  */
 export async function probe({ machine, root }: Project, host: HostName, command: string): Promise<Finding | undefined> {
   const payload = {
-    hook_event_name: WIRING[host].events[0].event,
+    hook_event_name: SETUPS[host].events[0].event,
     session_id: "doctor",
     cwd: root,
     tool_name: "Write",
     tool_input: { file_path: `${root}/${CONFIG_FILE}`, content: "" },
   };
   const failed = (cause: string): Finding => finding("hook_not_refusing", say.notRefusing(host, command, cause));
+  const { exit } = adapterFor(host).render(undefined, { kind: "refuse", reason: "" }, machine.platform);
   const state = Deno.makeTempDirSync({ prefix: "gatepost-doctor-" });
   try {
     const options = { cwd: root, env: { GATEPOST_STATE_DIR: state } };
@@ -55,7 +58,7 @@ export async function probe({ machine, root }: Project, host: HostName, command:
     if (!output) return failed(`> ${LIMIT_SECONDS} s`);
     const [stdout = "", stderr = ""] = [output.stdout, output.stderr].map((bytes) => new TextDecoder().decode(bytes));
     // On Windows the answer counts, since PowerShell changes exit codes.
-    if (stdout.includes("[gatepost] code=") && (output.code === 2 || machine.platform === "windows")) {
+    if (stdout.includes("[gatepost] code=") && (output.code === exit || machine.platform === "windows")) {
       const isThisOne = command === hookCommand(machine, host);
       return isThisOne ? undefined : finding("other_executable", say.otherExecutable(host, command), "warning");
     }

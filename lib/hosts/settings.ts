@@ -1,17 +1,16 @@
 import { type Node, parse as parseJson, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
-import { DISK } from "../core/disk.ts";
 import { causeOf, Fault } from "../core/fault.ts";
 import { entriesOf, isRecord, itemsOf, valueAt } from "../core/json.ts";
+import type { Machine } from "../core/machine.ts";
 import * as say from "./messages.ts";
-import { isWiredCommand } from "./wiring.ts";
 
 export type Settings = Record<string, unknown>;
 
 /** One hook in a settings file, ours or not. */
 export interface Entry {
   readonly event: string;
-  /** Its place among the event's groups and in its group, by which Codex remembers an approval. */
+  /** Its place among the event's groups and in its group, by which a host may remember an approval. */
   readonly position: readonly [group: number, handler: number];
   /** The keys of its group, such as `matcher`, and its own. */
   readonly fields: Settings;
@@ -54,18 +53,18 @@ export function parseSettings(path: string, text: string): Settings {
 }
 
 /** A missing file has no settings. */
-export function readSettings(path: string): Settings {
-  return parseSettings(path, DISK.exactText(path) ?? "");
+export function readSettings({ disk }: Machine, path: string): Settings {
+  return parseSettings(path, disk.exactText(path) ?? "");
 }
 
-/** Kimi lists its hooks flat; the others group them under each event. */
+/** Hooks are one flat list, or a list for each event, of groups or of bare handlers. */
 export function hookEntries({ hooks }: Settings): Entry[] {
   const flat = itemsOf(hooks).filter(isRecord)
     .map((fields): Entry => ({ event: String(fields.event), position: [0, 0], fields }));
   const grouped = entriesOf(hooks).flatMap(([event, groups]) =>
     itemsOf(groups).flatMap((group, groupIndex) => {
       const shared = entriesOf(group).filter(([key]) => key !== "hooks");
-      return itemsOf(valueAt(group, "hooks")).map((handler, index): Entry => ({
+      return itemsOf(valueAt(group, "hooks") ?? [{}]).map((handler, index): Entry => ({
         event,
         position: [groupIndex, index],
         fields: Object.fromEntries([...shared, ...entriesOf(handler)]),
@@ -73,6 +72,11 @@ export function hookEntries({ hooks }: Settings): Entry[] {
     })
   );
   return [...flat, ...grouped];
+}
+
+/** Whether `init` wrote this command, wherever the executable was then and whatever its name. */
+export function isWiredCommand(command: unknown): command is string {
+  return typeof command === "string" && / hook --host \w+ --opt-in$/.test(command);
 }
 
 /** The hooks that `init` wrote. */

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { CONFIG_FILE } from "../project/config.ts";
 import { Fault } from "../core/fault.ts";
 import type { Project } from "../project/project.ts";
-import { calledFor } from "./heartbeat.ts";
+import { calledFor } from "./presence.ts";
 import { withLock } from "../project/state.ts";
 import { readStore, type Store, updateStore } from "../project/store.ts";
 
@@ -54,7 +54,7 @@ export async function otherProjectsOf(project: Project, host: string): Promise<s
   const base = dirname(project.stateDir);
   const roots: string[] = [];
   for (const name of disk.list(base)) {
-    const other = { stateDir: `${base}/${name}` };
+    const other = { machine: project.machine, stateDir: `${base}/${name}` };
     if (other.stateDir === project.stateDir) continue;
     const { root, hosts } = await readStore(other, WIRING_RECORD);
     const user = hosts[host] ? root : calledFor(other, host);

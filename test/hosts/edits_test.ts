@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { closeWorkFolder, openWorkFolder, writableRoots } from "../../lib/hosts/codex_roots.ts";
-import { blanksOf, setJsonHooks } from "../../lib/hosts/json_hooks.ts";
-import { setKimiHooks } from "../../lib/hosts/kimi_hooks.ts";
-import { hookEntries, parseSettings, wiredEntries } from "../../lib/hosts/settings.ts";
 import { label } from "../../lib/core/digest.ts";
+import { closeWorkFolder, openWorkFolder, writableRoots } from "../../lib/hosts/codex/roots.ts";
+import { blanksOf, setJsonHooks } from "../../lib/hosts/json_hooks.ts";
+import { setKimiHooks } from "../../lib/hosts/kimi/setup.ts";
+import { hookEntries, parseSettings, wiredEntries } from "../../lib/hosts/settings.ts";
 
 const command = "/bin/gatepost hook --host claude --opt-in";
 const group = (command) => ({ hooks: [{ type: "command", command, timeout: 30 }] });

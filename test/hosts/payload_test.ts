@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { DISK } from "../../lib/core/disk.ts";
-import { adapterFor, HOST_NAMES } from "../../lib/hosts/adapter.ts";
+import { adapterFor } from "../../lib/hosts/adapter.ts";
 import { CHECKOUT } from "../harness/scratch.ts";
 
 const machine = { platform: "linux", cwd: "/here" };
@@ -26,9 +26,9 @@ const KINDS = [
   [/^(task|turn)-started/, { kind: "other" }],
   [/^(prompt-from-(background|monitor|subagent)|user-prompt-submit-subagent)/, { kind: "prompt", notification: true }],
   [/^(prompt|user-prompt-submit|before-agent)/, { kind: "prompt", notification: false }],
-  [/^(stop-hook-active|stop-after-block|after-agent-hook-active)/, { kind: "stop", held: true, backgroundWork: false }],
-  [/^stop-with-background/, { kind: "stop", held: false, backgroundWork: true }],
-  [/^(stop|after-agent)/, { kind: "stop", held: false, backgroundWork: false, userRequested: false, reasons: [] }],
+  [/^(stop-hook-active|stop-after-block|after-agent-hook-active)/, { kind: "stop", backgroundWork: false }],
+  [/^stop-with-background/, { kind: "stop", backgroundWork: true }],
+  [/^(stop|after-agent)/, { kind: "stop", backgroundWork: false, userRequested: false, reasons: [] }],
   [/^(pre|before)-/, { kind: "pre-tool" }],
   [/^(post|after|failure)-.*(background(ed)?|timeout|cancelled|async)$/, ended("unfinished")],
   [/^after-shell-exit-0/, ended("finished")],
@@ -40,7 +40,10 @@ const KINDS = [
   ) => [new RegExp(`^${kind}`), { kind }]),
 ];
 
-for (const host of HOST_NAMES) {
+/** The hosts whose payloads have the common fields as they come. */
+const PLAIN = ["claude", "codex", "kimi", "gemini"];
+
+for (const host of PLAIN) {
   Deno.test(`normalise() gives each captured payload of ${host} its event`, async () => {
     const names = DISK.list(`${CHECKOUT}/fixtures/hosts/${host}`).map((file) => file.replace(".json", ""));
     assert.ok(names.length > 40);
@@ -176,7 +179,7 @@ Deno.test("normalise() knows the prompt that Gemini CLI makes of our hold", asyn
 
 Deno.test("normalise() gives each host's dialect and a portable directory on Windows", async () => {
   const events = await Promise.all(
-    HOST_NAMES.map((host) => normalise(host, { tool_name: "Bash", cwd: "d:\\p q" }, "windows")),
+    PLAIN.map((host) => normalise(host, { tool_name: "Bash", cwd: "d:\\p q" }, "windows")),
   );
   assert.deepEqual(events.map(({ tool }) => tool.dialect), ["bash", "powershell", "bash", "powershell"]);
   assert.equal(events[0].cwd, "D:/p q");

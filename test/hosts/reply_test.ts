@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { adapterFor, HOST_NAMES } from "../../lib/hosts/adapter.ts";
-import { hookCommand, isWiredCommand } from "../../lib/hosts/wiring.ts";
+import { adapterFor } from "../../lib/hosts/adapter.ts";
+import { HOST_NAMES } from "../../lib/hosts/registry.ts";
+import { isWiredCommand } from "../../lib/hosts/settings.ts";
+import { hookCommand } from "../../lib/hosts/setups.ts";
 
 const PRE = { kind: "pre-tool", name: "PreToolUse" };
 const POST = { kind: "post-tool", name: "PostToolUseFailure" };
@@ -77,7 +79,7 @@ Deno.test("render() writes ASCII on Windows", () => {
 });
 
 Deno.test("adapterFor() says which hosts ask, and which deliver context after a tool", () => {
-  const hosts = [undefined, ...HOST_NAMES];
+  const hosts = [undefined, "claude", "codex", "kimi", "gemini"];
   assert.deepEqual(hosts.filter((host) => adapterFor(host).asks), ["claude", "gemini"]);
   assert.deepEqual(hosts.filter((host) => !adapterFor(host).delivers("post-tool")), ["kimi"]);
 });

@@ -1,11 +1,11 @@
 import { dirname } from "pathe";
-import { type Finding, finding, type Problem } from "../core/fault.ts";
-import type { FileChange } from "../core/files.ts";
-import { pathWithin } from "../core/paths.ts";
-import type { Text } from "../core/text.ts";
-import { commonDirectory, hooksDirectory } from "../git/queries.ts";
-import type { Project } from "../project/project.ts";
-import { Draft } from "./draft.ts";
+import type { Disk } from "../../core/disk.ts";
+import { Fault, type Finding, finding, type Problem } from "../../core/fault.ts";
+import type { FileChange } from "../../core/files.ts";
+import { pathWithin } from "../../core/paths.ts";
+import { listed, printable, type Text } from "../../core/text.ts";
+import type { Project } from "../../project/project.ts";
+import { commonDirectory, hooksDirectory } from "../queries.ts";
 import {
   block,
   CHAINED,
@@ -15,16 +15,79 @@ import {
   type GitHook,
   isShellScript,
   launcherName,
+  lefthookScript,
+  LOCAL_CONFIG,
+  NEW_LOCAL_CONFIG,
   OWN_SCRIPT,
   relayLines,
   withBlock,
+  withJob,
   withoutBlock,
-} from "./git_hook_script.ts";
-import { lefthookScript, LOCAL_CONFIG, NEW_LOCAL_CONFIG, withJob } from "./lefthook.ts";
-import * as say from "./messages.ts";
-import type { Direction } from "./plan.ts";
+} from "./script.ts";
+
+/** Scripts and settings as they will be, on top of the disk. */
+class Draft {
+  readonly #changes = new Map<string, FileChange>();
+
+  constructor(private readonly disk: Disk) {}
+
+  /** Nothing also for a compiled hook, which is no text. */
+  read(path: string): string | undefined {
+    if (this.#changes.has(path)) return this.#changes.get(path)?.after;
+    try {
+      return this.disk.exactText(path);
+    } catch (error) {
+      if (error instanceof Fault) return undefined;
+      throw error;
+    }
+  }
+
+  write(path: string, after: string | undefined, mode = 0o755): void {
+    const { before } = this.#changes.get(path) ?? { before: this.read(path) };
+    this.#changes.set(path, { path, before, after, mode });
+  }
+
+  /** Creations come first, so that a failure halfway loses no hook that was being moved. */
+  get changes(): FileChange[] {
+    const rank = ({ before, after }: FileChange): number => before === undefined ? 0 : after === undefined ? 2 : 1;
+    return [...this.#changes.values()].filter(({ before, after }) => before !== after).sort((a, b) =>
+      rank(a) - rank(b)
+    );
+  }
+}
 
 const RELAY = "relay";
+
+const REINSTALL_GIT_HOOKS: Text = { en: "Run: gatepost init --git-hooks", zh: "请运行：gatepost init --git-hooks" };
+
+const gitHooksGone = (files: readonly string[]): Problem => ({
+  message: {
+    en: `Git no longer calls the hooks that init installed. They are missing from ${listed(files)}.`,
+    zh: `Git 不再调用 init 安装的钩子。以下文件中缺少它们：${listed(files)}。`,
+  },
+  fix: REINSTALL_GIT_HOOKS,
+});
+
+const gitHookNotCalled = (fix: Text): Problem => ({
+  message: { en: "A Git hook does not call Gatepost.", zh: "有一个 Git 钩子没有调用 Gatepost。" },
+  fix,
+});
+
+const gitHooksRunAnother = (files: readonly string[]): Problem => ({
+  message: {
+    en: `Git's hooks do not run this copy of Gatepost: ${listed(files)}`,
+    zh: `Git 钩子运行的不是当前这份 Gatepost：${listed(files)}`,
+  },
+  fix: REINSTALL_GIT_HOOKS,
+});
+
+const callByHand = (file: string, hook: string, launcher: string): Text => {
+  const line = `sh "$(git rev-parse --git-common-dir)/hooks/${launcher}"`;
+  return {
+    en: `${printable(file)} was left alone, so Git's ${hook} is not gated yet. Make that hook run: ${line}`,
+    zh: `未改动 ${printable(file)}，因此 Git 的 ${hook} 尚未受门禁约束。请让该钩子运行：${line}`,
+  };
+};
 
 interface Site {
   readonly project: Project;
@@ -79,7 +142,7 @@ function install(site: Site): Text | undefined {
   const lies = (directory: string): boolean => pathWithin(machine.platform, directory, script) !== undefined;
   const kind = machine.disk.kind(script);
   const text = draft.read(script);
-  const byHand = (file: string): Text => say.callByHand(file, hook, launcherName(hook));
+  const byHand = (file: string): Text => callByHand(file, hook, launcherName(hook));
 
   // Lefthook rewrites its hooks whenever its settings change.
   if (text?.includes("call_lefthook")) {
@@ -119,14 +182,14 @@ function emptied({ disk }: Project["machine"], { path, after }: FileChange): Fil
 /** The changes that make Git ask Gatepost before a commit and a push, or that take all of them back. */
 export async function planGitHooks(
   project: Project,
-  direction: Direction,
+  direction: "install" | "remove",
 ): Promise<{ changes: FileChange[]; notes: Text[] }> {
   const { machine, root, worktree = root } = project;
   const [hooks, own] = await Promise.all([hooksDirectory(worktree), commonDirectory(worktree)]);
   // Husky generates the folder `_` anew on each install. Its `h` runs the scripts one level up.
   const husky = hooks.endsWith("/_") && (hooks.endsWith("/.husky/_") || machine.disk.kind(`${hooks}/h`) === "file");
   const inside = pathWithin(machine.platform, worktree, root);
-  const draft = new Draft();
+  const draft = new Draft(machine.disk);
   const notes = GIT_HOOKS.flatMap((hook) => {
     const site: Site = {
       project,
@@ -157,9 +220,9 @@ export async function gitHookFindings(project: Project): Promise<Finding[]> {
   const gone = changes.filter(({ before, after }) => calls(after) > calls(before)).map(({ path }) => path);
   const other = changes.filter(({ before, after }) => calls(after) === calls(before) && calls(after) > 1);
   return [
-    ...[...found(gone, say.gitHooksGone), ...notes.map(say.gitHookNotCalled)]
+    ...[...found(gone, gitHooksGone), ...notes.map(gitHookNotCalled)]
       .map((advice) => finding("git_hooks_displaced", advice)),
-    ...found(other.map(({ path }) => path), say.gitHooksRunAnother)
+    ...found(other.map(({ path }) => path), gitHooksRunAnother)
       .map((advice) => finding("other_executable", advice, "warning")),
   ];
 }

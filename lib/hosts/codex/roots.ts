@@ -1,7 +1,6 @@
-import { entriesOf, itemsOf, sortedJson, valueAt } from "../core/json.ts";
-import { appendLines, lineEnding, removeSpan } from "./lines.ts";
-import { parseSettings, type Settings } from "./settings.ts";
-import { insertedAfter, soundEdit, tomlString } from "./toml_edit.ts";
+import { entriesOf, itemsOf, sortedJson, valueAt } from "../../core/json.ts";
+import { parseSettings, type Settings } from "../settings.ts";
+import { appendLines, insertedAfter, lineEnding, removeSpan, soundEdit, tomlString } from "../text_edit.ts";
 
 const TABLE = "sandbox_workspace_write";
 const KEY = "writable_roots";

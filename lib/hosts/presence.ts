@@ -1,0 +1,53 @@
+import { removeFile } from "../core/files.ts";
+import type { Machine } from "../core/machine.ts";
+import type { Project } from "../project/project.ts";
+import { makeStateDir } from "../project/state.ts";
+import { HOSTS } from "./registry.ts";
+
+const CALLS = "calls";
+
+/** Notes that a host called the hook: the time is the file's mtime, and its text names the project. */
+export function noteCall(project: Pick<Project, "stateDir" | "root">, host: string): void {
+  const path = `${project.stateDir}/${CALLS}/${host}`;
+  try {
+    try {
+      const now = new Date();
+      Deno.utimeSync(path, now, now);
+    } catch {
+      makeStateDir(project, CALLS);
+      Deno.writeTextFileSync(path, project.root, { mode: 0o600 });
+    }
+  } catch {
+    // `doctor` reports a state folder that cannot be written; the call itself must go on.
+  }
+}
+
+/** When each host last called, in ISO 8601. */
+export function lastCalls({ machine, stateDir }: Project): Record<string, string | undefined> {
+  const folder = `${stateDir}/${CALLS}`;
+  return Object.fromEntries(
+    machine.disk.list(folder).map((host) => [host, Deno.lstatSync(`${folder}/${host}`).mtime?.toISOString()]),
+  );
+}
+
+/** The root of the project that a state folder belongs to, if this host has called for it. */
+export function calledFor(
+  { machine, stateDir }: Pick<Project, "machine" | "stateDir">,
+  host: string,
+): string | undefined {
+  return machine.disk.readText(`${stateDir}/${CALLS}/${host}`);
+}
+
+export function forgetCalls({ stateDir }: Pick<Project, "stateDir">, host: string): void {
+  removeFile(`${stateDir}/${CALLS}/${host}`);
+}
+
+/** Whether this process is an agent's command on a pseudo-terminal, which is then not a person's. */
+export function isAgentTerminal({ env }: Machine): boolean {
+  return HOSTS.some(({ terminalVariable }) => terminalVariable && env(terminalVariable));
+}
+
+/** Whether this process is an agent's command in a sandbox, which opens only the `work` folder of our state. */
+export function isSandboxed({ env }: Machine): boolean {
+  return HOSTS.some(({ sandboxVariable }) => sandboxVariable && env(sandboxVariable));
+}
