@@ -4,7 +4,6 @@ import { type Content, loadEvidence, presentContent, recordEvidenceOf } from "..
 import { Fault } from "../core/fault.ts";
 import { headCommit } from "../git/queries.ts";
 import { reviewChanges } from "../git/review.ts";
-import { FEATURES_FOLDER, PROJECT_FOLDER } from "../plans/flowguard/documents/stage.ts";
 import { CHECK_KINDS } from "../project/checks_config.ts";
 import type { Project } from "../project/project.ts";
 import { filesText, type Item } from "./item.ts";
@@ -17,6 +16,8 @@ const MAX_NEW_FILES = 100;
 export interface Subject {
   readonly content: Content;
   readonly rewritten: readonly string[];
+  /** The folders of plans, which a person has seen apart. */
+  readonly folders: readonly string[];
 }
 
 /** Records a person's passes for the content that was shown, and for no other. */
@@ -27,7 +28,7 @@ async function vouch(
   source: string,
 ): Promise<void> {
   // Approving a padded table unpads its rows, which gives a Chinese document a new fingerprint.
-  const now = await presentContent(project, content.task);
+  const now = await presentContent(project, content.owner);
   if (changedBetween(content.manifest, now.manifest).some((name) => !rewritten.includes(name))) {
     throw new Fault("approval_outdated", say.changedMeanwhile, say.askAgain, 2);
   }
@@ -38,8 +39,8 @@ async function vouch(
 }
 
 export async function reviewItem(project: Project, subject: Subject): Promise<Item> {
-  const { task, fingerprint } = subject.content;
-  const { changed, added, patch } = await reviewChanges(project.root, task ? [FEATURES_FOLDER, PROJECT_FOLDER] : []);
+  const { fingerprint } = subject.content;
+  const { changed, added, patch } = await reviewChanges(project.root, subject.folders);
   const fresh = added.slice(0, MAX_NEW_FILES).map((path) => {
     const text = filesText(project, path);
     return text.includes("\0") ? `\n==> ${path} <==` : text.trimEnd().replace(/\n(?!==> )/g, "\n+");
@@ -57,13 +58,13 @@ export async function reviewItem(project: Project, subject: Subject): Promise<It
 }
 
 export async function releaseItem(project: Project, subject: Subject): Promise<Item> {
-  const { task, fingerprint } = subject.content;
+  const { owner, fingerprint } = subject.content;
   const { checks } = project.config;
-  const report = await loadEvidence(project, task);
+  const report = await loadEvidence(project, owner);
   const states = CHECK_KINDS.filter((kind) => "run" in (checks[kind] ?? {}))
     .map((kind) => [kind, report.readable ? report.kinds[kind] : undefined] as const);
   const head = (await headCommit(project.root))?.slice(0, 12);
-  const { changed, added } = await reviewChanges(project.root, [FEATURES_FOLDER, PROJECT_FOLDER]);
+  const { changed, added } = await reviewChanges(project.root, subject.folders);
   const readiness = checks.release_readiness ? [] : ["release_readiness"] as const;
   return {
     name: "release",

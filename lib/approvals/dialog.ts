@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { Fault } from "../core/fault.ts";
 import { joinText, type Text } from "../core/text.ts";
-import type { Project } from "../project/project.ts";
 import { readStore, type Store, updateStore } from "../project/store.ts";
 import * as say from "./messages.ts";
-import type { Request } from "./request.ts";
+import { type Agenda, outcome, prepareQuestion, recordAnswer } from "./question.ts";
+import { parseRequest, type Request, requestArgs } from "./request.ts";
 
 /** A question that a host has been asked to put to the person. */
 export interface Dialog {
@@ -20,7 +20,7 @@ export interface Dialog {
   readonly ran?: boolean;
 }
 
-export const DIALOGS: Store<{ readonly open: readonly Dialog[] }> = {
+const DIALOGS: Store<{ readonly open: readonly Dialog[] }> = {
   file: "ledger/dialogs.json",
   empty: { open: [] },
   schema: () => {
@@ -49,20 +49,20 @@ function isRecent({ at }: Dialog): boolean {
 
 /** Remembers what a host is about to ask the person, and gives the words of the question. */
 export async function openDialog(
-  project: Project,
+  agenda: Agenda,
   session: string,
   callKey: string,
   args: readonly string[],
 ): Promise<Text> {
-  const { parseRequest, requestArgs } = await import("./request.ts");
+  const { project } = agenda;
   const request = parseRequest(args);
-  const { task, items, digest } = await (await import("./question.ts")).prepareQuestion(project, request, session);
+  const { owner, items, digest } = await prepareQuestion(agenda, request, session);
   if (items.length === 0) throw new Fault("nothing_to_approve", say.nothingToApprove, say.seeStatus, 2);
-  const dialog = { session, callKey, args: requestArgs(request), task: task?.id, digest, at: Date.now() };
+  const dialog = { session, callKey, args: requestArgs(request), task: owner?.id, digest, at: Date.now() };
   await updateStore(project, DIALOGS, ({ open }) => ({
     open: [...open.filter((old) => old.session !== session || old.callKey !== callKey), dialog].slice(-KEPT),
   }));
-  const lines = [say.heading(task?.id), ...items.map(({ summary }) => summary)];
+  const lines = [say.heading(owner?.id), ...items.map(({ summary }) => summary)];
   // The last lines are joined, not dropped: the person must see all that a yes would approve.
   const last = lines.length < MAX_LINES ? [] : [joinText(lines.slice(MAX_LINES - 1), "; ")];
   return joinText([...lines.slice(0, MAX_LINES - 1), ...last]);
@@ -72,8 +72,9 @@ export async function openDialog(
  * Whether a host was asked to put this very request to the person, and its command has not run since. A dismissed
  * dialog looks the same as one that was answered, so each stands for one run, and only for the content that it named.
  */
-export async function claimDialog(project: Project, request: Request): Promise<boolean> {
-  const typed = JSON.stringify((await import("./request.ts")).requestArgs(request));
+export async function claimDialog(agenda: Agenda, request: Request): Promise<boolean> {
+  const { project } = agenda;
+  const typed = JSON.stringify(requestArgs(request));
   const awaits = (open: Dialog): boolean => !open.ran && isRecent(open) && JSON.stringify(open.args) === typed;
   const dialogs = (await readStore(project, DIALOGS)).open.filter(awaits);
   if (dialogs.length === 0) return false;
@@ -85,20 +86,20 @@ export async function claimDialog(project: Project, request: Request): Promise<b
     // A sandboxed command cannot write the ledger, and the person's yes must still reach the hook.
     if (!(error instanceof Fault && error.code === "write_failed")) throw error;
   }
-  const { prepareQuestion } = await import("./question.ts");
   for (const { task, digest } of dialogs.toReversed()) {
-    if ((await prepareQuestion(project, { ...request, task })).digest === digest) return true;
+    if ((await prepareQuestion(agenda, { ...request, task })).digest === digest) return true;
   }
   throw new Fault("approval_outdated", say.changedMeanwhile, say.askAgain, 2);
 }
 
 /** Ends the dialog of one call, if it had one. The host ran the call only because the person said yes. */
 export async function settleDialog(
-  project: Project,
+  agenda: Agenda,
   session: string,
   callKey: string,
   succeeded: boolean,
 ): Promise<Text | undefined> {
+  const { project } = agenda;
   const isOwn = (dialog: Dialog): boolean => dialog.session === session && dialog.callKey === callKey;
   if (!(await readStore(project, DIALOGS)).open.some(isOwn)) return undefined;
   let dialog: Dialog | undefined;
@@ -107,10 +108,10 @@ export async function settleDialog(
     return { open: open.filter((other) => !isOwn(other)) };
   });
   if (!dialog || !succeeded || !isRecent(dialog)) return undefined;
-  const request = { ...(await import("./request.ts")).parseRequest(dialog.args), task: dialog.task };
+  const request = { ...parseRequest(dialog.args), task: dialog.task };
   try {
-    const question = await (await import("./question.ts")).recordAnswer(project, request, dialog.digest, "dialog");
-    return joinText(await (await import("./question.ts")).outcome(project, question));
+    const question = await recordAnswer(agenda, request, dialog.digest, "dialog");
+    return joinText(await outcome(agenda, question));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return joinText([say.notRecorded, error.text, error.fix ?? []].flat(), " ");

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import { Fault } from "../core/fault.ts";
-import { removeFile, replaceFile } from "../core/files.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, type Store, updateStore } from "../project/store.ts";
 import type { Item } from "./item.ts";
@@ -94,19 +93,4 @@ export async function spendGrant(project: Project, digest: string): Promise<bool
     return spent ? { refusals } : stored;
   });
   return spent;
-}
-
-// The file's existence says that a person approved the merge, rebase or the like that is now under way.
-const MARK = "operation-approved";
-
-export function isOperationApproved({ machine, stateDir }: Project): boolean {
-  return machine.disk.kind(`${stateDir}/${MARK}`) === "file";
-}
-
-export function approveOperation({ stateDir }: Project): void {
-  replaceFile(`${stateDir}/${MARK}`, "", 0o600);
-}
-
-export function endOperation({ stateDir }: Project): void {
-  removeFile(`${stateDir}/${MARK}`);
 }

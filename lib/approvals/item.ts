@@ -1,20 +1,19 @@
 import { structuredPatch } from "diff";
 import { UNTRACKABLE } from "../core/files.ts";
 import type { Text } from "../core/text.ts";
-import { stageAt } from "../plans/flowguard/documents/stage.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, type Store, type Texts, textStore, updateStore } from "../project/store.ts";
 import * as say from "./messages.ts";
 
 /** The files at or below a root-relative path, each under its name. A symlink is its target's name. */
-export function filesText(project: Project, path: string): string {
+export function filesText(project: Project, path: string, except: (path: string) => unknown = () => false): string {
   const { disk } = project.machine;
   const absolute = `${project.root}/${path}`;
   const kind = disk.kind(absolute);
-  if (kind === "missing" || stageAt(path)) return "";
+  if (kind === "missing" || except(path)) return "";
   if (kind === "directory") {
     return disk.list(absolute).filter((name) => name !== UNTRACKABLE)
-      .map((name) => filesText(project, `${path}/${name}`)).join("");
+      .map((name) => filesText(project, `${path}/${name}`, except)).join("");
   }
   const text = kind === "symlink" ? disk.readLink(absolute) : disk.readText(absolute);
   return `\n==> ${path} <==\n${text?.replace(/\r\n?/g, "\n") ?? ""}`;

@@ -129,8 +129,3 @@ export const unknownRefusal = (id: string): Text => ({
 });
 
 export const seeLog: Text = { en: "See the recent ones: gatepost log", zh: "查看最近的拒绝：gatepost log" };
-
-export const seeHelp = (name: string): Text => {
-  const command = ["gatepost", name, "--help"].filter(Boolean).join(" ");
-  return { en: `Run: ${command}`, zh: `请运行：${command}` };
-};

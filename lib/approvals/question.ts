@@ -1,16 +1,8 @@
+import type { Owner } from "../checks/evidence.ts";
 import { presentContent } from "../checks/record.ts";
 import { sha256 } from "../core/digest.ts";
 import { Fault } from "../core/fault.ts";
 import type { Text } from "../core/text.ts";
-import { stageAdvice } from "../plans/flowguard/advice.ts";
-import { stageItems } from "../plans/flowguard/approval.ts";
-import { importStages } from "../plans/flowguard/board.ts";
-import { stagesNamed, WAIVERS_PATH } from "../plans/flowguard/documents/stage.ts";
-import type { Task } from "../plans/flowguard/documents/terms.ts";
-import { scopeItems } from "../plans/flowguard/scope.ts";
-import { taskFor } from "../plans/flowguard/tasks.ts";
-import { planItems } from "../plans/openlogos/approval.ts";
-import type { Workflow } from "../project/config.ts";
 import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
 import { withLock } from "../project/state.ts";
@@ -19,34 +11,48 @@ import { isRefusalId, refusalItem } from "./grants.ts";
 import type { Item } from "./item.ts";
 import * as say from "./messages.ts";
 import type { Request } from "./request.ts";
-import { waiverItem } from "./waiver.ts";
+import { waiverItem, WAIVERS_PATH } from "./waiver.ts";
 
 const MAX_REASON_LENGTH = 300;
 
-/** What each workflow has to approve, besides stages and refusals. */
-const SUBJECTS: Readonly<Record<Workflow, readonly string[]>> = {
-  stages: ["scope", "review", "release", "waiver"],
-  proposals: ["plan"],
-  checks: ["review", "release"],
-};
+/** What a plan source puts to a person. */
+export interface PlanApprovals {
+  /** The words that name its parts, as a usage error lists them. */
+  readonly choices: readonly string[];
+  /** Where its documents are, which a review of the code leaves out. */
+  readonly folders: readonly string[];
+  /** Whether a word names stages, which may be skipped or inherited. */
+  namesStages?(word: string): boolean;
+  prepare(project: Project, request: Request, session: string | undefined): Promise<Pick<Question, "owner" | "items">>;
+  /** What comes next once they are approved. */
+  advice?(project: Project, owner: Owner): Promise<Text>;
+}
+
+/** What there is to approve in a project, besides refusals. */
+export interface Agenda {
+  readonly project: Project;
+  readonly subjects: readonly string[];
+  readonly plans: PlanApprovals | undefined;
+}
 
 /** Everything that one answer decides. With no items, all of it is approved already. */
 export interface Question {
-  readonly task: Task | undefined;
+  readonly owner?: Owner;
   readonly items: readonly Item[];
   readonly digest: string;
 }
 
 /** Throws a usage `Fault` for a request that could never be approved. */
-export function checkRequest({ workflow }: Project, { words, skip, inherit, reason }: Request): void {
-  const known = (word: string, flow: Workflow): boolean =>
-    isRefusalId(word) || SUBJECTS[flow].includes(word) || flow === "stages" && stagesNamed(word) !== undefined;
-  const stray = words.find((word) => !known(word, workflow));
+export function checkRequest(
+  { project: { workflow }, subjects, plans }: Agenda,
+  { words, skip, inherit, reason }: Request,
+): void {
+  const choices = [...plans?.choices ?? [], ...subjects];
+  const stray = words.find((word) => !isRefusalId(word) && !choices.includes(word) && !plans?.namesStages?.(word));
   if (stray !== undefined || words.length === 0) {
-    const choices = [workflow === "stages" ? "01-07" : [], SUBJECTS[workflow]].flat();
     throw new Fault("usage", say.notApprovable(stray, workflow), say.chooseFrom(choices));
   }
-  const hasStages = workflow === "stages" && words.some((word) => stagesNamed(word) || word === "release");
+  const hasStages = words.some((word) => plans?.namesStages?.(word));
   if ((skip ?? inherit) !== undefined && (!hasStages || skip !== undefined && inherit !== undefined)) {
     throw new Fault("usage", say.misplacedSkip, say.skipExample);
   }
@@ -59,21 +65,19 @@ export function checkRequest({ workflow }: Project, { words, skip, inherit, reas
 }
 
 /** Works out what a request would approve, and changes nothing. `session` is the agent's that asks, if one does. */
-export async function prepareQuestion(project: Project, request: Request, session?: string): Promise<Question> {
-  checkRequest(project, request);
+export async function prepareQuestion(agenda: Agenda, request: Request, session?: string): Promise<Question> {
+  checkRequest(agenda, request);
+  const { project, plans } = agenda;
   const { words, reason } = request;
-  const needsTask = project.workflow === "stages" && words.some((word) => word !== "waiver" && !isRefusalId(word));
-  if (needsTask) await importStages(project, "committed");
-  const task = needsTask ? await taskFor(project, request.task, session) : undefined;
-  const stages = words.flatMap((word) => stagesNamed(word === "release" ? "10" : word) ?? []);
-
-  const items: Item[] = [];
-  if (task && words.includes("scope")) items.push(...await scopeItems(project, task));
-  if (task) items.push(...await stageItems(project, task, stages, request));
-  if (words.includes("plan")) items.push(...planItems(project));
+  const planned = words.some((word) => word !== "waiver" && !isRefusalId(word))
+    ? await plans?.prepare(project, request, session)
+    : undefined;
+  const { owner } = planned ?? {};
+  const items = [...planned?.items ?? []];
   if (words.includes("review") || words.includes("release")) {
     const subject = {
-      content: await presentContent(project, task),
+      content: await presentContent(project, owner),
+      folders: plans?.folders ?? [],
       rewritten: items.flatMap(({ path }) => path ?? []),
     };
     if (words.includes("review")) items.push(await reviewItem(project, subject));
@@ -82,21 +86,22 @@ export async function prepareQuestion(project: Project, request: Request, sessio
   if (reason !== undefined) items.push(await waiverItem(project, reason));
   for (const id of new Set(words.filter(isRefusalId))) items.push(await refusalItem(project, id));
   return {
-    task,
+    owner,
     items,
-    digest: await sha256(JSON.stringify([task?.id, items.map(({ name, bound }) => [name, bound])])),
+    digest: await sha256(JSON.stringify([owner?.id, items.map(({ name, bound }) => [name, bound])])),
   };
 }
 
 /** Records a person's yes to the question with this digest, unless the request now means anything else. */
 export function recordAnswer(
-  project: Project,
+  agenda: Agenda,
   request: Request,
   digest: string,
   route: "terminal" | "dialog",
 ): Promise<Question> {
+  const { project } = agenda;
   return withLock(project, async () => {
-    const question = await prepareQuestion(project, request).catch((error: unknown) => {
+    const question = await prepareQuestion(agenda, request).catch((error: unknown) => {
       if (error instanceof Fault && error.exit !== 3) return undefined;
       throw error;
     });
@@ -104,21 +109,21 @@ export function recordAnswer(
     const reference = `${route}:${new Date().toISOString()}`;
     for (const { name, summary, record } of question.items) {
       await record(reference);
-      appendLog(project, { type: "approval", code: name, detail: `${route}: ${summary.en}`, task: question.task?.id });
+      appendLog(project, { type: "approval", code: name, detail: `${route}: ${summary.en}`, task: question.owner?.id });
     }
     return question;
   });
 }
 
 /** What was approved, and what comes next. */
-export async function outcome(project: Project, { task, items }: Question): Promise<Text[]> {
+export async function outcome({ project, plans }: Agenda, { owner, items }: Question): Promise<Text[]> {
   const names = items.map(({ name }) => name);
   const done = names.length > 0 ? say.approved(names) : say.nothingToApprove;
   if (names.includes("waiver")) return [done, say.commitWaiver(WAIVERS_PATH)];
   if (names.some(isRefusalId)) return [done, say.runItAgain];
-  if (!task || names.includes("release")) return [done, say.seeStatus];
+  if (!owner || !plans?.advice || names.includes("release")) return [done, say.seeStatus];
   try {
-    return [done, await stageAdvice(project, task)];
+    return [done, await plans.advice(project, owner)];
   } catch (error) {
     // A broken later document must not make a recorded approval look as if it had failed.
     if (error instanceof Fault) return [done, error.text];

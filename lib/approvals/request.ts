@@ -1,4 +1,5 @@
 import { Fault } from "../core/fault.ts";
+import { seeHelp } from "../core/messages.ts";
 import { commandLine } from "../core/words.ts";
 import * as say from "./messages.ts";
 
@@ -31,7 +32,7 @@ export function parseRequest(args: readonly string[]): Request {
   for (let word = rest.pop(); word !== undefined; word = rest.pop()) {
     const name = REQUEST_OPTIONS.find((option) => `${word}=`.startsWith(`--${option}=`));
     if (name) options[name] = word.includes("=") ? word.slice(name.length + 3) : rest.pop() ?? "";
-    else if (word.startsWith("-")) throw new Fault("usage", say.unknownOption(word), say.seeHelp("approve"));
+    else if (word.startsWith("-")) throw new Fault("usage", say.unknownOption(word), seeHelp("approve"));
     else words.push(word);
   }
   return { words, ...options };

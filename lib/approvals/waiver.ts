@@ -1,11 +1,9 @@
-import { DISK } from "../core/disk.ts";
 import { Fault } from "../core/fault.ts";
 import { replaceFile } from "../core/files.ts";
 import { lineEnding, tableRow, tableRule } from "../core/markdown.ts";
 import type { Language } from "../core/text.ts";
+import { diskAt, type Range } from "../git/history.ts";
 import { headCommit } from "../git/queries.ts";
-import { WAIVERS_PATH } from "../plans/flowguard/documents/stage.ts";
-import { type Range, textsAt } from "../policy/verify.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, textStore, updateStore } from "../project/store.ts";
 import type { Item } from "./item.ts";
@@ -14,13 +12,13 @@ import * as say from "./messages.ts";
 // None of these is under the part of the state that a sandboxed agent can write.
 
 /** The `reason` of the waiver in force, and the commit that was `head` when it was given. */
-export const WAIVER = textStore("ledger/waiver.json");
+const WAIVER = textStore("ledger/waiver.json");
 
 /** The waiver that a person gave, until HEAD moves. */
 export async function activeWaiver(project: Project): Promise<{ reason: string } | undefined> {
   const { reason, head } = await readStore(project, WAIVER);
   if (!reason) return undefined;
-  const { headCommit } = await import("../git/queries.ts");
+
   if (head === await headCommit(project.root)) return { reason };
   // Forgetting it saves later calls the child process, and keeps a reset from bringing it back.
   try {
@@ -43,21 +41,27 @@ export async function waiverItem(project: Project, reason: string): Promise<Item
     // The committed record comes first: a waiver must never be in force without it.
     replaceFile(
       path,
-      withWaiver(DISK.exactText(path), project.language, { at: new Date().toISOString(), head, reason }),
+      withWaiver(project.machine.disk.exactText(path), project.language, {
+        at: new Date().toISOString(),
+        head,
+        reason,
+      }),
     );
     await updateStore(project, WAIVER, () => ({ reason, head }));
   };
   return { name: "waiver", summary: say.waiver(reason), bound: [head, reason], record };
 }
 
-export async function bringsWaiver({ policy, fork, head }: Range): Promise<boolean> {
+export async function bringsWaiver({ project: { root }, fork, head }: Range): Promise<boolean> {
   const [before = [], after = []] = await Promise.all([fork, head].map(async (commit) => {
-    const text = (await textsAt(policy, commit, [WAIVERS_PATH])).get(WAIVERS_PATH) ?? "";
+    const text = (await diskAt(root, commit, [WAIVERS_PATH])).readText(`${root}/${WAIVERS_PATH}`) ?? "";
     // A row is known by its time, so realigning the table or rewording a reason adds none.
     return Array.from(text.matchAll(/^\| *(\d{4}-[^ |]+) *\|/gm), ([, time]) => time);
   }));
   return after.some((time) => !before.includes(time));
 }
+
+export const WAIVERS_PATH = "docs/project/waivers.md";
 
 const INTRODUCTION = {
   en: [
@@ -84,7 +88,7 @@ export interface Waiver {
 }
 
 /** The waivers file with one more row. */
-export function withWaiver(text: string | undefined, language: Language, { at, head, reason }: Waiver): string {
+function withWaiver(text: string | undefined, language: Language, { at, head, reason }: Waiver): string {
   const eol = lineEnding(text ?? "");
   const before = text?.trimEnd() || [...INTRODUCTION[language], tableRule(3)].join(eol);
   return before + eol + tableRow([at, head?.slice(0, 12) ?? "-", reason]) + eol;

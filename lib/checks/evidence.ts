@@ -54,3 +54,14 @@ export function rulingRow(rows: readonly EvidenceRow[], fingerprint?: string): E
   const current = verdict?.fingerprint === (fingerprint ?? rows.at(-1)?.fingerprint);
   return verdict && current && outranksWarning(verdict) ? verdict : rows.at(-1);
 }
+
+/** A piece of work that has evidence of its own, such as a task. Without one, evidence belongs to the worktree. */
+export interface Owner {
+  readonly id: string;
+  readonly contextId: string;
+  readonly requiredEvidence: readonly EvidenceKind[];
+  /** The manifest entries of its plans, which count along with the files. */
+  entries(): Promise<string[]>;
+  /** Copies a row to where those who review the change will see it. */
+  note(row: EvidenceRow): void;
+}

@@ -1,13 +1,19 @@
 import { type Advice, type Refusal, refuse } from "../core/refusal.ts";
 import { commandLine } from "../core/words.ts";
 import type { CommitContent } from "../git/commit.ts";
-import type { Task } from "../plans/flowguard/documents/terms.ts";
 import { type Check, CHECK_KINDS } from "../project/checks_config.ts";
 import type { Project } from "../project/project.ts";
-import type { EvidenceKind, EvidenceReport, EvidenceState } from "./evidence.ts";
+import type { EvidenceKind, EvidenceReport, EvidenceState, Owner } from "./evidence.ts";
 import * as say from "./messages.ts";
 
 export type ContentGate = "git_commit" | "release";
+
+interface Wishes {
+  /** The kinds that the workflow wants whether or not a check gives them. */
+  readonly always: readonly EvidenceKind[];
+  readonly owner: Owner | undefined;
+  readonly waived: boolean;
+}
 
 const MOST_NAMED_FILES = 20;
 
@@ -20,16 +26,16 @@ function checkOf({ config }: Project, kind: EvidenceKind): Check | undefined {
 export function requiredEvidence(
   project: Project,
   gate: ContentGate,
-  task: Task | undefined,
-  waived: boolean,
+  { always, owner, waived }: Wishes,
 ): EvidenceKind[] {
   const kinds: EvidenceKind[] = CHECK_KINDS.filter((kind) =>
-    (project.workflow === "stages" || checkOf(project, kind)) &&
-    (kind !== "release_readiness" || gate === "release") && (kind !== "semantic_review" || !waived)
+    (always.includes(kind) || checkOf(project, kind)) && (kind !== "release_readiness" || gate === "release") &&
+    (kind !== "semantic_review" || !waived)
   );
   if (gate === "release") kinds.push("user_acceptance");
-  return [...new Set([...kinds, ...task?.requiredEvidence ?? []])]
-    .filter((kind) => !("skip" in (checkOf(project, kind) ?? {})));
+  return [...new Set([...kinds, ...owner?.requiredEvidence ?? []])].filter((kind) =>
+    !("skip" in (checkOf(project, kind) ?? {}))
+  );
 }
 
 /** What a machine can do comes first, since a person's approval lapses with every fix that the checks call for. */
@@ -41,7 +47,7 @@ function nextEvidence(project: Project, missing: readonly EvidenceKind[]): Omit<
   const approvals = missing.map((kind) =>
     kind === "semantic_review" ? "review" : kind === "spec_verified" ? "scope" : "release"
   );
-  return { fix: say.askToApprove([...new Set(approvals)].join(" ")), needsPerson: true };
+  return { fix: askToApprove([...new Set(approvals)].join(" ")), needsPerson: true };
 }
 
 /** CodeReview's clean report covers too little to count as a review. */
@@ -80,3 +86,5 @@ export function uncheckedRefusal({ root }: Project, content: CommitContent): Ref
   const advice = say.uncheckedContent(unchecked, commandLine(["git", "-C", root, "add", ...files]));
   return refuse("governance_commit_unchecked", advice, "code_write", ["checked_content"]);
 }
+
+import { askToApprove } from "../core/messages.ts";

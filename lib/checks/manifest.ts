@@ -1,11 +1,8 @@
-import { DISK } from "../core/disk.ts";
 import { removeFile, replaceFile } from "../core/files.ts";
 import { nameIn } from "../git/file_table.ts";
 import { isFingerprinted, type Survey } from "../git/survey.ts";
-import type { Task } from "../plans/flowguard/documents/terms.ts";
-import { planEntries } from "../plans/flowguard/evidence.ts";
-import type { Project } from "../project/project.ts";
-import { makeStateDir } from "../project/state.ts";
+import { makeStateDir, type Place } from "../project/state.ts";
+import type { Owner } from "./evidence.ts";
 
 /**
  * The content that evidence is bound to; its hash is the fingerprint. It is a sorted list of entries, each a name, a
@@ -13,10 +10,8 @@ import { makeStateDir } from "../project/state.ts";
  */
 export type Manifest = string;
 
-/** `line` is a task and its ancestors, whose specs and plans count along with the files. */
-export async function manifestOf(project: Project, { files }: Survey, line: readonly Task[]): Promise<Manifest> {
-  const entries = [...new Set((await Promise.all(line.map((task) => planEntries(project, task)))).flat())];
-  return files.lines().filter(isFingerprinted).concat(entries).sort().join("\0");
+export async function manifestOf({ files }: Survey, owner?: Owner): Promise<Manifest> {
+  return files.lines().filter(isFingerprinted).concat(await owner?.entries() ?? []).sort().join("\0");
 }
 
 /** The names whose entries differ, in order. */
@@ -41,13 +36,11 @@ export function changedBetween(before: Manifest, after: Manifest): string[] {
 /** A large project's manifest takes megabytes. One that is dropped costs only the names of the changed files. */
 const KEPT = 8;
 
-type Place = Pick<Project, "stateDir">;
-
 /** Keeps a manifest under a name made of hex digits, and drops the oldest ones in that folder of the state. */
 export function keepManifest(project: Place, folder: string, name: string, manifest: string): void {
   const directory = makeStateDir(project, folder);
   replaceFile(`${directory}/${name}`, manifest, 0o600);
-  const ages = DISK.list(directory).filter((other) => !other.startsWith(".")).flatMap((other) => {
+  const ages = project.machine.disk.list(directory).filter((other) => !other.startsWith(".")).flatMap((other) => {
     try {
       return [{ other, written: Deno.statSync(`${directory}/${other}`).mtime?.getTime() ?? 0 }];
     } catch {

@@ -1,4 +1,5 @@
-import type { Advice, Gate } from "../core/refusal.ts";
+import { closed } from "../core/messages.ts";
+import type { Advice, GatedAction } from "../core/refusal.ts";
 import { listed, printable, type Text } from "../core/text.ts";
 import type { EvidenceKind, EvidenceState } from "./evidence.ts";
 
@@ -96,28 +97,12 @@ export const advisory: Text = {
   zh: "CodeReview 未发现问题，但其报告仅供参考",
 };
 
-const CLOSED: Readonly<Record<Gate, Text>> = {
-  test_write: { en: "Tests are closed", zh: "测试门禁未开" },
-  code_write: { en: "Code is closed", zh: "代码门禁未开" },
-  git_commit: { en: "Commits are closed", zh: "提交门禁未开" },
-  release: { en: "Releases are closed", zh: "发布门禁未开" },
-};
-
-export function closed(gate: Gate, en: string, zh: string): Text {
-  return { en: `${CLOSED[gate].en}: ${en}.`, zh: `${CLOSED[gate].zh}：${zh}。` };
-}
-
-export const askToApprove = (what: string): Text => ({
-  en: `Ask the person to approve: gatepost approve ${what}`,
-  zh: `请用户批准：gatepost approve ${what}`,
-});
-
-export const gitUnreadable = (gate: Gate, cause: string): Advice => ({
+export const gitUnreadable = (gate: GatedAction, cause: string): Advice => ({
   message: closed(gate, `Git's state cannot be read (${cause})`, `无法读取 Git 状态（${cause}）`),
   fix: { en: "See what Git reports, and mend it: git status", zh: "请查看并修复 Git 报告的问题：git status" },
 });
 
-export const advisoryReview = (gate: Gate): Text =>
+export const advisoryReview = (gate: GatedAction): Text =>
   closed(
     gate,
     "the CodeReview report is only advisory, so a trusted review is still missing",
@@ -144,7 +129,10 @@ export const evidenceState = (evidence: EvidenceState): Text => {
   }
 };
 
-export const evidenceMissing = (gate: Gate, kinds: readonly (readonly [EvidenceKind, EvidenceState])[]): Text => {
+export const evidenceMissing = (
+  gate: GatedAction,
+  kinds: readonly (readonly [EvidenceKind, EvidenceState])[],
+): Text => {
   const list = (language: keyof Text): string =>
     kinds.map(([kind, state]) => `${kind} (${evidenceState(state)[language]})`).join("; ");
   return closed(

@@ -1,16 +1,17 @@
 // @ts-types="@types/shell-quote"
 import { parse } from "shell-quote";
-import { activeWaiver } from "../approvals/waiver.ts";
 import { sha256 } from "../core/digest.ts";
 import type { Call } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
 import { sortedJson } from "../core/json.ts";
 import { pathWithin, realPath } from "../core/paths.ts";
-import { commandOf } from "../effects/call.ts";
-import type { Task } from "../plans/flowguard/documents/terms.ts";
+import { textAt } from "../effects/call.ts";
+import { readStagingArea } from "../git/review.ts";
 import type { Project } from "../project/project.ts";
 import { worktreeOf } from "../project/root.ts";
-import { type EvidenceKind, type EvidenceRow, outranksWarning } from "./evidence.ts";
+import { codeGuardOutcome } from "./codeguard.ts";
+import { codeReviewOutcome } from "./codereview.ts";
+import { type EvidenceKind, type EvidenceRow, outranksWarning, type Owner } from "./evidence.ts";
 import * as say from "./messages.ts";
 import { evidenceHint, presentContent, recordEvidenceOf } from "./record.ts";
 import { type Outcome, testOutcome } from "./summary.ts";
@@ -34,12 +35,12 @@ function isInProject({ machine, root, worktree }: Project, directory: string): b
 
 async function testRun(
   project: Project,
-  task: Task | undefined,
+  owner: Owner | undefined,
   event: After,
   call: Call,
 ): Promise<Observation | undefined> {
   const { machine, root, config: { checks: { tests } } } = project;
-  const command = commandOf(event.tool)?.trim() ?? "";
+  const command = textAt(event.tool, "command")?.trim() ?? "";
   const configured = tests && "run" in tests ? tests : undefined;
   const run = call.effects.flatMap((effect) => effect.kind === "run" && effect.role === "test" ? [effect] : [])[0];
   const cwd = run?.cwd ?? realPath(machine, machine.cwd, event.cwd);
@@ -55,7 +56,7 @@ async function testRun(
   if (status === "failed") return seen({ result: "fail", summary: say.runFailed });
   if (exitCode === undefined || status === "unfinished") {
     // This is how every run ends on today's hosts, and all that it can change is an observed pass.
-    const last = (await evidenceHint(project, task)).tests;
+    const last = (await evidenceHint(project, owner)).tests;
     return last?.result === "pass" && !outranksWarning(last)
       ? seen({ result: "warning", summary: say.noExitCode })
       : undefined;
@@ -69,7 +70,7 @@ async function testRun(
 
 async function codeGuard({ tool, result }: After, { effects }: Call): Promise<Observation | undefined> {
   if (effects.some((effect) => effect.kind === "tool" && effect.action === "unscoped")) return undefined;
-  const { codeGuardOutcome } = await import("./codeguard.ts");
+
   return {
     ...codeGuardOutcome(tool.name, tool.input?.languages, result.status === "finished" ? result.raw : undefined),
     kind: "static_analysis",
@@ -91,10 +92,7 @@ async function codeReview(
 ): Promise<Observation | undefined> {
   const real = (path: string): string => realPath(machine, cwd, path);
   if (worktree === undefined || worktreeOf(machine, real(".")) !== worktree) return undefined;
-  const [{ codeReviewOutcome }, { readStagingArea }] = await Promise.all([
-    import("./codereview.ts"),
-    import("../git/review.ts"),
-  ]);
+
   const outcome = await codeReviewOutcome(result, { session, worktree, area: await readStagingArea(worktree), real });
   return outcome &&
     {
@@ -107,30 +105,30 @@ async function codeReview(
 
 async function observationOf(
   project: Project,
-  task: Task | undefined,
+  owner: Owner | undefined,
   event: After,
   call: Call,
 ): Promise<Observation | undefined> {
   if (CODEGUARD_TOOL.test(event.tool.name)) return await codeGuard(event, call);
-  const command = commandOf(event.tool);
-  if (command === undefined || !call.direct) return undefined;
-  return await (isCodeReview(command) ? codeReview(project, event) : testRun(project, task, event, call));
+  const command = textAt(event.tool, "command");
+  if (command === undefined || call.commands.length === 0 || !call.direct) return undefined;
+  return await (isCodeReview(command) ? codeReview(project, event) : testRun(project, owner, event, call));
 }
 
 /** Records what an agent's own test run, CodeGuard call or CodeReview run showed. Nothing when that changes nothing. */
 export async function observeResult(
   project: Project,
-  task: Task | undefined,
+  owner: Owner | undefined,
   event: After,
   call: Call,
 ): Promise<EvidenceRow | undefined> {
   if (project.worktree === undefined) return undefined;
-  const observation = await observationOf(project, task, event, call);
-  if (!observation || (project.workflow === "stages" && !task && !await activeWaiver(project))) return undefined;
+  const observation = await observationOf(project, owner, event, call);
+  if (!observation) return undefined;
 
   const { kind, producer, result, summary, subject: [label, text] } = observation;
-  const content = await presentContent(project, task);
-  const last = (await evidenceHint(project, task))[kind];
+  const content = await presentContent(project, owner);
+  const last = (await evidenceHint(project, owner))[kind];
   if (result === "warning" && last?.fingerprint === content.fingerprint && outranksWarning(last)) return undefined;
   const source = `${label}-sha256:${(await sha256(text)).slice(0, 16)}`;
   return await recordEvidenceOf(project, content, {

@@ -1,13 +1,6 @@
 import { sha256 } from "../core/digest.ts";
-import { DISK } from "../core/disk.ts";
 import { Fault } from "../core/fault.ts";
-import { replaceFile } from "../core/files.ts";
 import { surveyProject } from "../git/survey.ts";
-import { withEvidenceRow } from "../plans/flowguard/documents/evidence_table.ts";
-import { stagePath } from "../plans/flowguard/documents/stage.ts";
-import type { Task } from "../plans/flowguard/documents/terms.ts";
-import { DOCUMENTS } from "../plans/flowguard/evidence.ts";
-import { taskLine } from "../plans/flowguard/tasks.ts";
 import type { Project } from "../project/project.ts";
 import { withLock, WORK } from "../project/state.ts";
 import {
@@ -16,6 +9,7 @@ import {
   type EvidenceReport,
   type EvidenceRow,
   type EvidenceState,
+  type Owner,
   rulingRow,
 } from "./evidence.ts";
 import { changedBetween, keepManifest, keptManifest, type Manifest, manifestOf } from "./manifest.ts";
@@ -29,28 +23,27 @@ export type EvidenceEntry = Pick<EvidenceRow, "kind" | "producer" | "result" | "
 
 /** What a task's evidence is bound to at one moment; without a task, the worktree's own. */
 export interface Content {
-  readonly task: Task | undefined;
+  readonly owner: Owner | undefined;
   readonly manifest: Manifest;
   readonly fingerprint: string;
 }
 
-function contextOf(task: Task | undefined): string {
-  return task?.contextId ?? "worktree";
+function contextOf(owner: Owner | undefined): string {
+  return owner?.contextId ?? "worktree";
 }
 
 /** A `Fault` when any of it cannot be read. */
-export async function presentContent(project: Project, task: Task | undefined): Promise<Content> {
-  const [survey, line] = await Promise.all([surveyProject(project), task ? taskLine(project, task) : []]);
-  const manifest = await manifestOf(project, survey, line);
-  return { task, manifest, fingerprint: await sha256(manifest) };
+export async function presentContent(project: Project, owner: Owner | undefined): Promise<Content> {
+  const manifest = await manifestOf(await surveyProject(project), owner);
+  return { owner, manifest, fingerprint: await sha256(manifest) };
 }
 
 /** Whether each kind of evidence holds for the present content. */
-export async function loadEvidence(project: Project, task: Task | undefined): Promise<EvidenceReport> {
+export async function loadEvidence(project: Project, owner: Owner | undefined): Promise<EvidenceReport> {
   try {
     const [{ manifest, fingerprint }, rows] = await Promise.all([
-      presentContent(project, task),
-      evidenceRows(project, contextOf(task)),
+      presentContent(project, owner),
+      evidenceRows(project, contextOf(owner)),
     ]);
     const changes = new Map<string, string[]>();
     const changedSince = (earlier: string): string[] => {
@@ -75,20 +68,17 @@ export async function loadEvidence(project: Project, task: Task | undefined): Pr
 
 /** Stores a row about `content`. The stores alone decide the gates. */
 export function storeEvidence(project: Project, content: Content, entry: EvidenceEntry): Promise<EvidenceRow> {
-  const { task, manifest, fingerprint } = content;
+  const { owner, manifest, fingerprint } = content;
   const id = `${entry.kind}-${crypto.randomUUID().slice(-12)}`;
   keepManifest(project, MANIFESTS, fingerprint, manifest);
-  return addEvidenceRow(project, { id, context: contextOf(task), ...entry, fingerprint });
+  return addEvidenceRow(project, { id, context: contextOf(owner), ...entry, fingerprint });
 }
 
-/** Stores a row about `content`, and copies it into the task's stage document for those who review the change. */
+/** Stores a row about `content`, and lets its owner note it. */
 export function recordEvidenceOf(project: Project, content: Content, entry: EvidenceEntry): Promise<EvidenceRow> {
   return withLock(project, async () => {
     const row = await storeEvidence(project, content, entry);
-    if (project.workflow !== "stages" || !content.task) return row;
-    const path = `${project.root}/${stagePath(content.task.id, DOCUMENTS[row.kind])}`;
-    const text = DISK.exactText(path);
-    if (text !== undefined) replaceFile(path, withEvidenceRow(text, row));
+    content.owner?.note(row);
     return row;
   });
 }
@@ -96,18 +86,18 @@ export function recordEvidenceOf(project: Project, content: Content, entry: Evid
 /** Records a row about the present content. */
 export async function recordEvidence(
   project: Project,
-  task: Task | undefined,
+  owner: Owner | undefined,
   entry: EvidenceEntry,
 ): Promise<EvidenceRow> {
-  return await recordEvidenceOf(project, await presentContent(project, task), entry);
+  return await recordEvidenceOf(project, await presentContent(project, owner), entry);
 }
 
 /** The last word on each kind, without asking Git whether it is still fresh. */
 export async function evidenceHint(
   project: Project,
-  task: Task | undefined,
+  owner: Owner | undefined,
 ): Promise<Partial<Record<EvidenceKind, EvidenceRow>>> {
-  const rows = await evidenceRows(project, contextOf(task));
+  const rows = await evidenceRows(project, contextOf(owner));
   return Object.fromEntries(EVIDENCE_KINDS.flatMap((kind) => {
     const row = rulingRow(rows.filter((row) => row.kind === kind));
     return row ? [[kind, row]] : [];

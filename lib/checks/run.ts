@@ -1,10 +1,9 @@
 import { sha256 } from "../core/digest.ts";
 import type { Text } from "../core/text.ts";
-import type { Task } from "../plans/flowguard/documents/terms.ts";
 import type { Check, CheckKind } from "../project/checks_config.ts";
 import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
-import { CHECK } from "./evidence.ts";
+import { CHECK, type Owner } from "./evidence.ts";
 import { changedBetween } from "./manifest.ts";
 import * as say from "./messages.ts";
 import { runShell } from "./process_tree.ts";
@@ -66,21 +65,21 @@ export async function runCheck(
 /** Runs a check and records it for each of `owners`: a task, or nothing for the worktree itself. */
 export async function checkAndRecord(
   project: Project,
-  owners: readonly (Task | undefined)[],
+  owners: readonly (Owner | undefined)[],
   kind: CheckKind,
   check: RunnableCheck,
   show: (chunk: Uint8Array) => void,
 ): Promise<CheckOutcome> {
   const { language } = project;
   const entry = { kind, producer: CHECK, source: `command-sha256:${(await sha256(check.run)).slice(0, 16)}` };
-  const contents = await Promise.all(owners.map((task) => presentContent(project, task)));
+  const contents = await Promise.all(owners.map((owner) => presentContent(project, owner)));
   // If we are killed from here on, the earlier pass is gone all the same.
   for (const content of contents) {
     await storeEvidence(project, content, { ...entry, result: "warning", summary: say.unfinished[language] });
   }
   const outcome = await runCheck(project, kind, check, show, async () => {
-    const changes = contents.map(async ({ task, manifest }) =>
-      changedBetween(manifest, (await presentContent(project, task)).manifest)
+    const changes = contents.map(async ({ owner, manifest }) =>
+      changedBetween(manifest, (await presentContent(project, owner)).manifest)
     );
     return [...new Set((await Promise.all(changes)).flat())];
   });

@@ -8,6 +8,7 @@ import { emit } from "../core/stdio.ts";
 import { joinText, printable, type Text } from "../core/text.ts";
 import { isAgentTerminal } from "../hosts/agent_shell.ts";
 import { taskOption } from "../plans/flowguard/messages.ts";
+import { agendaOf } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 
 const say = {
@@ -56,17 +57,17 @@ function report(invocation: Invocation, result: Result, lines: readonly Text[], 
   const approved = result === "approved" ? question?.items.map(({ name }) => name) : [];
   const ok = result !== "declined";
   const message = joinText(lines)[invocation.language];
-  invocation.report({ ok, result, task: question?.task?.id, approved, message }, lines);
+  invocation.report({ ok, result, task: question?.owner?.id, approved, message }, lines);
   return ok ? 0 : 2;
 }
 
 /** `confirm()` would turn down "yes". A terminal hands over one line for each read. */
-function ask(invocation: Invocation, { task, items }: Question): boolean {
+function ask(invocation: Invocation, { owner, items }: Question): boolean {
   const { language, paint } = invocation;
   for (const item of items.filter(({ text }) => text)) {
     invocation.say(`${paint("bold", item.summary[language])}\n${quoted(invocation, item)}\n`);
   }
-  invocation.say(paint("bold", heading(task?.id)[language]));
+  invocation.say(paint("bold", heading(owner?.id)[language]));
   for (const { summary } of items) invocation.say(`  ${summary[language]}`);
   emit(screenOf(invocation), say.question[language]);
   const line = new Uint8Array(4096);
@@ -91,21 +92,21 @@ export const command: Command = {
     'gatepost approve waiver --reason "fix a typo"',
   ],
   async run(invocation: Invocation): Promise<number> {
-    const project = invocation.project();
+    const agenda = await agendaOf(invocation.project());
     const options = Object.fromEntries(REQUEST_OPTIONS.map((name) => [name, invocation.value(name)]));
     const request: Request = { ...options, words: invocation.args };
     const onTerminal = Deno.stdin.isTerminal() && screenOf(invocation).isTerminal();
     if (!onTerminal || isAgentTerminal(invocation.machine)) {
-      if (await claimDialog(project, request)) return report(invocation, "left_to_hook", [say.leftToHook]);
-      checkRequest(project, request);
+      if (await claimDialog(agenda, request)) return report(invocation, "left_to_hook", [say.leftToHook]);
+      checkRequest(agenda, request);
       throw new Fault("approval_needs_person", say.needsTerminal, say.personRuns(approveCommand(request)), 2);
     }
-    const question = await prepareQuestion(project, request);
+    const question = await prepareQuestion(agenda, request);
     const asks = question.items.length > 0;
     if (asks) {
       if (!ask(invocation, question)) return report(invocation, "declined", [say.declined], question);
-      await recordAnswer(project, { ...request, task: question.task?.id }, question.digest, "terminal");
+      await recordAnswer(agenda, { ...request, task: question.owner?.id }, question.digest, "terminal");
     }
-    return report(invocation, asks ? "approved" : "nothing_to_approve", await outcome(project, question), question);
+    return report(invocation, asks ? "approved" : "nothing_to_approve", await outcome(agenda, question), question);
   },
 };

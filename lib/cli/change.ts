@@ -3,6 +3,8 @@ import { oneOf, required } from "../core/usage.ts";
 import { archiveProposal, openProposal } from "../plans/openlogos/lifecycle.ts";
 import { proposalPath } from "../plans/openlogos/location.ts";
 import { requireLogosConfig } from "../plans/openlogos/modules.ts";
+import { OPENLOGOS } from "../plans/openlogos/source.ts";
+import { projectWith } from "../policy/presets.ts";
 import type { Command } from "../project/command.ts";
 import { withLock } from "../project/state.ts";
 
@@ -46,7 +48,7 @@ export const command: Command = {
   async run(invocation): Promise<number> {
     const action = oneOf("<action>", invocation.args[0], ["new", "archive"]);
     const slug = required("<slug>", invocation.args[1]);
-    const project = invocation.project("proposals");
+    const project = projectWith(invocation, OPENLOGOS);
     requireLogosConfig(project);
     if (action === "archive") {
       const path = await withLock(project, () => archiveProposal(project, slug, new Date()));

@@ -1,12 +1,12 @@
-import { activeWaiver } from "../approvals/waiver.ts";
 import { configure } from "../checks/messages.ts";
 import { runChecks } from "../checks/progress.ts";
 import { checkAndRecord } from "../checks/run.ts";
 import { Fault } from "../core/fault.ts";
 import type { Text } from "../core/text.ts";
 import { oneOf } from "../core/usage.ts";
-import type { Task } from "../plans/flowguard/documents/terms.ts";
-import { chooseTask } from "../plans/flowguard/tasks.ts";
+import { FLOWGUARD } from "../plans/flowguard/source.ts";
+import { checkOwners } from "../policy/content.ts";
+import { projectWith } from "../policy/presets.ts";
 import { CHECK_KINDS, type CheckKind } from "../project/checks_config.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
@@ -28,18 +28,6 @@ const say = {
   }),
 };
 
-/** Under a waiver the commit may come from a session with no task, so the worktree gets the evidence as well. */
-async function ownersOf(project: Project, id: string | undefined): Promise<(Task | undefined)[]> {
-  if (project.workflow !== "stages") return [undefined];
-  if (!await activeWaiver(project)) return [await chooseTask(project, id)];
-  try {
-    return [await chooseTask(project, id), undefined];
-  } catch (error) {
-    if (id === undefined && error instanceof Fault) return [undefined];
-    throw error;
-  }
-}
-
 function kindsOf({ config }: Project, args: readonly string[]): CheckKind[] {
   const named = [...new Set(args.map((word) => oneOf("KIND", word, CHECK_KINDS)))];
   const kinds = named.length > 0 ? named : CHECK_KINDS.filter((kind) => config.checks[kind]);
@@ -56,9 +44,9 @@ export const command: Command = {
   examples: ["gatepost check", "gatepost check tests static_analysis"],
   async run(invocation: Invocation): Promise<number> {
     const id = invocation.value("task");
-    const project = invocation.project(id === undefined ? undefined : "stages");
+    const project = id === undefined ? invocation.project() : projectWith(invocation, FLOWGUARD);
     const kinds = kindsOf(project, invocation.args);
-    const owners = await ownersOf(project, id);
+    const owners = await checkOwners(project, id);
     const report = await runChecks(
       invocation,
       project.config.checks,

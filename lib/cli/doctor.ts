@@ -11,6 +11,7 @@ import { WIRING_RECORD } from "../hosts/wiring_record.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import { findProject, type Project, shownPath } from "../project/project.ts";
 import { readStore } from "../project/store.ts";
+import { withSupervisor } from "../supervisor/switch.ts";
 import { projectFindings } from "./health.ts";
 import { adviceLines } from "./wiring.ts";
 
@@ -93,8 +94,8 @@ function hostLine(project: Project, { title, through, file, refuses, lastCall }:
 async function run(invocation: Invocation): Promise<number> {
   const { machine } = invocation;
   // `invocation.project()` refuses a broken gatepost.yaml, which here is a finding.
-  const project = await findProject(machine, machine.cwd) ?? invocation.project();
-  const own = projectFindings(project);
+  const project = await withSupervisor(await findProject(machine, machine.cwd) ?? invocation.project());
+  const own = await projectFindings(project);
   const usable = !own.some(({ code }) => code === "state_unwritable");
   const { hosts: recorded, gitHooks } = usable ? await readStore(project, WIRING_RECORD) : WIRING_RECORD.empty;
   if (gitHooks && project.worktree) own.push(...await gitHookFindings(project));

@@ -2,21 +2,12 @@ import { Fault, type Finding, finding } from "../core/fault.ts";
 import { removeFile, replaceFile } from "../core/files.ts";
 import { isSandboxed } from "../hosts/installed.ts";
 import * as say from "../hosts/messages.ts";
-import { guardFindings } from "../plans/openlogos/plans.ts";
-import type { CheckKind } from "../project/checks_config.ts";
-import type { Workflow } from "../project/config.ts";
+import { plansOf, policyOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
 import { makeStateDir, WORK } from "../project/state.ts";
 
-/** The checks that a workflow is not much use without. */
-const EXPECTED: Readonly<Record<Workflow, readonly CheckKind[]>> = {
-  stages: ["tests", "static_analysis"],
-  checks: ["tests"],
-  proposals: [],
-};
-
-export function checkFindings({ workflow, config }: Project): Finding[] {
-  const missing = EXPECTED[workflow].filter((kind) => !config.checks[kind]);
+export function checkFindings(project: Project): Finding[] {
+  const missing = policyOf(project).expects.filter((kind) => !project.config.checks[kind]);
   return missing.length > 0 ? [finding("checks_unconfigured", say.checksMissing(missing))] : [];
 }
 
@@ -36,12 +27,12 @@ function stateFindings(project: Project): Finding[] {
 }
 
 /** What is wrong with the project itself, whichever host calls. */
-export function projectFindings(project: Project): Finding[] {
+export async function projectFindings(project: Project): Promise<Finding[]> {
   const { broken, configured } = project;
   const config = broken
     ? [finding("config_invalid", { message: broken.text, fix: broken.fix ?? say.makeReadable })]
     : configured
     ? checkFindings(project)
     : [finding("config_missing", say.configMissing)];
-  return [...config, ...guardFindings(project), ...stateFindings(project)];
+  return [...config, ...(await plansOf(project))?.findings?.(project) ?? [], ...stateFindings(project)];
 }

@@ -1,7 +1,8 @@
+import { oneOf } from "../core/usage.ts";
+import { runGitHook } from "../hook/git.ts";
 import { runHook } from "../hook/pipeline.ts";
 import { HOST_NAMES } from "../hosts/registry.ts";
 import type { Command } from "../project/command.ts";
-import { oneOf } from "../core/usage.ts";
 
 const say = {
   hookSummary: {
@@ -33,6 +34,6 @@ export const command: Command = {
     if (git === undefined) {
       return await runHook(machine, host && oneOf("--host", host, HOST_NAMES) || undefined, flag("opt-in"));
     }
-    return await (await import("../hook/git.ts")).runGitHook(machine, oneOf("--git", git, ["pre-commit", "pre-push"]));
+    return await runGitHook(machine, oneOf("--git", git, ["pre-commit", "pre-push"]));
   },
 };

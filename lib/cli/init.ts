@@ -9,14 +9,15 @@ import { inspectHost, isInstalled } from "../hosts/inspect.ts";
 import { planWiring, type WiringPlan } from "../hosts/plan.ts";
 import { HOST_NAMES, type HostName, HOSTS } from "../hosts/registry.ts";
 import { saveWiring, WIRING_RECORD, withWiringLock } from "../hosts/wiring_record.ts";
-import { importStages } from "../plans/flowguard/board.ts";
 import { hasChineseStages } from "../plans/flowguard/discovery.ts";
+import { adoptPlans } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import { WORKFLOWS } from "../project/config.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { findRoot, LEGACY_STATE, worktreeOf } from "../project/root.ts";
 import { withLock } from "../project/state.ts";
 import { readStore } from "../project/store.ts";
+import { withSupervisor } from "../supervisor/switch.ts";
 import { checkFindings } from "./health.ts";
 import { exampleRefusal, starterFiles } from "./starter.ts";
 import { adviceLines, carryOut, DRY_RUN_OPTION, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
@@ -98,7 +99,7 @@ async function plannedProject(invocation: Invocation): Promise<Project> {
   // A repository inside another project becomes a project of its own when a person runs `init` in it.
   const [root = folder] = [findRoot(machine, folder, "any") ?? [], worktreeOf(machine, folder) ?? []].flat()
     .sort((one, other) => other.length - one.length);
-  const project = await openProject(machine, root);
+  const project = await withSupervisor(await openProject(machine, root));
   if (project.broken) throw project.broken;
   if (project.root === realPath(machine, machine.cwd, machine.home)) {
     throw new Fault("no_project", say.homeIsNoProject(project.root), say.chooseProject);
@@ -176,7 +177,7 @@ async function run(invocation: Invocation): Promise<number> {
   const project = await openProject(planned.machine, planned.root);
   const faults = [...wiring.faults];
   try {
-    await importStages(project, "worktree");
+    await adoptPlans(project);
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     faults.push(error);

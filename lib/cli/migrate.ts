@@ -1,8 +1,9 @@
-import { DISK } from "../core/disk.ts";
 import { Fault } from "../core/fault.ts";
 import { createFile } from "../core/files.ts";
 import { listed, type Text } from "../core/text.ts";
 import { planMigration } from "../plans/flowguard/migration.ts";
+import { FLOWGUARD } from "../plans/flowguard/source.ts";
+import { projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import { withLock } from "../project/state.ts";
 
@@ -41,11 +42,11 @@ export const command: Command = {
   reports: true,
   examples: ["gatepost migrate", "gatepost migrate --apply"],
   run(invocation: Invocation): Promise<number> {
-    const project = invocation.project("stages");
+    const project = projectWith(invocation, FLOWGUARD);
     const { root, machine: { disk } } = project;
     const apply = invocation.flag("apply") && !invocation.flag("dry-run");
     return withLock(project, () => {
-      const moves = planMigration(disk, root, (path) => DISK.exactText(`${root}/${path}`));
+      const moves = planMigration(disk, root, (path) => disk.exactText(`${root}/${path}`));
       const taken = (paths: string[]): Fault => new Fault("migration_failed", say.inTheWay(paths), say.moveAway);
       const existing = moves.map(({ to }) => to).filter((to) => disk.kind(`${root}/${to}`) !== "missing");
       if (existing.length > 0) throw taken(existing);

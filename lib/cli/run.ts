@@ -1,12 +1,13 @@
-import { seeHelp } from "../approvals/messages.ts";
 import { causeOf, Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
+import { seeHelp } from "../core/messages.ts";
 import { emit } from "../core/stdio.ts";
 import { printable, printableJson, type Text } from "../core/text.ts";
 import { VERSION } from "../core/version.ts";
 import { nearest } from "../core/words.ts";
 import { makeInvocation } from "../project/command.ts";
 import { findProject, type Project } from "../project/project.ts";
+import { withSupervisor } from "../supervisor/switch.ts";
 import { parseArguments } from "./arguments.ts";
 import { commandHelp, COMMANDS, overallHelp } from "./commands.ts";
 
@@ -42,7 +43,7 @@ async function dispatch(machine: Machine, project: Project | undefined, argv: re
 export async function runCli(machine: Machine, argv: readonly string[]): Promise<number> {
   let project: Project | undefined;
   try {
-    project = await findProject(machine, machine.cwd);
+    project = await withSupervisor(await findProject(machine, machine.cwd));
     return await dispatch(machine, project, argv);
   } catch (error) {
     const fault = error instanceof Fault ? error : new Fault("internal_error", say.bug(causeOf(error)));

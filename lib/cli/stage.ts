@@ -2,11 +2,13 @@ import { Fault } from "../core/fault.ts";
 import type { Text } from "../core/text.ts";
 import { oneOf, required } from "../core/usage.ts";
 import { stageAdvice } from "../plans/flowguard/advice.ts";
-import { importStages } from "../plans/flowguard/board.ts";
 import { stagesNamed, stageWords } from "../plans/flowguard/documents/stage.ts";
+import { importStages } from "../plans/flowguard/import.ts";
 import { fixThenRun, issueList, readOnly, taskOption } from "../plans/flowguard/messages.ts";
 import { issueData, stageArguments, startStages, submitStages } from "../plans/flowguard/moves.ts";
+import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { chooseTask } from "../plans/flowguard/tasks.ts";
+import { projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 
 const say = {
@@ -40,7 +42,7 @@ export const command: Command = {
     const action = oneOf("<action>", word, ["start", "submit"]);
     required("STAGE", words[0]);
     const stages = stageArguments(words);
-    const project = invocation.project("stages");
+    const project = projectWith(invocation, FLOWGUARD);
     await importStages(project, "committed");
     const task = await chooseTask(project, invocation.value("task"));
     if (task.type === "read_only") {

@@ -1,8 +1,6 @@
 import { evidenceState } from "../checks/messages.ts";
+import { next as nextText } from "../core/messages.ts";
 import { printable, type Text } from "../core/text.ts";
-import { stageRows } from "../plans/flowguard/briefing.ts";
-import { next as nextText, task as taskText } from "../plans/flowguard/messages.ts";
-import { activeProposal } from "../plans/openlogos/plans.ts";
 import { type Overview, overviewOf, stepAfter } from "../policy/overview.ts";
 import { callersOf } from "../project/callers.ts";
 import type { Command, Invocation } from "../project/command.ts";
@@ -21,11 +19,7 @@ const say = {
     en: `Waiver until the next commit: ${printable(reason)}`,
     zh: `豁免有效至下一次提交：${printable(reason)}`,
   }),
-  proposal: (slug: string, step: string): Text => ({
-    en: `Proposal ${printable(slug)}, at step ${step}`,
-    zh: `提案 ${printable(slug)}，当前步骤 ${step}`,
-  }),
-  stages: { en: "Stages", zh: "阶段" },
+
   evidence: { en: "Evidence", zh: "证据" },
   gates: { en: "Gates", zh: "门禁" },
   open: { en: "open", zh: "已开" },
@@ -82,8 +76,7 @@ export const command: Command = {
     const project = invocation.project();
     const { workflow, root, language } = project;
     const overview = await overviewOf(project, (await callersOf(project, Deno.args)).at(-1));
-    const { task, waiver, stages, evidence } = overview;
-    const proposal = activeProposal(project);
+    const { waiver, standing, evidence } = overview;
     const next = await stepAfter(project, overview.gates.code, overview.gates.commit);
 
     const gates = Object.fromEntries(
@@ -102,19 +95,18 @@ export const command: Command = {
     invocation.report({
       workflow,
       root,
-      task,
       waiver,
-      proposal,
-      stages,
+      stages: [],
+      ...standing?.data,
       evidence: kinds,
       gates,
       next: next.text[language],
     }, [
       say.heading(workflow, root),
-      ...task ? [taskText(task)] : [],
+      ...standing?.lines ?? [],
       ...waiver ? [say.waiver(waiver.reason)] : [],
-      ...proposal ? [say.proposal(proposal.slug, proposal.step)] : [],
-      ...table(invocation, say.stages, stageRows(project, overview)),
+
+      ...standing?.table ? table(invocation, standing.table.title, standing.table.rows) : [],
       ...table(invocation, say.evidence, evidenceRows(project, overview)),
       ...table(invocation, say.gates, gateRows(project, overview)),
       "",

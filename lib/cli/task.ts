@@ -4,10 +4,13 @@ import { listed, type Text } from "../core/text.ts";
 import { oneOf, required } from "../core/usage.ts";
 import { stageAdvice } from "../plans/flowguard/advice.ts";
 import { bindTask, closeTask, specTerms } from "../plans/flowguard/binding.ts";
-import { importStages, nextStage, openStages } from "../plans/flowguard/board.ts";
+import { nextStage, openStages } from "../plans/flowguard/board.ts";
 import { TASK_TYPES, type Terms } from "../plans/flowguard/documents/terms.ts";
+import { importStages } from "../plans/flowguard/import.ts";
 import { startOrResume } from "../plans/flowguard/messages.ts";
+import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { chooseTask, isOpen, listTasks } from "../plans/flowguard/tasks.ts";
+import { projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 
@@ -112,7 +115,7 @@ export const command: Command = {
   async run(invocation: Invocation): Promise<number> {
     const [word, id] = invocation.args;
     const action = oneOf("<action>", word, ["start", "resume", "list", "done", "drop"]);
-    const project = invocation.project("stages");
+    const project = projectWith(invocation, FLOWGUARD);
     const terms = givenTerms(project, invocation);
     if (action !== "start" && Object.keys(terms).length > 0) throw new Fault("usage", say.onlyForStart);
     await importStages(project, "committed");

@@ -1,11 +1,14 @@
 import type { Text } from "../core/text.ts";
 import { stageAdvice, stagesInPlay } from "../plans/flowguard/advice.ts";
-import { importStages, openStages } from "../plans/flowguard/board.ts";
+import { openStages } from "../plans/flowguard/board.ts";
 import { STAGE_IDS, type StageId, stageWords } from "../plans/flowguard/documents/stage.ts";
 import type { Task } from "../plans/flowguard/documents/terms.ts";
+import { importStages } from "../plans/flowguard/import.ts";
 import { fixThenRun, issueList, taskOption } from "../plans/flowguard/messages.ts";
 import { issueData, stageArguments, submissionIssues } from "../plans/flowguard/moves.ts";
+import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { chooseTask } from "../plans/flowguard/tasks.ts";
+import { projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 
@@ -38,7 +41,7 @@ export const command: Command = {
   examples: ["gatepost validate", "gatepost validate 01 04 --task fix-login"],
   async run(invocation: Invocation): Promise<number> {
     const named = stageArguments(invocation.args);
-    const project = invocation.project("stages");
+    const project = projectWith(invocation, FLOWGUARD);
     await importStages(project, "committed");
     const task = await chooseTask(project, invocation.value("task"));
     const stages = named.length > 0 ? named : await dueStages(project, task);

@@ -1,14 +1,14 @@
 import { inCleanCheckout, uncommittedFiles } from "../checks/checkout.ts";
 import { changedBetween } from "../checks/manifest.ts";
 import { configure } from "../checks/messages.ts";
-import { runChecks } from "../checks/progress.ts";
+import { type CheckResult, runChecks } from "../checks/progress.ts";
 import { presentContent } from "../checks/record.ts";
 import { runCheck } from "../checks/run.ts";
 import { Fault } from "../core/fault.ts";
 import { done, failed } from "../core/progress.ts";
 import { listed, printable, type Text } from "../core/text.ts";
 import { required } from "../core/usage.ts";
-import { openRange, planFinding } from "../policy/verify.ts";
+import { openRange, verifyRange } from "../policy/verify.ts";
 import { COMMIT_CHECKS } from "../project/checks_config.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
@@ -58,27 +58,29 @@ async function run(invocation: Invocation): Promise<number> {
   const { language } = invocation;
   const revision = required("--base", invocation.value("base"));
   const range = await openRange(invocation.project(), revision);
-  const { base, head, policy } = range;
+  const { base, head, project: policy } = range;
   const hasChecks = COMMIT_CHECKS.some((kind) => policy.config.checks[kind]);
   if (range.adopting && !hasChecks) throw new Fault("check_not_configured", say.nothingToVerify, configure("tests"));
 
-  const plan = await planFinding(range);
-  const line = plan.ok ? done("plan", plan.message) : failed("plan", plan.message, plan.fix);
-  invocation.say(invocation.paint(plan.ok ? "green" : "red", line[language]));
-
-  const uncommitted = hasChecks ? await uncommittedFiles(policy) : [];
-  if (!hasChecks) invocation.say(say.noChecks);
-  if (uncommitted.length > 0) invocation.say(say.usingClone(uncommitted));
-  const results = uncommitted.length > 0
-    ? await inCleanCheckout(policy, head, (clean) => rerun(invocation, clean))
-    : await rerun(invocation, policy);
-
-  const ok = plan.ok && results.ok;
-  const { workflow } = policy;
-  invocation.report(
-    { ok, base, head, workflow, plan: { ok: plan.ok, message: plan.message[language] }, checks: results.checks },
-    [ok ? say.passed(revision) : say.notPassed(revision)],
-  );
+  let plan: object | undefined;
+  let checks: CheckResult[] = [];
+  const ok = await verifyRange(range, (found) => {
+    plan = { ok: found.ok, message: found.message[language] };
+    const line = found.ok ? done("plan", found.message) : failed("plan", found.message, found.fix);
+    invocation.say(invocation.paint(found.ok ? "green" : "red", line[language]));
+  }, async () => {
+    const uncommitted = hasChecks ? await uncommittedFiles(policy) : [];
+    if (!hasChecks) invocation.say(say.noChecks);
+    if (uncommitted.length > 0) invocation.say(say.usingClone(uncommitted));
+    const results = uncommitted.length > 0
+      ? await inCleanCheckout(policy, head, (clean) => rerun(invocation, clean))
+      : await rerun(invocation, policy);
+    checks = results.checks;
+    return results.ok;
+  });
+  invocation.report({ ok, base, head, workflow: policy.workflow, plan, checks }, [
+    ok ? say.passed(revision) : say.notPassed(revision),
+  ]);
   return ok ? 0 : 1;
 }
 

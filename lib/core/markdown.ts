@@ -19,6 +19,25 @@ export function* linesOf(document: string): Generator<Line> {
   }
 }
 
+/** Tells prose from HTML comments and fenced code, whose fences `open` and `close` it. */
+export function* scan(lines: Iterable<Line>): Generator<["prose" | "comment" | "open" | "code" | "close", Line]> {
+  let fence: string | undefined;
+  let commented = false;
+  for (const line of lines) {
+    const mark = commented ? undefined : /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line.text)?.[1];
+    if (fence !== undefined) {
+      if (mark?.startsWith(fence) && line.text.trim() === mark) fence = undefined;
+      yield [fence ? "code" : "close", line];
+    } else if (mark) {
+      fence = mark;
+      yield ["open", line];
+    } else if (commented || /^\s*<!--/.test(line.text)) {
+      commented = !line.text.includes("-->");
+      yield ["comment", line];
+    } else yield ["prose", line];
+  }
+}
+
 /** The ending that new lines of this document should have. */
 export function lineEnding(document: string): string {
   return /\r\n?|\n/.exec(document)?.[0] ?? "\n";
@@ -64,24 +83,12 @@ export interface Section {
 export function splitSections(text: string): Section[] {
   let section: Section = { title: "", lines: [], fences: [] };
   const sections = [section];
-  let fence: string | undefined;
-  let commented = false;
-  for (const { text: raw } of linesOf(text)) {
-    const mark = commented ? undefined : /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(raw)?.[1];
-    if (fence !== undefined) {
-      if (mark?.startsWith(fence) && raw.trim() === mark) fence = undefined;
-      else section.fences.at(-1)?.push(raw);
-    } else if (mark) {
-      fence = mark;
-      section.fences.push([]);
-    } else if (commented || raw.trimStart().startsWith("<!--")) {
-      commented = !raw.includes("-->");
-    } else if (/^##\s/.test(raw)) {
-      section = { title: raw.slice(2).trim(), lines: [], fences: [] };
-      sections.push(section);
-    } else {
-      section.lines.push(raw.trimEnd());
-    }
+  for (const [part, { text: raw }] of scan(linesOf(text))) {
+    if (part === "open") section.fences.push([]);
+    else if (part === "code") section.fences.at(-1)?.push(raw);
+    else if (part === "prose" && /^##\s/.test(raw)) {
+      sections.push(section = { title: raw.slice(2).trim(), lines: [], fences: [] });
+    } else if (part === "prose") section.lines.push(raw.trimEnd());
   }
   return sections;
 }

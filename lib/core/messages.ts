@@ -1,3 +1,4 @@
+import type { GatedAction } from "./refusal.ts";
 import { printable, type Text } from "./text.ts";
 
 export const notOneOf = (what: string, given: string, choices: readonly string[]): Text => ({
@@ -72,3 +73,26 @@ export const tooLarge = (path: string, mebibytes: number): Text => ({
 });
 
 export const seeDoctor: Text = { en: "Ask the person to run: gatepost doctor", zh: "请用户运行：gatepost doctor" };
+
+const CLOSED: Readonly<Record<GatedAction, Text>> = {
+  test_write: { en: "Tests are closed", zh: "测试门禁未开" },
+  code_write: { en: "Code is closed", zh: "代码门禁未开" },
+  git_commit: { en: "Commits are closed", zh: "提交门禁未开" },
+  release: { en: "Releases are closed", zh: "发布门禁未开" },
+};
+
+export function closed(gate: GatedAction, en: string, zh: string): Text {
+  return { en: `${CLOSED[gate].en}: ${en}.`, zh: `${CLOSED[gate].zh}：${zh}。` };
+}
+
+export const askToApprove = (what: string): Text => ({
+  en: `Ask the person to approve: gatepost approve ${what}`,
+  zh: `请用户批准：gatepost approve ${what}`,
+});
+
+export const seeHelp = (name: string): Text => {
+  const command = ["gatepost", name, "--help"].filter(Boolean).join(" ");
+  return { en: `Run: ${command}`, zh: `请运行：${command}` };
+};
+
+export const next = (step: Text): Text => ({ en: `Next: ${step.en}`, zh: `下一步：${step.zh}` });

@@ -29,7 +29,7 @@ export function faultRefusal({ code, text, fix }: Fault): Refusal {
   return refuse(code, { message: text, fix: fix ?? say.seeDoctor, needsPerson: true }, "spec_write");
 }
 
-export type Gate = "test_write" | "code_write" | "git_commit" | "release";
+export type GatedAction = "test_write" | "code_write" | "git_commit" | "release";
 
 const NO_DETOUR: Text = {
   en: "Do not try another tool or command to get around this. If the fix is not yours to make, ask the person.",

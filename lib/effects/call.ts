@@ -1,10 +1,11 @@
-import type { Call, Effect, UnknownEffect, WriteEffect } from "../core/effect.ts";
+import type { Action, Call, Effect, UnknownEffect, WriteEffect } from "../core/effect.ts";
 import type { ToolUse } from "../core/event.ts";
 import type { Machine } from "../core/machine.ts";
 import { expandHome, realPath } from "../core/paths.ts";
-import { toolNamed } from "../hosts/tools.ts";
+import { gitAlias } from "../git/queries.ts";
 import type { Config } from "../project/config.ts";
 import { worktreeOf } from "../project/root.ts";
+import { isPlainRead } from "../shell/plain_read.ts";
 import { patchPaths } from "./patch.ts";
 import { rewritten } from "./rewrite.ts";
 
@@ -16,16 +17,12 @@ export interface CallContext {
   readonly cwd: string;
   readonly root: string;
   readonly config: Config;
+  toolNamed(name: string): Tool | undefined;
 }
 
-function textAt({ input }: ToolUse, ...keys: string[]): string | undefined {
+export function textAt({ input }: ToolUse, ...keys: string[]): string | undefined {
   const value = keys.map((key) => input?.[key]).find((given) => given !== undefined && given !== null);
   return typeof value === "string" && value.trim() !== "" ? value : undefined;
-}
-
-/** The shell command that a call would run, if it is a call of a command tool. */
-export function commandOf(tool: ToolUse): string | undefined {
-  return toolNamed(tool.name)?.kind === "command" ? textAt(tool, "command") : undefined;
 }
 
 /** Where a command tool is told to run, from the event's directory. */
@@ -72,15 +69,12 @@ function patchEffects(tool: ToolUse, context: CallContext): Effect[] {
 }
 
 async function shellCall(tool: ToolUse, dialect: ToolUse["dialect"], context: CallContext): Promise<Call> {
-  const command = commandOf(tool);
+  const command = textAt(tool, "command");
   if (command === undefined) return whole(unknown(tool, "input"));
   const { machine, root, config: { commands } } = context;
-  const { isPlainRead } = await import("../shell/plain_read.ts");
+
   if (dialect === "bash" && isPlainRead(command, [...commands.test, ...commands.release])) return whole([]);
-  const [{ analyseCommand }, { gitAlias }] = await Promise.all([
-    import("../shell/analyse.ts"),
-    import("../git/queries.ts"),
-  ]);
+  const { analyseCommand } = await import("../shell/analyse.ts");
   const cwd = locate(context, directoryOf(tool));
   const deadline = performance.now() + ANALYSIS_MS;
   return await analyseCommand(command, { machine, cwd, root, dialect, commands, gitAlias, patchPaths, deadline });
@@ -98,7 +92,7 @@ function inScope(tool: ToolUse, context: CallContext): boolean {
 
 async function wholeCall(tool: ToolUse, context: CallContext): Promise<Call> {
   const { name } = tool;
-  const known = toolNamed(name);
+  const known = context.toolNamed(name);
   switch (known?.kind) {
     case "read":
       return whole([]);
@@ -137,3 +131,9 @@ export function withoutDevices({ platform }: Machine, effects: readonly Effect[]
     return ALIAS.test(path) ? [{ kind: "unknown", why: "target", program: path, text: path }] : [effect];
   });
 }
+
+export type Tool =
+  | { readonly kind: "read" | "file" | "patch" }
+  | { readonly kind: "command"; readonly dialect?: "powershell" }
+  /** Acts on the whole worktree that its `path` names. */
+  | { readonly kind: "scoped"; readonly action: Action };

@@ -1,3 +1,6 @@
+import { basename, dirname } from "pathe";
+import type { Disk } from "../core/disk.ts";
+import type { Project } from "../project/project.ts";
 import { headCommit } from "./queries.ts";
 import { git, gitBytes, gitList, linesOf } from "./run.ts";
 
@@ -91,4 +94,35 @@ export async function headMoves(cwd: string): Promise<HeadMove[]> {
       return { commit, action, record };
     },
   );
+}
+
+/** The files that a commit has at or below some paths of `root`, to be read as the worktree is. */
+export async function diskAt(root: string, commit: string, paths: readonly string[]): Promise<Disk> {
+  const files = await committedFiles(root, commit, paths);
+  const blobs = await blobTexts(root, files);
+  const texts = new Map(files.map(({ path }, index) => [`${root}/${path}`, blobs[index] ?? ""]));
+  const folders = new Map<string, Set<string>>();
+  for (let path of texts.keys()) {
+    for (; path !== root; path = dirname(path)) {
+      folders.set(dirname(path), (folders.get(dirname(path)) ?? new Set<string>()).add(basename(path)));
+    }
+  }
+  return {
+    kind: (path) => texts.has(path) ? "file" : folders.has(path) ? "directory" : "missing",
+    list: (folder) => [...folders.get(folder) ?? []].sort(),
+    readLink: () => undefined,
+    readText: (path) => texts.get(path),
+    exactText: (path) => texts.get(path),
+  };
+}
+
+/** The commits from where HEAD left its base, up to HEAD. */
+export interface Range {
+  /** The project under the base commit's rules, which the range therefore cannot weaken. */
+  readonly project: Project;
+  readonly base: string;
+  readonly fork: string;
+  readonly head: string;
+  /** The root-relative files that differ between the fork and the head. */
+  readonly changed: readonly string[];
 }

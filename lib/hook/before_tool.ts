@@ -1,16 +1,17 @@
-import { LATE, within } from "../core/deadline.ts";
+import { type EventRules, LATE, within } from "../core/deadline.ts";
 import type { Call } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
 import { type Reply, SILENCE } from "../core/reply.ts";
-import { planGate } from "../policy/facts.ts";
+import { gateRefusal } from "../policy/evaluate.ts";
+import { gatesCommits, plansOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
-import type { HookType } from "../supervisor/hook_types.ts";
-import { approvalIn, callIn, callKey, mayCommit, runsProjectCode } from "./call.ts";
+import { approvalIn, callIn, callKey, mayCommit, objectionTo, runsProjectCode, type Scene } from "./call.ts";
 import { deadlineFault, failureReply } from "./failure.ts";
 import { noteRead } from "./last_read.ts";
-import type { Scene } from "./scene.ts";
 
 const CONTENT_GATE_SECONDS = 60;
+
+const refusing = (): Promise<typeof import("./refusing.ts")> => import("./refusing.ts");
 
 type Before = EventOf<"pre-tool">;
 
@@ -23,14 +24,14 @@ function waitsForGit({ effects }: Call): boolean {
 }
 
 /** What must be remembered of a call that passed. Plain writes leave nothing. */
-async function noted(project: Project, type: HookType, event: Before, call: Call): Promise<Reply> {
+async function noted(project: Project, rules: EventRules, event: Before, call: Call): Promise<Reply> {
   if (call.effects.every(({ kind }) => kind === "write")) return SILENCE;
-  const { noteAllowed } = await import("./before_tool.ts");
-  const reply = await within(type.deadlineMs, noteAllowed(project, event, call));
-  return reply === LATE ? failureReply(project, type, deadlineFault(type)) : reply;
+
+  const reply = await within(rules.deadlineMs, noteAllowed(project, event, call));
+  return reply === LATE ? failureReply(project, rules, deadlineFault(rules)) : reply;
 }
 
-export async function beforeTool(scene: Scene<Project | undefined>, type: HookType, event: Before): Promise<Reply> {
+export async function beforeTool(scene: Scene<Project | undefined>, rules: EventRules, event: Before): Promise<Reply> {
   const { machine, project, adapter } = scene;
   const call = await callIn(machine, project, event.cwd, event.tool);
   if (call.effects.length === 0) {
@@ -39,37 +40,28 @@ export async function beforeTool(scene: Scene<Project | undefined>, type: HookTy
   }
   const approval = adapter.asks && approvalIn(call);
   if (project && approval) {
-    return await (await import("./refusing.ts")).askPerson({ ...scene, project }, event, approval);
+    return await (await refusing()).askPerson({ ...scene, project }, event, approval);
   }
 
   const slow = waitsForGit(call);
-  const asked = (await import("./call.ts")).objectionTo(scene, { ...event, call, dryRun: false });
-  const objection = await within(slow ? CONTENT_GATE_SECONDS * 1000 : type.deadlineMs, asked);
-  if (objection === undefined) return project ? await noted(project, type, event, call) : SILENCE;
-  if (objection === LATE && !slow) throw deadlineFault(type);
-  const { refusalReply, slowReply } = await import("./refusing.ts");
+  const asked = objectionTo(scene, { ...event, call, dryRun: false });
+  const objection = await within(slow ? CONTENT_GATE_SECONDS * 1000 : rules.deadlineMs, asked);
+  if (objection === undefined) return project ? await noted(project, rules, event, call) : SILENCE;
+  if (objection === LATE && !slow) throw deadlineFault(rules);
+  const { refusalReply, slowReply } = await refusing();
   return objection === LATE ? slowReply(project, CONTENT_GATE_SECONDS) : await refusalReply(scene, event, objection);
 }
 
 /** Notes what the gate let through, so that what follows from it can be told from what no hook saw. */
-export async function noteAllowed(
-  project: Project,
-  { session, tool }: EventOf<"pre-tool">,
-  call: Call,
-): Promise<Reply> {
-  if (project.workflow === "stages") {
-    for (const effect of call.effects) {
-      if (effect.kind === "gatepost") {
-        await (await import("../plans/flowguard/tasks.ts")).noteOwnCall(project, session, effect.args);
-      }
-    }
+async function noteAllowed(project: Project, { session, tool }: Before, call: Call): Promise<Reply> {
+  for (const effect of call.effects) {
+    if (effect.kind === "gatepost") await (await plansOf(project))?.tasks?.noteCall(project, session, effect.args);
   }
-  if (project.worktree === undefined) return SILENCE;
-  if (mayCommit(call) && project.workflow !== "proposals") {
-    await (await import("../policy/notice.ts")).expectCommit(project);
-  }
-  if (runsProjectCode(call) && await planGate(project, session, "code_write")) {
-    await (await import("../policy/notice.ts")).watchTree(project, await callKey(session, tool));
-  }
+  const commits = mayCommit(call) && gatesCommits(project);
+  const watched = runsProjectCode(call) && await gateRefusal(project, session, "code_write");
+  if (project.worktree === undefined || !(commits || watched)) return SILENCE;
+  const { expectCommit, watchTree } = await import("../policy/notice.ts");
+  if (commits) await expectCommit(project);
+  if (watched) await watchTree(project, await callKey(session, tool));
   return SILENCE;
 }

@@ -3,16 +3,25 @@ import type { Call, GatepostEffect } from "../core/effect.ts";
 import type { ToolUse } from "../core/event.ts";
 import type { Machine } from "../core/machine.ts";
 import { realPath } from "../core/paths.ts";
-import { callOf, commandOf, directoryOf } from "../effects/call.ts";
+import { callOf, directoryOf, textAt } from "../effects/call.ts";
+import type { Adapter, HostName } from "../hosts/adapter.ts";
 import { hostPlaces } from "../hosts/places.ts";
+import { toolNamed } from "../hosts/tools.ts";
 import { decide, type Objection } from "../policy/decide.ts";
 import { DEFAULT_CONFIG } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import type { Scene } from "./scene.ts";
+import type { Search } from "../project/root.ts";
+import type { Place } from "../project/state.ts";
 
 export function callIn(machine: Machine, project: Project | undefined, cwd: string, tool: ToolUse): Promise<Call> {
   const real = realPath(machine, machine.cwd, cwd);
-  return callOf(tool, { machine, cwd: real, root: project?.root ?? real, config: project?.config ?? DEFAULT_CONFIG });
+  return callOf(tool, {
+    machine,
+    cwd: real,
+    toolNamed,
+    root: project?.root ?? real,
+    config: project?.config ?? DEFAULT_CONFIG,
+  });
 }
 
 /** What a person's one-time approval is bound to. Hosts vary a command's description and timeout between tries. */
@@ -78,4 +87,18 @@ export function objectionTo(
     places: hostPlaces,
     digest: () => callDigest(cwd, tool),
   });
+}
+
+/** The shell command that a call would run, if it is a call of a command tool. */
+export function commandOf(tool: ToolUse): string | undefined {
+  return toolNamed(tool.name)?.kind === "command" ? textAt(tool, "command") : undefined;
+}
+
+/** Where an event takes place. Outside any project there is still a call to judge, which may reach into one. */
+export interface Scene<Place extends Project | undefined = Project> {
+  readonly machine: Machine;
+  readonly project: Place;
+  readonly search: Search;
+  readonly host: HostName | undefined;
+  readonly adapter: Adapter;
 }

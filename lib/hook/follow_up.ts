@@ -1,15 +1,25 @@
-import { endOperation, isOperationApproved } from "../approvals/grants.ts";
-import type { EvidenceRow } from "../checks/evidence.ts";
+import { settleDialog } from "../approvals/dialog.ts";
+import type { EvidenceRow, Owner } from "../checks/evidence.ts";
+import { runFailed } from "../checks/messages.ts";
+import { observeResult } from "../checks/observe.ts";
+import { recordEvidence } from "../checks/record.ts";
+import { type EventRules, LATE, within } from "../core/deadline.ts";
 import type { Call } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
+import { Fault } from "../core/fault.ts";
+import { createFile, removeFile } from "../core/files.ts";
 import { merged, type Reply, SILENCE, tell } from "../core/reply.ts";
 import { printable } from "../core/text.ts";
-import { leftBehind } from "../plans/flowguard/commit.ts";
-import type { Task } from "../plans/flowguard/documents/terms.ts";
+import { operationInProgress } from "../git/queries.ts";
+import { observing } from "../policy/content.ts";
+import { commitsUnseen, writesUnseen } from "../policy/notice.ts";
+import { endOperation, isOperationApproved } from "../policy/operation.ts";
+import { agendaOf, plansOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
+import { makeStateDir } from "../project/state.ts";
 import { approvalIn, callKey, mayCommit, runsProjectCode } from "./call.ts";
+import { failureReply } from "./failure.ts";
 import * as say from "./messages.ts";
-import { commitsUnseen, writesUnseen } from "./unseen.ts";
 
 /** The state that a finished call must update. It holds no command or output, so it can be stored for a retry. */
 export interface FollowUp {
@@ -25,9 +35,9 @@ export interface FollowUp {
 }
 
 /** Records what the call showed as evidence. */
-export type Observer = (task: Task | undefined) => Promise<EvidenceRow | undefined>;
+type Observer = (owner: Owner | undefined) => Promise<EvidenceRow | undefined>;
 
-export async function planFollowUp(
+async function planFollowUp(
   { session, tool, result }: EventOf<"post-tool">,
   call: Call,
   documents: readonly string[],
@@ -48,35 +58,96 @@ export async function planFollowUp(
 
 async function approval(project: Project, { session, key, approved }: FollowUp): Promise<Reply> {
   if (approved === undefined) return SILENCE;
-  const outcome = await (await import("../approvals/dialog.ts")).settleDialog(project, session, key, approved);
+  const outcome = await settleDialog(await agendaOf(project), session, key, approved);
   return tell(project, "both", outcome ? [outcome] : []);
 }
 
 async function evidence(project: Project, { session }: FollowUp, observe: Observer): Promise<Reply> {
-  if (project.workflow === "proposals") return SILENCE;
-  const task = project.workflow === "stages"
-    ? await (await import("../plans/flowguard/tasks.ts")).currentTask(project, session)
-    : undefined;
-  const row = await observe(task);
+  const row = await observing(project, session, observe);
   return tell(project, "both", row ? [say.recorded(row.id, row.result, printable(row.summary))] : []);
 }
 
 /** A person's approval of a merge or rebase ends with it. */
 async function operation(project: Project): Promise<void> {
   if (!isOperationApproved(project)) return;
-  if (!await (await import("../git/queries.ts")).operationInProgress(project.root)) endOperation(project);
+  if (!await operationInProgress(project.root)) endOperation(project);
 }
 
-export async function followUp(project: Project, plan: FollowUp, observe: Observer): Promise<Reply> {
+async function followUp(project: Project, plan: FollowUp, observe: Observer): Promise<Reply> {
   if (plan.history) await operation(project);
+  const plans = plan.committed || plan.documents.length > 0 ? await plansOf(project) : undefined;
   return [
     await approval(project, plan),
     await evidence(project, plan, observe),
     plan.watched ? await writesUnseen(project, plan.key) : SILENCE,
     await commitsUnseen(project),
-    plan.committed && project.workflow === "stages" ? await leftBehind(project, plan) : SILENCE,
-    plan.documents.length > 0
-      ? await (await import("../plans/flowguard/briefing.ts")).lapseReply(project, plan.session, plan.documents)
-      : SILENCE,
+    tell(project, "model", plan.committed && await plans?.afterCommit?.(project, plan.session) || []),
+    tell(project, "both", await plans?.afterWrite?.(project, plan.session, plan.documents) ?? []),
   ].reduce(merged);
+}
+
+export async function followCall(
+  project: Project,
+  rules: EventRules,
+  event: EventOf<"post-tool">,
+  call: Call,
+  documents: readonly string[],
+): Promise<Reply> {
+  const plan = await planFollowUp(event, call, documents);
+  const reply = await within(
+    rules.deadlineMs,
+    followUp(project, plan, (owner) => observeResult(project, owner, event, call)),
+  );
+  return reply === LATE ? markRetry(project, rules, plan) : reply;
+}
+
+const RETRY_MS = 2000;
+
+/** Leaves unfinished work for the next event. It takes no lock, since a held lock is the likeliest cause. */
+function markRetry(project: Project, rules: EventRules, plan: FollowUp): Reply {
+  createFile(
+    `${makeStateDir(project, "retry")}/${Date.now()}-${plan.key}.json`,
+    JSON.stringify(plan),
+    0o600,
+  );
+  return failureReply(project, rules, new Fault("deadline", say.willRetry(rules.name, rules.deadlineMs / 1000)));
+}
+
+/** The content may have changed since the run, so a late result can close a gate and never open one. */
+function complete(project: Project, plan: FollowUp): Promise<Reply> {
+  const summary = runFailed[project.language];
+  const failure = {
+    kind: "tests",
+    producer: "hook:bash",
+    result: "fail",
+    summary,
+    source: `call-sha256:${plan.key.slice(0, 16)}`,
+  } as const;
+  return followUp(
+    project,
+    plan,
+    async (owner) => plan.testsFailed ? await recordEvidence(project, owner, failure) : undefined,
+  );
+}
+
+/** Finishes what earlier events left. A mark stays while time runs out, and goes once it is done or has failed. */
+export async function completeRetries(project: Project): Promise<Reply> {
+  const { disk } = project.machine;
+  const folder = `${project.stateDir}/retry`;
+  let replies = SILENCE;
+  try {
+    for (const name of disk.list(folder).filter((entry) => entry.endsWith(".json"))) {
+      const text = disk.readText(`${folder}/${name}`);
+      if (text === undefined) continue;
+      const work = Promise.resolve(text).then(JSON.parse).then((plan) => complete(project, plan));
+      const reply = await within(RETRY_MS, work.catch((error) => failureReply(project, undefined, error)));
+      if (reply === LATE) return replies;
+      removeFile(`${folder}/${name}`);
+      replies = merged(replies, reply);
+    }
+    Deno.removeSync(folder);
+  } catch {
+    // Another event has just left a mark, or took the folder away; neither may keep this one from its gate.
+  }
+  return replies;
 }

@@ -2,10 +2,16 @@ import { Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
 import { faultRefusal, type Refusal, refusalText } from "../core/refusal.ts";
 import { emit } from "../core/stdio.ts";
+import { plainCommit } from "../git/commit.ts";
+import { operationInProgress } from "../git/queries.ts";
 import type { GitHook } from "../hosts/git_hook_script.ts";
-import { preCommitRefusal, prePushRefusal } from "../policy/git_hook.ts";
+import { gateRefusal } from "../policy/evaluate.ts";
+import { expectCommit } from "../policy/notice.ts";
+import { isOperationApproved } from "../policy/operation.ts";
+import { gatesCommits, plansOf, policyOf } from "../policy/presets.ts";
 import { appendLog } from "../project/log.ts";
 import { findProject, type Project } from "../project/project.ts";
+import { withSupervisor } from "../supervisor/switch.ts";
 
 async function refusalOf(project: Project, hook: GitHook): Promise<Refusal | undefined> {
   try {
@@ -20,10 +26,43 @@ async function refusalOf(project: Project, hook: GitHook): Promise<Refusal | und
 
 /** Answers Git's own hook and gives the exit code. Hooks outlive a checkout, so one without gatepost.yaml passes. */
 export async function runGitHook(machine: Machine, hook: GitHook): Promise<number> {
-  const project = await findProject(machine, machine.cwd);
+  const project = await withSupervisor(await findProject(machine, machine.cwd));
   const refusal = project?.configured && await refusalOf(project, hook);
   if (!project || !refusal) return 0;
   appendLog(project, { type: "refusal", code: refusal.code, detail: hook, host: "git" });
   emit(Deno.stderr, `${refusalText(refusal, project.language)}\n`);
   return 2;
+}
+
+/** Git does not say which session started it, so the gate is open when it is open for any of them. */
+async function forAnySession(
+  project: Project,
+  gate: (session: string | undefined) => Promise<Refusal | undefined>,
+): Promise<Refusal | undefined> {
+  const refusal = await gate(undefined);
+  if (!refusal) return undefined;
+  for (const session of await (await plansOf(project))?.tasks?.sessions(project) ?? []) {
+    if (!await gate(session)) return undefined;
+  }
+  return refusal;
+}
+
+/** Git gives its hook an index that already holds exactly what will be committed, whatever the options were. */
+async function preCommitRefusal(project: Project): Promise<Refusal | undefined> {
+  if (!gatesCommits(project)) return undefined;
+  const effect = plainCommit(project);
+  const attempt = { effect, call: { effects: [effect], commands: [], direct: true } };
+  const finishing = isOperationApproved(project) && await operationInProgress(project.root);
+  const refusal = finishing
+    ? undefined
+    : await forAnySession(project, (session) => gateRefusal(project, session, "git_commit", attempt));
+  if (!refusal) await expectCommit(project);
+  return refusal;
+}
+
+/** A Git hook cannot tell a person from an agent, so it leaves branches alone and gates tags, which are releases. */
+async function prePushRefusal(project: Project, updates: string): Promise<Refusal | undefined> {
+  const sendsTag = updates.split("\n").some((line) => line.split(" ")[2]?.startsWith("refs/tags/"));
+  if (!sendsTag || !policyOf(project).requires.tag_push) return undefined;
+  return await forAnySession(project, (session) => gateRefusal(project, session, "release"));
 }

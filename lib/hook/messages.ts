@@ -1,5 +1,5 @@
 import type { Advice } from "../core/refusal.ts";
-import { listed, type Text } from "../core/text.ts";
+import type { Text } from "../core/text.ts";
 
 export const notAnEvent: Text = { en: "the input is not a JSON object", zh: "输入不是 JSON 对象" };
 
@@ -25,19 +25,6 @@ export const tooLarge = (mebibytes: number, values: number): Text => ({
 
 export const makeSmaller: Text = { en: "Split it into smaller calls.", zh: "请拆分为更小的调用。" };
 
-export const wroteCode = (files: readonly string[]): Text => ({
-  en: `That command changed code while the code gate is closed: ${listed(files)}. ` +
-    "Nothing was reverted; the person decides whether it stays.",
-  zh: `代码门禁未开，但该命令改动了代码：${listed(files)}。未做任何回退，是否保留由用户决定。`,
-});
-
-export const ungated = (commits: readonly string[]): Text => ({
-  en: `Made without passing the commit gate: ${
-    listed(commits)
-  }. Nothing was reverted; the person decides whether it stays.`,
-  zh: `以下提交未经过提交门禁：${listed(commits)}。未做任何回退，是否保留由用户决定。`,
-});
-
 export const recorded = (id: string, result: string, summary: string): Text => ({
   en: `Recorded ${id}: ${result} (${summary})`,
   zh: `已记录 ${id}：${result}（${summary}）`,
@@ -61,3 +48,8 @@ export const checksRule: Text = {
     "Gatepost gates this project: a release needs a person's approval, and a commit needs a fresh pass of: gatepost check",
   zh: "本项目由 Gatepost 把关：发布需用户批准，提交前需通过：gatepost check",
 };
+
+export const approveOnce = (id: string): Text => ({
+  en: `A person can allow this exact call once with: gatepost approve ${id}`,
+  zh: `用户可以批准此次调用（仅一次）：gatepost approve ${id}`,
+});

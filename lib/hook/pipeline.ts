@@ -1,18 +1,21 @@
+import { rulesOf } from "../core/deadline.ts";
 import type { Event } from "../core/event.ts";
 import { Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
 import { portablePath, realPath } from "../core/paths.ts";
 import { merged, type Reply, SILENCE } from "../core/reply.ts";
 import { emit } from "../core/stdio.ts";
+import { commandLine } from "../core/words.ts";
 import { adapterFor, type HostName } from "../hosts/adapter.ts";
 import { noteCall } from "../hosts/heartbeat.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { findRoot, type Search } from "../project/root.ts";
-import { dispatch, typesOf } from "./dispatch.ts";
+import { withSupervisor } from "../supervisor/switch.ts";
+import type { Scene } from "./call.ts";
+import { dispatch } from "./dispatch.ts";
 import { failureReply } from "./failure.ts";
 import { MAX_MEBIBYTES, MAX_VALUES, readInput } from "./input.ts";
 import * as say from "./messages.ts";
-import type { Scene } from "./scene.ts";
 
 /** A call may name any directory as its own, while the host keeps running its hooks in the session's. */
 function rootOf(machine: Machine, event: Event, search: Search, host: HostName | undefined): string | undefined {
@@ -26,7 +29,7 @@ async function answer(scene: Scene<Project | undefined>, event: Event): Promise<
   noteCall(project, host ?? "generic");
   const caughtUp = machine.disk.kind(`${project.stateDir}/retry`) === "missing"
     ? SILENCE
-    : await (await import("./retry.ts")).completeRetries(project);
+    : await (await import("./follow_up.ts")).completeRetries(project);
   const reply = merged(caughtUp, await dispatch(scene, event));
   const undelivered = reply.kind === "pass" && reply.context && !adapter.delivers(event.kind);
   return undelivered || event.kind === "prompt"
@@ -39,7 +42,7 @@ export async function runHook(machine: Machine, host: HostName | undefined, optI
   const adapter = adapterFor(host);
   const search = optIn ? "configured" : "any";
   const open = (root: string | undefined): Promise<Project> | undefined =>
-    root === undefined ? undefined : openProject(machine, root);
+    root === undefined ? undefined : openProject(machine, root).then(withSupervisor);
   let event: Event | undefined;
   let project: Project | undefined;
   let reply: Reply;
@@ -59,7 +62,7 @@ export async function runHook(machine: Machine, host: HostName | undefined, optI
     }
     reply = await runnable(machine, await answer({ machine, project, search, host, adapter }, event));
   } catch (error) {
-    reply = failureReply(project, event && typesOf(event)[0], error);
+    reply = failureReply(project, event && rulesOf(event), error);
   }
   const { stdout, stderr, exit } = adapter.render(event, reply, machine.platform);
   emit(Deno.stdout, stdout);
@@ -83,7 +86,7 @@ export async function runnable(machine: Machine, reply: Reply): Promise<Reply> {
     return reply;
   }
   const [program = ""] = machine.command;
-  const path = /^[\w./-]+$/.test(program) ? program : (await import("../core/words.ts")).commandLine([program]);
+  const path = /^[\w./-]+$/.test(program) ? program : commandLine([program]);
   const entries = Object.entries(reply).map(([key, text]) => [key, text?.replace(suggestion, () => path)]);
   return Object.fromEntries(entries);
 }

@@ -1,4 +1,4 @@
-import { openDialog } from "../approvals/dialog.ts";
+import { recordRefusal, refusalId } from "../approvals/grants.ts";
 import { LATE, within } from "../core/deadline.ts";
 import type { GatepostEffect } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
@@ -6,21 +6,19 @@ import { faultRefusal, type Refusal, refusalText, refuse } from "../core/refusal
 import type { Reply } from "../core/reply.ts";
 import { joinText } from "../core/text.ts";
 import type { Objection } from "../policy/decide.ts";
+import { agendaOf } from "../policy/presets.ts";
 import { subjectOf } from "../policy/subject.ts";
 import { recentError, STATE_RECOVERY } from "../project/last_error.ts";
 import { appendLog } from "../project/log.ts";
-import * as say from "../project/messages.ts";
 import type { Project } from "../project/project.ts";
-import { callDigest, callKey } from "./call.ts";
+import { callDigest, callKey, type Scene } from "./call.ts";
 import { faultOf } from "./failure.ts";
 import { tooSlow } from "./messages.ts";
-import type { Scene } from "./scene.ts";
 
 const OFFER_MS = 2000;
 
 /** A refusal stands even when the offer to approve it cannot be stored. */
 async function withOffer(objection: Objection, { cwd, tool }: EventOf<"pre-tool">): Promise<Refusal> {
-  const { offerApproval } = await import("../policy/decide.ts");
   const offered = await within(
     OFFER_MS,
     offerApproval(objection, await callDigest(cwd, tool)).catch(() => objection.refusal),
@@ -32,7 +30,7 @@ async function withOffer(objection: Objection, { cwd, tool }: EventOf<"pre-tool"
 function withRecovery(project: Project, refusal: Refusal): Refusal {
   const last = recentError(project, Date.now());
   if (last?.tool_name !== STATE_RECOVERY) return refusal;
-  return { ...refusal, message: joinText([refusal.message, say.setAside(last.tool_input_preview)], " ") };
+  return { ...refusal, message: joinText([refusal.message, setAside(last.tool_input_preview)], " ") };
 }
 
 export async function refusalReply(
@@ -58,8 +56,8 @@ export async function askPerson(scene: Scene, event: EventOf<"pre-tool">, approv
   const { project } = scene;
   try {
     if (project.broken) throw project.broken;
-    const summary = await openDialog(
-      project,
+    const summary = await (await import("../approvals/dialog.ts")).openDialog(
+      await agendaOf(project),
       event.session,
       await callKey(event.session, event.tool),
       approval.args.slice(1),
@@ -69,3 +67,13 @@ export async function askPerson(scene: Scene, event: EventOf<"pre-tool">, approv
     return await refusalReply(scene, event, { project, effects: [approval], refusal: faultRefusal(faultOf(error)) });
   }
 }
+
+/** Keeps the refusal for a person to approve, with all that the call does, and says so in its fix. */
+async function offerApproval({ project, effects, refusal }: Objection, digest: string): Promise<Refusal> {
+  const subject = [...new Set(effects.map((effect) => subjectOf(project, effect)))].join(", ");
+  await recordRefusal(project, { digest, code: refusal.code, subject });
+  return { ...refusal, fix: joinText([refusal.fix, say.approveOnce(refusalId(digest))], "\n  ") };
+}
+
+import * as say from "./messages.ts";
+import { setAside } from "../project/messages.ts";

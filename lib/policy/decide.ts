@@ -1,17 +1,19 @@
-import { approveOperation, isGranted, recordRefusal, refusalId, spendGrant } from "../approvals/grants.ts";
 import { type Call, type Effect, exceeds } from "../core/effect.ts";
 import { Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
+import { pathWithin } from "../core/paths.ts";
 import type { HostPlaces } from "../core/places.ts";
 import { faultRefusal, type Refusal } from "../core/refusal.ts";
-import { joinText } from "../core/text.ts";
 import type { Project } from "../project/project.ts";
 import type { Search } from "../project/root.ts";
-import { actionOf } from "./gates.ts";
-import * as say from "./messages.ts";
+import { gateRefusal } from "./evaluate.ts";
+import { formRefusal } from "./forms.ts";
+import { actionOf, demandsOf } from "./gates.ts";
+import { approveOperation, beyondOperation } from "./operation.ts";
 import { byOwner, isScratch } from "./owners.ts";
+import { plansOf, policyOf } from "./presets.ts";
 import { protectionRefusal } from "./protect.ts";
-import { subjectOf } from "./subject.ts";
+import { about } from "./subject.ts";
 
 export interface Request {
   readonly machine: Machine;
@@ -34,39 +36,60 @@ export interface Objection {
   readonly refusal: Refusal;
 }
 
-interface Judge {
-  judge(project: Project, session: string | undefined, call: Call): Promise<Refusal | undefined>;
+/** The plan source's objection to a write among its own documents. */
+async function documentRefusal(project: Project, call: Call): Promise<Refusal | undefined> {
+  const judged = policyOf(project).plans?.judges;
+  for (const effect of call.effects) {
+    if (
+      effect.kind !== "write" || !judged?.test(pathWithin(project.machine.platform, project.root, effect.path) ?? "")
+    ) continue;
+    const refusal = (await plansOf(project))?.writeRefusal?.(project, effect);
+    if (refusal) return about(project, call, effect, refusal);
+  }
+  return undefined;
 }
-
-const JUDGES: Readonly<Record<Project["workflow"], () => Promise<Judge>>> = {
-  stages: () => import("./judge_stages.ts"),
-  proposals: () => import("./judge_proposals.ts"),
-  checks: () => import("./judge_checks.ts"),
-};
 
 async function workflowRefusal(
   project: Project,
   session: string | undefined,
-  call: Call,
+  whole: Call,
 ): Promise<Refusal | undefined> {
-  if (call.effects.length === 0) return undefined;
+  if (whole.effects.length === 0) return undefined;
   try {
     if (project.broken) throw project.broken;
-    return await (await JUDGES[project.workflow]()).judge(project, session, call);
+    const call = { ...whole, effects: await beyondOperation(project, whole.effects) };
+    const demands = await demandsOf(project, call.effects);
+    let refusal = formRefusal(project, call, demands) ?? await documentRefusal(project, call);
+    for (const { gate, effect } of demands) refusal ??= await gateRefusal(project, session, gate, { call, effect });
+    return refusal;
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    const gated = call.effects.some((effect) => exceeds(actionOf(project, effect) ?? "code_write", "spec_write"));
+    const gated = whole.effects.some((effect) =>
+      effect.kind === "stage" || exceeds(actionOf(project, effect) ?? "code_write", "spec_write")
+    );
     return gated ? faultRefusal(error) : undefined;
   }
 }
 
-async function isLifted(objection: Objection, { digest, dryRun }: Request): Promise<boolean> {
-  if (!objection.refusal.approvable) return false;
-  // An approval that cannot be read, or cannot be marked as used, lifts nothing.
-  return await (await import("./decide.ts")).isGrantedOnce(objection, await digest(), !dryRun).catch(() => false);
+/** Whether a person has allowed this very call. A grant that cannot be read, or marked as used, lifts nothing. */
+async function isLifted({ project, effects, refusal }: Objection, { digest, dryRun }: Request): Promise<boolean> {
+  if (!refusal.approvable) return false;
+  try {
+    const { isGranted, spendGrant } = await import("../approvals/grants.ts");
+    if (!await isGranted(project, await digest())) return false;
+    if (dryRun) return true;
+    if (!await spendGrant(project, await digest())) return false;
+    if (effects.some((effect) => effect.kind === "git" && effect.role === "history")) approveOperation(project);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
-/** What stands against a call; nothing means that it passes. No approval lifts the guard's protection of itself. */
+/**
+ * What stands against a call; nothing means that it passes. In order: whose project each effect falls in, the guard's
+ * protection of itself, scratch files, the gate of each effect, and a person's one-time grant, which lifts only the last.
+ */
 export async function decide(request: Request): Promise<Objection | undefined> {
   const { machine, search, session, call } = request;
   const objections: Objection[] = [];
@@ -85,20 +108,4 @@ export async function decide(request: Request): Promise<Objection | undefined> {
   const firm = objections.find(({ refusal }) => !refusal.approvable);
   const first = firm ?? objections[0];
   return first && await isLifted(first, request) ? undefined : first;
-}
-
-/** Whether a person has allowed the call with this digest. `spend` uses the permission up. */
-export async function isGrantedOnce({ project, effects }: Objection, digest: string, spend: boolean): Promise<boolean> {
-  if (!await isGranted(project, digest)) return false;
-  if (!spend) return true;
-  if (!await spendGrant(project, digest)) return false;
-  if (effects.some((effect) => effect.kind === "git" && effect.role === "history")) approveOperation(project);
-  return true;
-}
-
-/** Keeps the refusal for a person to approve, with all that the call does, and says so in its fix. */
-export async function offerApproval({ project, effects, refusal }: Objection, digest: string): Promise<Refusal> {
-  const subject = [...new Set(effects.map((effect) => subjectOf(project, effect)))].join(", ");
-  await recordRefusal(project, { digest, code: refusal.code, subject });
-  return { ...refusal, fix: joinText([refusal.fix, say.approveOnce(refusalId(digest))], "\n  ") };
 }

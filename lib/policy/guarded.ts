@@ -2,12 +2,12 @@ import type { Machine } from "../core/machine.ts";
 import { realPath } from "../core/paths.ts";
 import type { GuardedSettings, HostPlaces } from "../core/places.ts";
 import { type Refusal, refuse } from "../core/refusal.ts";
-import { logosFiles } from "../plans/openlogos/source.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import { type Project, shownPath } from "../project/project.ts";
 import { gitDirectoryOf } from "../project/root.ts";
 import { stateBase } from "../project/state.ts";
 import * as say from "./messages.ts";
+import { policyOf } from "./presets.ts";
 
 /** A file or folder that the guard depends on. Without `weakens`, no change to it is harmless. */
 export interface Guarded {
@@ -49,7 +49,7 @@ export function guardedOf(project: Project, places: HostPlaces): Guarded[] {
     ...repository ? [`${repository}/hooks`, `${repository}/config`] : [],
     ...places.sealed,
   ];
-  const editable = [...places.settings, ...project.workflow === "proposals" ? logosFiles(project) : []];
+  const editable = [...places.settings, ...policyOf(project).plans?.guarded?.(project) ?? []];
   const paths = resolver(machine, root);
   return [
     ...sealed.map((path) => ({ paths: paths(path) })),

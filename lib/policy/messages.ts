@@ -4,11 +4,6 @@ import { joinText, listed, printable, type Text } from "../core/text.ts";
 
 const askPerson: Text = { en: "Ask the person whether to do it.", zh: "请询问用户是否要这样做。" };
 
-export const approveOnce = (id: string): Text => ({
-  en: `A person can allow this exact call once with: gatepost approve ${id}`,
-  zh: `用户可以批准此次调用（仅一次）：gatepost approve ${id}`,
-});
-
 export const outsideWorktree = (path: string): Advice => ({
   message: { en: `${path} is outside this worktree.`, zh: `${path} 不在当前工作树内。` },
   fix: { en: "Write inside the project, or in the temporary folder.", zh: "请写到项目内或临时目录。" },
@@ -130,7 +125,7 @@ export const refusedCommand = (commands: readonly string[]): Text => {
   return { en: `Command: ${start}`, zh: `命令：${start}` };
 };
 
-const askPersonProtection: Text = {
+const askToChange: Text = {
   en: "If it must change, ask the person to change it. Name other files one by one instead of a folder that holds it.",
   zh: "如确需改动，请让用户来改。处理其他文件时请逐个指明，不要指定包含它的目录。",
 };
@@ -215,3 +210,23 @@ export const noPolicy: Text = {
 export const codeIsFree: Text = { en: "the base commit asks for no plan", zh: "基准提交不要求计划" };
 
 export const noCode: Text = { en: "no code changed", zh: "没有代码改动" };
+
+export const otherWorkflow = (needed: string, actual: string): Text => ({
+  en: `This command belongs to the ${needed} workflow, and this project uses ${actual}.`,
+  zh: `此命令属于 ${needed} 工作流，而本项目使用 ${actual}。`,
+});
+
+export const seeStatus: Text = { en: "See the next step: gatepost status", zh: "查看下一步：gatepost status" };
+
+export const wroteCode = (files: readonly string[]): Text => ({
+  en: `That command changed code while the code gate is closed: ${listed(files)}. ` +
+    "Nothing was reverted; the person decides whether it stays.",
+  zh: `代码门禁未开，但该命令改动了代码：${listed(files)}。未做任何回退，是否保留由用户决定。`,
+});
+
+export const ungated = (commits: readonly string[]): Text => ({
+  en: `Made without passing the commit gate: ${
+    listed(commits)
+  }. Nothing was reverted; the person decides whether it stays.`,
+  zh: `以下提交未经过提交门禁：${listed(commits)}。未做任何回退，是否保留由用户决定。`,
+});

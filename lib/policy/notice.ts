@@ -1,9 +1,17 @@
-import { keepManifest, keptManifest } from "../checks/manifest.ts";
+import { changedBetween, keepManifest, keptManifest, manifestOf } from "../checks/manifest.ts";
 import { sha256 } from "../core/digest.ts";
 import { Fault } from "../core/fault.ts";
 import { removeFile, replaceFile } from "../core/files.ts";
+import { type Reply, SILENCE, tell } from "../core/reply.ts";
+import type { Text } from "../core/text.ts";
+import { surveyProject } from "../git/survey.ts";
+import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
 import { gitDirectoryOf } from "../project/root.ts";
+import { awaitCommit, takeUngated } from "./commit_watch.ts";
+import * as say from "./messages.ts";
+import { classifyPath } from "./paths.ts";
+import { gatesCommits } from "./presets.ts";
 
 const WATCHED = "watched";
 
@@ -21,11 +29,7 @@ async function ifPossible<T>(notice: () => Promise<T>): Promise<T | undefined> {
 }
 
 async function presentManifest(project: Project): Promise<string> {
-  const [{ manifestOf }, { surveyProject }] = await Promise.all([
-    import("../checks/manifest.ts"),
-    import("../git/survey.ts"),
-  ]);
-  return await manifestOf(project, await surveyProject(project), []);
+  return await manifestOf(await surveyProject(project));
 }
 
 /** Remembers the project's content before a call that runs its code. */
@@ -40,7 +44,7 @@ export async function changedSinceWatch(project: Project, callKey: string): Prom
   if (before === undefined) return [];
   return await ifPossible(async () => {
     removeFile(`${project.stateDir}/${WATCHED}/${name}`);
-    return (await import("../checks/manifest.ts")).changedBetween(before, await presentManifest(project));
+    return changedBetween(before, await presentManifest(project));
   }) ?? [];
 }
 
@@ -57,7 +61,7 @@ function reflogStamp({ machine, root, worktree = root }: Project): string {
 
 /** The gate has let a commit or a history command through, so the next commit is no surprise. */
 export async function expectCommit(project: Project): Promise<void> {
-  await ifPossible(async () => await (await import("./commit_watch.ts")).awaitCommit(project));
+  await ifPossible(async () => await awaitCommit(project));
 }
 
 /** The short ids of the commits made here that passed no gate. Each is given once. */
@@ -65,8 +69,29 @@ export async function ungatedCommits(project: Project): Promise<string[]> {
   const stamp = reflogStamp(project);
   if (project.machine.disk.readText(`${project.stateDir}/${STAMP}`) === stamp) return [];
   return await ifPossible(async () => {
-    const commits = await (await import("./commit_watch.ts")).takeUngated(project);
+    const commits = await takeUngated(project);
     replaceFile(`${project.stateDir}/${STAMP}`, stamp, 0o600);
     return commits;
   }) ?? [];
+}
+
+function noticed(project: Project, code: string, found: readonly string[], message: Text): Reply {
+  if (found.length === 0) return SILENCE;
+  appendLog(project, { type: "notice", code, detail: found.join(", ") });
+  return tell(project, "both", [message]);
+}
+
+/** Commits that passed no gate.  */
+export async function commitsUnseen(project: Project): Promise<Reply> {
+  const commits = !gatesCommits(project) || project.worktree === undefined ? [] : await ungatedCommits(project);
+  return noticed(project, "ungated_commit", commits, say.ungated(commits));
+}
+
+/** Code that an allowed test or build command changed while the code gate was closed. */
+export async function writesUnseen(project: Project, key: string): Promise<Reply> {
+  const changed = await changedSinceWatch(project, key);
+  if (changed.length === 0) return SILENCE;
+
+  const code = changed.filter((path) => classifyPath(project, path) === "code_write");
+  return noticed(project, "ungated_write", code, say.wroteCode(code));
 }

@@ -1,11 +1,10 @@
 import type { Effect } from "../core/effect.ts";
+import { removeFile, replaceFile } from "../core/files.ts";
 import { pathWithin } from "../core/paths.ts";
-import { stagedFiles } from "../git/commit.ts";
-import { conflictedFiles, operationInProgress, tagNames } from "../git/queries.ts";
+import { conflictedFiles, operationInProgress } from "../git/queries.ts";
 import type { Project } from "../project/project.ts";
 import { isOwnWorktree } from "../project/root.ts";
-import { gateRefusal } from "./facts.ts";
-import { onlyPublishesTag } from "./tags.ts";
+import { content } from "./evaluate.ts";
 
 const STEPS = ["--continue", "--abort", "--skip", "--quit"];
 
@@ -14,7 +13,8 @@ async function isResolution(project: Project, effect: Effect, conflicted: readon
     case "write":
       return conflicted.includes(pathWithin(project.machine.platform, project.root, effect.path) ?? "");
     case "stage":
-      return (await stagedFiles(project, effect))?.every((file) => conflicted.includes(file)) ?? false;
+      return (await (await content()).stagedFiles(project, effect))?.every((file) => conflicted.includes(file)) ??
+        false;
     case "run":
       return effect.role === "test" || effect.role === "lint";
     case "git":
@@ -30,29 +30,24 @@ async function isResolution(project: Project, effect: Effect, conflicted: readon
 
 /** The effects that remain once those that finish an approved merge or rebase are taken out. */
 export async function beyondOperation(project: Project, effects: readonly Effect[]): Promise<readonly Effect[]> {
-  if (!await operationInProgress(project.root)) return effects;
+  if (!isOperationApproved(project) || !await operationInProgress(project.root)) return effects;
   const conflicted = await conflictedFiles(project.root);
   const rest: Effect[] = [];
   for (const effect of effects) if (!await isResolution(project, effect, conflicted)) rest.push(effect);
   return rest;
 }
 
-/** The effects that remain once the tag of an approved release, and its push, are taken out. */
-export async function beyondReleaseTag(
-  project: Project,
-  session: string | undefined,
-  effects: readonly Effect[],
-): Promise<readonly Effect[]> {
-  if (await gateRefusal(project, session, "release")) return effects;
-  const tags = await tagsAfter(project, effects);
-  return effects.filter((effect) =>
-    !(effect.kind === "git" && isOwnWorktree(project, effect.cwd) && !effect.skipsHooks &&
-      onlyPublishesTag(effect, tags))
-  );
+// The file's existence says that a person approved the merge, rebase or the like that is now under way.
+const MARK = "operation-approved";
+
+export function isOperationApproved({ machine, stateDir }: Project): boolean {
+  return machine.disk.kind(`${stateDir}/${MARK}`) === "file";
 }
 
-/** The repository's tags, and any word that a `git tag` among these effects may turn into one. */
-export async function tagsAfter({ root }: Project, effects: readonly Effect[]): Promise<string[]> {
-  const made = effects.flatMap((effect) => effect.kind === "git" && effect.role === "tag" ? effect.args : []);
-  return [...await tagNames(root), ...made];
+export function approveOperation({ stateDir }: Project): void {
+  replaceFile(`${stateDir}/${MARK}`, "", 0o600);
+}
+
+export function endOperation({ stateDir }: Project): void {
+  removeFile(`${stateDir}/${MARK}`);
 }

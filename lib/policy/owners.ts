@@ -5,6 +5,7 @@ import { foldPath, pathWithin, realPath } from "../core/paths.ts";
 import type { HostPlaces } from "../core/places.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { findRoot, type Search, worktreeOf } from "../project/root.ts";
+import { policyOf } from "./presets.ts";
 
 function placeOf(effect: Effect): string | undefined {
   if (effect.kind === "write") return effect.reach === "tree" ? effect.path : dirname(effect.path);
@@ -43,7 +44,7 @@ export async function byOwner(
     const isNested = home && owner && pathWithin(machine.platform, home.root, owner.root) !== undefined;
     if (home && !isNested) owners.get(home)?.push(effect);
     if (!owner) continue;
-    const fromOutside = owner !== home && owner.workflow === "stages" && effect.kind === "commit";
+    const fromOutside = owner !== home && policyOf(owner).requires.outside && effect.kind === "commit";
     owners.get(owner)?.push(fromOutside ? { ...effect, redirected: true } : effect);
   }
   return owners;

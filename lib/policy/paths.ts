@@ -1,16 +1,12 @@
 import type { WriteEffect } from "../core/effect.ts";
 import { foldPath, pathWithin } from "../core/paths.ts";
+import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-
-export type PathClass = "free" | "spec_write" | "test_write" | "code_write";
+import { type PathClass, policyOf } from "./presets.ts";
 
 // A directory is matched with a slash at its end, and so belongs to a class only if everything below it does.
-const SPEC = /^(?:\.specify|openspec|docs)\//;
 const TEST_FOLDER = /(?:^|\/)(?:test|tests|__tests__)\//i;
 const TEST_NAME = /^test_|_test\.|\.test\.|\.spec\./i;
-const PROPOSAL_FOLDER = /^(?:logos\/(?:changes|skills|spec)|\.claude|\.opencode|\.codex-plugin|\.cursor)\//;
-const PROPOSAL_FILE =
-  /^(?:logos\/(?:\.openlogos-guard|logos-project\.yaml)|\.gitignore|README(?:\.[^/]+)?\.md|CLAUDE\.md|AGENTS\.md|opencode\.json)$/;
 
 /** The class of a root-relative path under the project's workflow. A directory's path ends in a slash. */
 export function classifyPath({ config, workflow, machine }: Project, path: string): PathClass {
@@ -20,15 +16,16 @@ export function classifyPath({ config, workflow, machine }: Project, path: strin
     path !== "/" && sources.some((source) => new RegExp(source, nocase ? "i" : "").test(path.replace(/\/$/, "")));
 
   if (listed(config.paths.free)) return "free";
-  if (workflow === "proposals") return is(PROPOSAL_FOLDER) || is(PROPOSAL_FILE) ? "spec_write" : "code_write";
-  if (is(SPEC) || listed(config.paths.spec)) return "spec_write";
+  const { specs, sorts } = policyOf({ config, workflow });
+  if (is(specs) || (sorts && listed(config.paths.spec))) return "spec_write";
+  if (!sorts) return "code_write";
   const isTest = TEST_FOLDER.test(path) || TEST_NAME.test(path.slice(path.lastIndexOf("/") + 1));
   return isTest || listed(config.paths.test) ? "test_write" : "code_write";
 }
 
 const ORDER: readonly PathClass[] = ["free", "spec_write", "test_write", "code_write"];
 
-export function strictestClass(classes: readonly PathClass[]): PathClass {
+function strictestClass(classes: readonly PathClass[]): PathClass {
   return ORDER.findLast((name) => classes.includes(name)) ?? "free";
 }
 
@@ -38,7 +35,7 @@ export function classifyWrite(project: Project, { path, reach, change, names }: 
   const inside = pathWithin(platform, project.root, path);
   if (inside === undefined) {
     const holdsProject = reach === "tree" && pathWithin(platform, path, project.root) !== undefined;
-    return holdsProject && project.workflow === "proposals" ? "code_write" : undefined;
+    return holdsProject ? "code_write" : undefined;
   }
   const kind = reach === "file" && change === "edit" ? "file" : disk.kind(path);
   const asDirectory = classifyPath(project, `${inside}/`);
@@ -51,4 +48,9 @@ export function classifyWrite(project: Project, { path, reach, change, names }: 
   return kind === "missing" && reach === "tree" && (change === "edit" || asFile === "code_write")
     ? asDirectory
     : asFile;
+}
+
+/** Only a person can have changed gatepost.yaml, so it may go into a commit along with the plan. */
+export function classOfFiles(project: Project, files: readonly string[]): PathClass {
+  return strictestClass(files.map((file) => file === CONFIG_FILE ? "spec_write" : classifyPath(project, file)));
 }

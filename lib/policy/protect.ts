@@ -3,10 +3,11 @@ import type { Effect, WriteEffect } from "../core/effect.ts";
 import { foldPath, pathWithin } from "../core/paths.ts";
 import type { HostPlaces } from "../core/places.ts";
 import type { Refusal } from "../core/refusal.ts";
-import { approvesPlan } from "../plans/openlogos/source.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import { type Guarded, guardedOf } from "./guarded.ts";
+import { type Guarded, guardedOf, guardedRefusal, PLAN_REFUSAL } from "./guarded.ts";
+import { policyOf } from "./presets.ts";
+import { commandRefusal } from "./protect_commands.ts";
 
 /** Files known by their name: any `gatepost.yaml` that could come to rule this project, and hook managers' scripts. */
 function isGuardedByName({ machine: { platform, disk }, root }: Project, path: string): boolean {
@@ -21,17 +22,19 @@ function isGuardedByName({ machine: { platform, disk }, root }: Project, path: s
   return holdsOurs(path, 2);
 }
 
+/** Only a write to a whole tree needs the globs and Git. */
+const reach = (): Promise<typeof import("./reach.ts")> => import("./reach.ts");
+
 async function writeRefusal(
   project: Project,
   guarded: readonly Guarded[],
   effect: WriteEffect,
 ): Promise<Refusal | undefined> {
   const { platform, disk } = project.machine;
-  const refusals = (): Promise<typeof import("./guarded.ts")> => import("./guarded.ts");
   if (
-    isGuardedByName(project, effect.path) && await (await import("./reach.ts")).leavesIn(project, effect, effect.path)
-  ) return (await refusals()).guardedRefusal(project, effect.path);
-  if (approvesPlan(project, effect)) return (await refusals()).PLAN_REFUSAL;
+    isGuardedByName(project, effect.path) && await (await reach()).leavesIn(project, effect, effect.path)
+  ) return guardedRefusal(project, effect.path);
+
   const target = foldPath(platform, `${effect.path}/`);
   for (const { paths, weakens } of guarded) {
     for (const path of paths) {
@@ -40,11 +43,11 @@ async function writeRefusal(
         const before = disk.readText(path) ?? "";
         const after = weakens && effect.rewrite?.(before);
         if (after !== undefined && !await weakens?.(before, after)) continue;
-        return (await refusals()).guardedRefusal(project, path, weakens !== undefined);
+        return guardedRefusal(project, path, weakens !== undefined);
       }
       const below = place.startsWith(target) || effect.path.endsWith("/");
-      if (below && await (await import("./reach.ts")).reachesDown(project, effect, path)) {
-        return (await refusals()).guardedRefusal(project, path);
+      if (below && await (await reach()).reachesDown(project, effect, path)) {
+        return guardedRefusal(project, path);
       }
     }
   }
@@ -60,9 +63,10 @@ export async function protectionRefusal(
   let found: Guarded[] | undefined;
   const guarded = (): Guarded[] => found ??= guardedOf(project, places);
   for (const effect of effects) {
+    if (policyOf(project).plans?.approves?.(project, effect)) return PLAN_REFUSAL;
     const refusal = effect.kind === "write"
       ? await writeRefusal(project, guarded(), effect)
-      : await (await import("./protect_commands.ts")).commandRefusal(project, guarded, effect);
+      : await commandRefusal(project, guarded, effect);
     if (refusal) return refusal;
   }
   return undefined;

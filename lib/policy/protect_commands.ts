@@ -6,7 +6,8 @@ import { printable } from "../core/text.ts";
 import { commandLine } from "../core/words.ts";
 import type { Project } from "../project/project.ts";
 import { isKnown } from "../shell/value.ts";
-import { type Guarded, guardedRefusal, personRefusal, PLAN_REFUSAL } from "./guarded.ts";
+import { displacedBy } from "./displaced.ts";
+import { type Guarded, guardedRefusal, personRefusal } from "./guarded.ts";
 
 const PERSONS_VERBS = ["approve", "hook", "init", "uninstall"];
 
@@ -20,7 +21,7 @@ function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }:
   const verb = new RegExp(`gatepost(?:\\.exe)?[ ,]+(${PERSONS_VERBS.join("|")})\\b`).exec(words)?.[1];
   if (verb) return personRefusal(`gatepost ${verb} --help`);
   if (SWITCH_OFF.test(words)) return guardedRefusal(project, "hooks");
-  if (project.workflow === "proposals" && text.includes("PLAN_APPROVED")) return PLAN_REFUSAL;
+
   const { home, disk } = project.machine;
   const spelling = (path: string): string =>
     (pathWithin("linux", project.root, path) || pathWithin("linux", home, path) || path).toLowerCase();
@@ -50,7 +51,7 @@ async function gitRefusal(
   effect: GitEffect,
 ): Promise<Refusal | undefined> {
   if (effect.verb === "config" && effect.skipsHooks) return guardedRefusal(project, "core.hooksPath");
-  const path = await (await import("./displaced.ts")).displacedBy(
+  const path = await displacedBy(
     project,
     effect,
     guarded.flatMap(({ paths }) => paths),
@@ -71,10 +72,7 @@ export async function commandRefusal(
       return ownCallRefusal(effect);
     case "git":
       return await gitRefusal(project, guarded(), effect);
-    case "run":
-      return effect.role === "openlogos" && project.config.requirePlan && effect.argv.includes("--auto")
-        ? PLAN_REFUSAL
-        : undefined;
+
     default:
       return undefined;
   }

@@ -3,7 +3,9 @@ import { basename } from "pathe";
 import picomatch from "picomatch";
 import type { WriteEffect } from "../core/effect.ts";
 import { pathWithin } from "../core/paths.ts";
+import { wouldChange } from "../git/queries.ts";
 import type { Project } from "../project/project.ts";
+import { mayYield } from "../shell/selection.ts";
 
 /** Whether the tests that narrow a write to a tree leave `path` in it. */
 export async function leavesIn({ machine }: Project, effect: WriteEffect, path: string): Promise<boolean> {
@@ -14,7 +16,7 @@ export async function leavesIn({ machine }: Project, effect: WriteEffect, path: 
     if (!anyNamed(effect.names, [...below, basename(path), ...disk.list(path)])) return false;
   }
   return !effect.selection ||
-    (await import("../shell/selection.ts")).mayYield(disk, effect.selection, effect.path, below);
+    mayYield(disk, effect.selection, effect.path, below);
 }
 
 /** Whether a write to a folder above `path` can change it: a removal, a move, an unpacked archive, a Git restore. */
@@ -26,7 +28,7 @@ export async function reachesDown(project: Project, effect: WriteEffect, path: s
   // What takes the place of its own folder, such as a symlink or a copied tree, may bring the file along.
   if (disk.kind(path) === "missing") return effect.change === "edit" && !effect.names && !below.includes("/");
   if (effect.change === "edit" || effect.change === "remove") return true;
-  return await (await import("../git/queries.ts")).wouldChange(root, effect, path);
+  return await wouldChange(root, effect, path);
 }
 
 /** Whether any of these file names matches one of the globs, in any case, as `find -iname` would have it. */

@@ -1,8 +1,9 @@
-import type { Effect, GitEffect } from "../core/effect.ts";
-import type { Refusal } from "../core/refusal.ts";
+import type { Call, Effect, GitEffect } from "../core/effect.ts";
+import { type Refusal, refuse } from "../core/refusal.ts";
 import { joinText, printable } from "../core/text.ts";
 import { type Project, shownPath } from "../project/project.ts";
 import * as say from "./messages.ts";
+import { policyOf } from "./presets.ts";
 
 /** Option names, and the remotes and refs that a person must see to approve it. Never a message, value or URL. */
 function gitWords({ role, verb, args }: GitEffect): string[] {
@@ -42,10 +43,34 @@ export function subjectOf(project: Project, effect: Effect): string {
 }
 
 /** Adds to a closed gate's refusal what ran into it. A person may let a program that we merely do not know run. */
-export function about(project: Project, effect: Effect, refusal: Refusal): Refusal {
+export function about(project: Project, { commands }: Call, effect: Effect, refusal: Refusal): Refusal {
   const subject = subjectOf(project, effect);
   const unknown = effect.kind === "unknown";
   const cause = unknown ? say.unproven(subject, effect.why) : say.refusedThing(subject);
-  const approvable = unknown && effect.why === "program";
-  return { ...refusal, message: joinText([refusal.message, cause], " "), approvable };
+  const quote = policyOf(project).quotes && commands.length > 0 ? [say.refusedCommand(commands)] : [];
+  return {
+    ...refusal,
+    message: joinText([refusal.message, cause, ...quote], " "),
+    approvable: unknown && effect.why === "program",
+  };
+}
+
+/** Why an effect is a person's to decide. */
+export function personsRefusal(project: Project, effect: Effect): Refusal {
+  const subject = subjectOf(project, effect);
+  if (effect.kind === "write") {
+    return approvable(refuse("governance_write_target_mismatch", say.outsideWorktree(subject), "test_write"));
+  }
+  if (effect.kind === "git" && effect.role === "history") {
+    return approvable(refuse("governance_git_history_mutation_unverified", say.historyChange(subject), "code_write"));
+  }
+  if (effect.kind === "tool" && effect.action === "unscoped") {
+    return refuse("governance_tool_scope_required", say.unscopedTool(subject, project.root), "test_write");
+  }
+  const advice = effect.kind === "tool" ? say.unclassifiedTool(subject) : say.personsCall(subject);
+  return approvable(refuse("governance_unclassified_tool", advice, "test_write"));
+}
+
+export function approvable(refusal: Refusal): Refusal {
+  return { ...refusal, approvable: true };
 }

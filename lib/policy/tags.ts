@@ -1,4 +1,6 @@
-import type { GitEffect } from "../core/effect.ts";
+import type { Effect, GitEffect } from "../core/effect.ts";
+import { tagNames } from "../git/queries.ts";
+import type { Project } from "../project/project.ts";
 import { isKnown, withoutHoles } from "../shell/value.ts";
 
 const PUSH_VALUE_OPTIONS = ["-o", "--push-option", "--repo", "--receive-pack", "--exec"];
@@ -31,4 +33,10 @@ export function onlyPublishesTag(effect: GitEffect, tags: readonly string[]): bo
   const specs = refspecs(effect);
   return specs.every((spec) => !/[:*]/.test(spec) && isTag(spec, tags)) &&
     (specs.length > 0 || options.includes("--tags"));
+}
+
+/** The repository's tags, and any word that a `git tag` among these effects may turn into one. */
+export async function tagsAfter({ root }: Project, effects: readonly Effect[]): Promise<string[]> {
+  const made = effects.flatMap((effect) => effect.kind === "git" && effect.role === "tag" ? effect.args : []);
+  return [...await tagNames(root), ...made];
 }

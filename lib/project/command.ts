@@ -1,9 +1,7 @@
-import type { Arguments } from "../cli/arguments.ts";
 import { Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
 import { emit } from "../core/stdio.ts";
 import { type Language, printableJson, type Text } from "../core/text.ts";
-import type { Workflow } from "./config.ts";
 import * as say from "./messages.ts";
 import type { Project } from "./project.ts";
 
@@ -19,8 +17,8 @@ export interface Invocation {
   value(name: string): string | undefined;
   /** Every value of an option that was repeated or given as a list with commas. */
   values(name: string): string[];
-  /** The project around the current directory. A `Fault` if there is none, it is broken, or has another workflow. */
-  project(workflow?: Workflow): Project;
+  /** The project around the current directory. A `Fault` if there is none, or it is broken. */
+  project(): Project;
   /** A line on stdout; on stderr under `--json`, so that stdout stays one JSON value. */
   say(text: Text | string): void;
   /** Prints `data` under `--json`, and otherwise `lines`. */
@@ -30,10 +28,10 @@ export interface Invocation {
 }
 
 export interface Command {
-  /** The arguments after the name, in cac's notation: `<action> [...stages]`. */
+  /** The arguments after the name, such as  `<action> [...stages]`. */
   readonly args: string;
   readonly summary: Text;
-  /** In cac's notation, such as `--task <id>`. `--json` comes with `reports`. */
+  /** Such as `--task <id>`. `--json` comes with `reports`. */
   readonly options: Readonly<Record<string, Text>>;
   readonly reports: boolean;
   readonly examples: readonly string[];
@@ -53,12 +51,10 @@ export function makeInvocation(machine: Machine, project: Project | undefined, p
     ...parsed,
     machine,
     language,
-    project(workflow?: Workflow): Project {
+    project(): Project {
       if (!project) throw new Fault("no_project", say.noProject(machine.cwd), say.startProject);
       if (project.broken) throw project.broken;
-      if (workflow && workflow !== project.workflow) {
-        throw new Fault("wrong_workflow", say.otherWorkflow(workflow, project.workflow), say.seeStatus);
-      }
+
       return project;
     },
     say: print,
@@ -66,3 +62,5 @@ export function makeInvocation(machine: Machine, project: Project | undefined, p
     paint: (colour, text) => coloured ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text,
   };
 }
+
+export type Arguments = Pick<Invocation, "args" | "flag" | "value" | "values">;

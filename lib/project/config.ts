@@ -1,6 +1,5 @@
 import type { Action } from "../core/effect.ts";
 import type { Language } from "../core/text.ts";
-import type { SupervisorConfig } from "../supervisor/config.ts";
 import type { Check, CheckKind } from "./checks_config.ts";
 
 export const CONFIG_FILE = "gatepost.yaml";
@@ -18,8 +17,8 @@ export interface Config {
   readonly commands: Readonly<Record<"read" | "test" | "release" | "allow", readonly string[]>>;
   readonly tools: Readonly<Record<string, Action>>;
   readonly requirePlan: boolean;
-  /** Nothing when the supervisor is off. */
-  readonly supervisor: SupervisorConfig | undefined;
+  /** As written, for the supervisor to validate. Nothing when it is off. */
+  readonly supervisor: unknown;
 }
 
 export const DEFAULT_CONFIG: Config = {
@@ -32,3 +31,8 @@ export const DEFAULT_CONFIG: Config = {
   requirePlan: false,
   supervisor: undefined,
 };
+
+/** A file with no `workflow` takes it from the tool that the project used before. */
+export function workflowOf(config: Config, isLogos: boolean): Workflow {
+  return config.workflow ?? (isLogos ? "proposals" : "stages");
+}

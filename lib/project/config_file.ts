@@ -1,11 +1,10 @@
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch";
 import * as z from "zod/mini";
-import { type Config, CONFIG_FILE, DEFAULT_CONFIG, WORKFLOWS } from "./config.ts";
 import { ACTIONS } from "../core/effect.ts";
-import { type SupervisorConfig, supervisorSchema } from "../supervisor/config.ts";
-import { configFault } from "./config_issue.ts";
 import { parseYaml } from "../core/yaml.ts";
+import { type Config, CONFIG_FILE, DEFAULT_CONFIG, WORKFLOWS } from "./config.ts";
+import { configFault } from "./config_issue.ts";
 
 function isPattern(source: string): boolean {
   try {
@@ -48,15 +47,6 @@ function given<T extends object>(map: T | null | undefined): { [Key in keyof T]?
   return Object.fromEntries(Object.entries(map ?? {}).filter(([, value]) => value !== null)) as object;
 }
 
-function parseSupervisor(text: string, supervisor: unknown): SupervisorConfig | undefined {
-  if (supervisor === undefined || supervisor === false) return undefined;
-  if (supervisor === true) return {};
-  const schema = z.strictObject({ supervisor: z.union([z.boolean(), supervisorSchema()]) });
-  const parsed = schema.safeParse({ supervisor });
-  if (!parsed.success) throw configFault(CONFIG_FILE, text, schema, parsed.error.issues);
-  return parsed.data.supervisor as SupervisorConfig;
-}
-
 function compiled(globs: readonly string[] | null | undefined): string[] {
   const bare = (globs ?? []).map((glob) => glob.replace(/^\.?\/|\/$/g, "") || "**");
   return bare.flatMap((glob) => [glob, `${glob}/**`])
@@ -79,6 +69,6 @@ export function parseConfig(text: string): Config {
     commands: { ...DEFAULT_CONFIG.commands, ...given(file.commands) },
     tools: file.tools ?? {},
     requirePlan: file.require_plan ?? false,
-    supervisor: parseSupervisor(text, file.supervisor),
+    supervisor: parsed.data.supervisor === true ? {} : parsed.data.supervisor === false ? undefined : file.supervisor,
   };
 }

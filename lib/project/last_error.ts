@@ -1,7 +1,5 @@
-import { DISK } from "../core/disk.ts";
 import { replaceFile } from "../core/files.ts";
-import type { Project } from "./project.ts";
-import { makeStateDir, WORK } from "./state.ts";
+import { makeStateDir, type Place, WORK } from "./state.ts";
 
 const FILE = "last-tool-error.json";
 const RECENT_MS = 60_000;
@@ -19,9 +17,9 @@ export interface LastError {
 }
 
 /** The last recorded error, if it is under a minute old. */
-export function recentError({ stateDir }: Pick<Project, "stateDir">, now: number): LastError | undefined {
+export function recentError({ stateDir, machine }: Place, now: number): LastError | undefined {
   try {
-    const last: LastError = JSON.parse(DISK.readText(`${stateDir}/${WORK}/${FILE}`) ?? "");
+    const last: LastError = JSON.parse(machine.disk.readText(`${stateDir}/${WORK}/${FILE}`) ?? "");
     return now - Date.parse(last.timestamp) < RECENT_MS ? last : undefined;
   } catch {
     // This is where corruption is recorded, so its own has nowhere to go: the next error replaces it.
@@ -30,7 +28,7 @@ export function recentError({ stateDir }: Pick<Project, "stateDir">, now: number
 }
 
 export function recordError(
-  project: Pick<Project, "stateDir">,
+  project: Place,
   { tool, preview, error }: { readonly tool: string; readonly preview: string; readonly error: string },
   now: number,
 ): void {

@@ -1,8 +1,6 @@
-import { DISK } from "../core/disk.ts";
 import { openForAppend } from "../core/files.ts";
 import { writeAll } from "../core/stdio.ts";
-import type { Project } from "./project.ts";
-import { makeStateDir, WORK } from "./state.ts";
+import { makeStateDir, type Place, WORK } from "./state.ts";
 
 const ROTATE_BYTES = 1024 * 1024;
 
@@ -21,7 +19,7 @@ export interface LogEntry {
 }
 
 /** Appends one line in one write, which needs no lock. The log is a record, so failing to keep it changes nothing. */
-export function appendLog(project: Pick<Project, "stateDir">, entry: Omit<LogEntry, "at">): void {
+export function appendLog(project: Place, entry: Omit<LogEntry, "at">): void {
   try {
     const path = `${makeStateDir(project, WORK)}/log.jsonl`;
     const file = openForAppend(path);
@@ -40,9 +38,9 @@ export function appendLog(project: Pick<Project, "stateDir">, entry: Omit<LogEnt
 }
 
 /** Oldest first. A line cut short by a crash is skipped. */
-export function readLog({ stateDir }: Pick<Project, "stateDir">): LogEntry[] {
+export function readLog({ stateDir, machine }: Place): LogEntry[] {
   const lines = ["log.jsonl.1", "log.jsonl"].flatMap((name) =>
-    DISK.readText(`${stateDir}/${WORK}/${name}`)?.split("\n") ?? []
+    machine.disk.readText(`${stateDir}/${WORK}/${name}`)?.split("\n") ?? []
   );
   return lines.flatMap((line): LogEntry[] => {
     try {

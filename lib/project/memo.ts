@@ -1,8 +1,8 @@
 import { label } from "../core/digest.ts";
-import { DISK, type Input, traced } from "../core/disk.ts";
+import { type Disk, type Input, traced } from "../core/disk.ts";
 import { replaceFile } from "../core/files.ts";
-import type { Project } from "./project.ts";
-import { makeStateDir } from "./state.ts";
+import type { Machine } from "../core/machine.ts";
+import { makeStateDir, type Place } from "./state.ts";
 
 /** Past this, keeping the files costs more than parsing them again. */
 const MAX_CHARACTERS = 2_000_000;
@@ -14,13 +14,13 @@ interface Memo<T> {
 }
 
 /** Another build may draw other conclusions from the same files. */
-function buildOf({ command }: Project["machine"]): string {
+function buildOf({ command }: Machine): string {
   const { size, mtime, ino } = Deno.statSync(command.at(-1) ?? "");
   return `${size} ${mtime?.getTime()} ${ino}`;
 }
 
-function stillHolds([look, path, seen, skipped]: Input): boolean {
-  const now = look === "exactText" ? DISK.exactText(path, skipped) : DISK[look](path);
+function stillHolds(disk: Disk, [look, path, seen, skipped]: Input): boolean {
+  const now = look === "exactText" ? disk.exactText(path, skipped) : disk[look](path);
   return Array.isArray(now) ? now.join("/") === Object(seen).join("/") : (now ?? null) === seen;
 }
 
@@ -30,24 +30,25 @@ function stillHolds([look, path, seen, skipped]: Input): boolean {
  * the loading of parsers, which takes far longer than reading the files.
  */
 export async function memoised<T>(
-  project: Pick<Project, "machine" | "stateDir">,
+  project: Place,
   name: string,
   key: string,
   compute: () => Promise<T>,
 ): Promise<T> {
   const path = `${project.stateDir}/memo/${name}-${label(project.machine.command.join())}.json`;
+  const { disk } = project.machine;
   let build: string | undefined;
   try {
     build = buildOf(project.machine);
-    const memo: Memo<T> = JSON.parse(DISK.exactText(path) ?? "");
-    if (memo.key === `${build} ${key}` && memo.inputs.every(stillHolds)) return memo.value;
+    const memo: Memo<T> = JSON.parse(disk.exactText(path) ?? "");
+    if (memo.key === `${build} ${key}` && memo.inputs.every((input) => stillHolds(disk, input))) return memo.value;
   } catch {
     // A memo that is missing, damaged or rests on an unreadable file is simply not used.
   }
   const { value, inputs } = await traced(compute);
   const size = inputs?.reduce((sum, [, , seen]) => sum + (typeof seen === "string" ? seen.length : 0), 0) ?? 0;
   // A project that has no state yet is not given any for the sake of a memo.
-  if (inputs && size <= MAX_CHARACTERS && build && DISK.kind(project.stateDir) === "directory") {
+  if (inputs && size <= MAX_CHARACTERS && build && disk.kind(project.stateDir) === "directory") {
     try {
       makeStateDir(project, "memo");
       replaceFile(path, JSON.stringify({ key: `${build} ${key}`, inputs, value } satisfies Memo<T>), 0o600);

@@ -21,13 +21,6 @@ export const startProject: Text = {
   zh: "请进入项目目录，或新建一个：git init && gatepost init",
 };
 
-export const otherWorkflow = (needed: string, actual: string): Text => ({
-  en: `This command belongs to the ${needed} workflow, and this project uses ${actual}.`,
-  zh: `此命令属于 ${needed} 工作流，而本项目使用 ${actual}。`,
-});
-
-export const seeStatus: Text = { en: "See the next step: gatepost status", zh: "查看下一步：gatepost status" };
-
 export const lockBusy = (seconds: number): Text => ({
   en: `Another Gatepost process has held this project's state for over ${seconds} s.`,
   zh: `另一个 Gatepost 进程占用本项目状态已超过 ${seconds} 秒。`,

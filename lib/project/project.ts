@@ -1,10 +1,9 @@
-import { DISK } from "../core/disk.ts";
 import { causeOf, Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
 import * as say from "../core/messages.ts";
 import { pathWithin, realPath } from "../core/paths.ts";
 import { type Language, printable } from "../core/text.ts";
-import { type Config, CONFIG_FILE, DEFAULT_CONFIG, type Workflow } from "./config.ts";
+import { type Config, CONFIG_FILE, DEFAULT_CONFIG, type Workflow, workflowOf } from "./config.ts";
 import { memoised } from "./memo.ts";
 import { findRoot, holds, LOGOS_CONFIG, worktreeOf } from "./root.ts";
 import { stateDirOf } from "./state.ts";
@@ -37,8 +36,8 @@ function logosLocale({ disk }: Machine, root: string): Language {
   return /"locale"\s*:\s*"zh/.test(disk.readText(`${root}/${LOGOS_CONFIG}`) ?? "") ? "zh" : "en";
 }
 
-async function loadConfig(root: string): Promise<Config> {
-  const text = DISK.exactText(`${root}/${CONFIG_FILE}`);
+async function loadConfig({ disk }: Machine, root: string): Promise<Config> {
+  const text = disk.exactText(`${root}/${CONFIG_FILE}`);
   return text === undefined ? DEFAULT_CONFIG : (await import("./config_file.ts")).parseConfig(text);
 }
 
@@ -48,7 +47,7 @@ export async function openProject(machine: Machine, root: string): Promise<Proje
   let config = DEFAULT_CONFIG;
   let broken: Fault | undefined;
   try {
-    config = await memoised({ machine, stateDir }, "config", root, () => loadConfig(root));
+    config = await memoised({ machine, stateDir }, "config", root, () => loadConfig(machine, root));
   } catch (error) {
     // Whatever makes a parser give up, the gates stay closed.
     broken = error instanceof Fault ? error : new Fault("config_invalid", say.cannotRead(CONFIG_FILE, causeOf(error)));
@@ -58,7 +57,7 @@ export async function openProject(machine: Machine, root: string): Promise<Proje
     machine,
     root,
     worktree: worktreeOf(machine, root),
-    workflow: config.workflow ?? (isLogos ? "proposals" : "stages"),
+    workflow: workflowOf(config, isLogos),
     language: config.language ?? (isLogos ? logosLocale(machine, root) : "en"),
     config,
     configured: holds(machine, root, CONFIG_FILE),

@@ -1,7 +1,6 @@
 import type { Machine } from "../core/machine.ts";
 import { foldPath, realPath } from "../core/paths.ts";
 import { CONFIG_FILE } from "./config.ts";
-import type { Project } from "./project.ts";
 
 export const LOGOS_CONFIG = "logos/logos.config.json";
 
@@ -49,8 +48,18 @@ export function findRoot(machine: Machine, path: string, search: Search): string
     (search === "any" ? worktreeOf(machine, path) : undefined);
 }
 
+interface Place {
+  readonly machine: Machine;
+  readonly worktree: string | undefined;
+}
+
 /** Whether Git, started in `cwd`, works on this project's own repository and not a nested or another one. */
-export function isOwnWorktree({ machine, worktree }: Project, cwd: string | undefined): boolean {
+export function isOwnWorktree({ machine, worktree }: Place, cwd: string | undefined): boolean {
   const found = cwd && worktreeOf(machine, cwd);
   return !!found && foldPath(machine.platform, found) === foldPath(machine.platform, worktree ?? "");
+}
+
+/** A place that cannot be told is not elsewhere: it may be here. */
+export function isElsewhere(project: Place, cwd: string | undefined): boolean {
+  return cwd !== undefined && !isOwnWorktree(project, cwd);
 }

@@ -6,10 +6,15 @@ import { openForAppend, writing } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import { foldPath, realPath } from "../core/paths.ts";
 import * as say from "./messages.ts";
-import type { Project } from "./project.ts";
 
 /** The part of a project's state that a sandboxed agent's own commands may write. Approvals are never kept here. */
 export const WORK = "work";
+
+/** A project, as far as its state is concerned. */
+export interface Place {
+  readonly machine: Machine;
+  readonly stateDir: string;
+}
 
 /** The folder that holds the state of every project. */
 export function stateBase(machine: Machine): string {
@@ -27,7 +32,7 @@ export function stateDirOf(machine: Machine, root: string): string {
 }
 
 /** Creates a folder of the project's state, private to the user, and gives its path. */
-export function makeStateDir({ stateDir }: Pick<Project, "stateDir">, folder: string): string {
+export function makeStateDir({ stateDir }: Pick<Place, "stateDir">, folder: string): string {
   const path = `${stateDir}/${folder}`;
   writing(path, () => Deno.mkdirSync(path, { recursive: true, mode: 0o700 }));
   return path;
@@ -41,7 +46,7 @@ const held = new Set<string>();
  * Runs `work` while no other Gatepost process changes this project's state or documents. The system drops the lock
  * when its process dies. Calls may nest, but one process must not start two side by side.
  */
-export async function withLock<T>(project: Pick<Project, "stateDir">, work: () => T | Promise<T>): Promise<T> {
+export async function withLock<T>(project: Pick<Place, "stateDir">, work: () => T | Promise<T>): Promise<T> {
   unrepeatable();
   if (held.has(project.stateDir)) return await work();
   const path = `${makeStateDir(project, WORK)}/.lock`;

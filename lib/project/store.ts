@@ -1,11 +1,9 @@
 import { dirname } from "pathe";
-import { DISK } from "../core/disk.ts";
 import { Fault } from "../core/fault.ts";
 import { replaceFile, writing } from "../core/files.ts";
 import { recordError, STATE_RECOVERY } from "./last_error.ts";
 import * as say from "./messages.ts";
-import type { Project } from "./project.ts";
-import { makeStateDir, withLock } from "./state.ts";
+import { makeStateDir, type Place, withLock } from "./state.ts";
 
 const FORMAT = 1;
 
@@ -18,14 +16,12 @@ export interface Store<T extends object> {
   schema(): { safeParse(value: unknown): { success: true; data: T } | { success: false } };
 }
 
-type Place = Pick<Project, "stateDir">;
-
 /** Nothing means corrupt. */
-function load<T extends object>({ stateDir }: Place, store: Store<T>): T | undefined {
+function load<T extends object>({ stateDir, machine }: Place, store: Store<T>): T | undefined {
   const path = `${stateDir}/${store.file}`;
   let stored: unknown;
   try {
-    const text = DISK.exactText(path);
+    const text = machine.disk.exactText(path);
     if (text === undefined) return store.empty;
     stored = JSON.parse(text);
   } catch (error) {

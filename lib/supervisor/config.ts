@@ -1,4 +1,7 @@
 import * as z from "zod/mini";
+import { CONFIG_FILE } from "../project/config.ts";
+import { configFault } from "../project/config_issue.ts";
+import type { Project } from "../project/project.ts";
 
 /** `ralph`, `autopilot`, `ultrawork` and `todos` bound the work loops; the last four apply to each subagent. */
 export const DEFAULT_LIMITS = {
@@ -48,7 +51,7 @@ export function limitsOf(config: SupervisorConfig | undefined): Limits {
 }
 
 /** A function, so that a project without the map does not pay for building it. */
-export function supervisorSchema(): z.ZodMiniType<SupervisorConfig> {
+function supervisorSchema(): z.ZodMiniType<SupervisorConfig> {
   const words = z.string().check(z.trim(), z.minLength(1));
   const count = (least: number): z.ZodMiniOptional<z.ZodMiniNumber> =>
     z.optional(z.number().check(z.gte(least), z.refine(Number.isInteger, "<whole number>")));
@@ -78,4 +81,17 @@ export function supervisorSchema(): z.ZodMiniType<SupervisorConfig> {
     }))),
     default_mode: z.nullish(z.enum(["autopilot", "team", "ralph", "ultrawork"])),
   });
+}
+
+/** Throws a `Fault` that names the line of the first mistake in the `supervisor` section. */
+export function checkSection({ machine, root, config: { supervisor } }: Project): void {
+  const text = machine.disk.exactText(`${root}/${CONFIG_FILE}`) ?? "";
+  const schema = z.strictObject({ supervisor: z.union([z.boolean(), supervisorSchema()]) });
+  const { error } = schema.safeParse({ supervisor });
+  if (error) throw configFault(CONFIG_FILE, text, schema, error.issues);
+}
+
+/** Nothing when the supervisor is off. Projects come here through `withSupervisor`, so the section is valid. */
+export function settingsOf({ config }: Project): SupervisorConfig | undefined {
+  return config.supervisor as SupervisorConfig | undefined;
 }

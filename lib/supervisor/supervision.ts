@@ -1,15 +1,20 @@
+import { loadEvidence } from "../checks/record.ts";
 import type { Event } from "../core/event.ts";
 import { refusalText } from "../core/refusal.ts";
 import type { Reply } from "../core/reply.ts";
 import { joinText, type Language, type Text } from "../core/text.ts";
+import { callOf } from "../effects/call.ts";
 import type { HostName } from "../hosts/adapter.ts";
 import { hasAgentTeams, isPollingTool, skillOf } from "../hosts/agent_tools.ts";
 import { todosOf } from "../hosts/todos.ts";
+import { toolNamed } from "../hosts/tools.ts";
 import { saidSince, usageSince, usageStart } from "../hosts/transcript.ts";
+import { evidenceNeeds } from "../policy/content.ts";
+import { nextStep } from "../policy/overview.ts";
 import type { Project } from "../project/project.ts";
-import { limitsOf } from "./config.ts";
+import { checkSection, limitsOf, settingsOf } from "./config.ts";
 import { handle } from "./handlers.ts";
-import type { HookTypeName } from "./hook_types.ts";
+import { admit, type HookTypeName, typesOf } from "./hook_types.ts";
 import * as say from "./messages.ts";
 import type { Answer, Scene } from "./scene.ts";
 import { noteSession } from "./sessions.ts";
@@ -17,18 +22,9 @@ import { isSessionId } from "./stores.ts";
 
 function gateOf(project: Project, { session, cwd }: Event): Scene["gate"] {
   return {
-    call: async (tool) => await (await import("../effects/call.ts")).callOf(tool, { ...project, cwd }),
-    async evidence(): ReturnType<Scene["gate"]["evidence"]> {
-      const [{ loadEvidence }, { currentTask }] = [
-        await import("../checks/record.ts"),
-        await import("../plans/flowguard/tasks.ts"),
-      ];
-      return await loadEvidence(
-        project,
-        project.workflow === "stages" ? await currentTask(project, session) : undefined,
-      );
-    },
-    nextStep: async () => await (await import("../policy/overview.ts")).nextStep(project, session),
+    call: (tool) => callOf(tool, { ...project, cwd, toolNamed }),
+    evidence: async () => await loadEvidence(project, (await evidenceNeeds(project, session, "git_commit")).owner),
+    nextStep: () => nextStep(project, session),
   };
 }
 
@@ -76,9 +72,11 @@ export async function supervise(
     session,
     now,
     startedAt: await noteSession(project, { session, host }, now),
-    limits: limitsOf(project.config.supervisor),
+    limits: limitsOf(settingsOf(project)),
     gate: gateOf(project, event),
     host: hostOf(project, event, host),
   }));
   return answer && replyOf(answer, project.language);
 }
+
+export { admit, checkSection, typesOf };

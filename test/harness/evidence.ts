@@ -10,11 +10,11 @@ export async function shell(repo, script) {
 /** Records a row at the present content: by default, a pass of the tests by `gatepost check`. */
 export function record(project, task, entry = {}) {
   const pass = { kind: "tests", producer: "gatepost:check", result: "pass", summary: "s", source: "-" };
-  return recordEvidence(project, task, { ...pass, ...entry });
+  return recordEvidence(project, task && ownerOf(project, task), { ...pass, ...entry });
 }
 
 /** The state of one kind; for stale evidence the changed files; "unreadable" when there is no report. */
 export async function standing(project, task, kind = "tests") {
-  const report = await loadEvidence(project, task);
+  const report = await loadEvidence(project, task && ownerOf(project, task));
   return report.readable ? report.kinds[kind].changed ?? report.kinds[kind].state : "unreadable";
 }

@@ -1,4 +1,4 @@
-import { askToApprove } from "../../checks/messages.ts";
+import { askToApprove } from "../../core/messages.ts";
 import { joinText, type Text } from "../../core/text.ts";
 import type { Project } from "../../project/project.ts";
 import { openStages } from "./board.ts";
@@ -10,16 +10,16 @@ import { scopeApproved } from "./scope.ts";
 
 /** What can be done meanwhile, by the number of stages in play. */
 const STANDING: Readonly<Record<number, Text>> = {
-  [STAGES_NEEDED.code_write]: say.testsFirst,
-  [STAGES_NEEDED.git_commit]: say.codeOpen,
-  [STAGES_NEEDED.release]: say.releaseLeft,
+  [STAGES_NEEDED.approved]: say.testsFirst,
+  [STAGES_NEEDED.reviewed]: say.codeOpen,
+  [STAGES_NEEDED.released]: say.releaseLeft,
 };
 
 /** A task's stages up to the first gate that they keep closed, or all ten. */
 export async function stagesInPlay(project: Project, task: Task): Promise<StageState[]> {
   const stages = openStages(project);
   let board: StageState[] = [];
-  for (const count of Object.values(STAGES_NEEDED)) {
+  for (const count of Object.values(STAGES_NEEDED).filter(Boolean)) {
     board = await stages.board(task.id, count);
     if (!board.every(({ status }) => isSatisfied(status))) break;
   }
@@ -42,10 +42,10 @@ function nextMove(project: Project, task: Task, board: readonly StageState[], ne
     );
     return unready.length === 0
       ? say.whenReady(words, command)
-      : say.fillInStageCommands(unready.map(({ path }) => path), command);
+      : say.fillInThenSubmit(unready.map(({ path }) => path), command);
   }
-  if (board.length === STAGES_NEEDED.release) return ask(task, "release");
-  const byHand = board.length === STAGES_NEEDED.git_commit && !project.config.checks.semantic_review;
+  if (board.length === STAGES_NEEDED.released) return ask(task, "release");
+  const byHand = board.length === STAGES_NEEDED.reviewed && !project.config.checks.semantic_review;
   return ask(task, ...needsScope ? ["scope"] : [], stageWords(open), ...byHand ? ["review"] : []);
 }
 
@@ -55,8 +55,8 @@ export async function stageAdvice(project: Project, task: Task): Promise<Text> {
   const needsScope = task.type === "important_change" && !await scopeApproved(project, task);
   if (needsScope && !task.specRef) return say.bindSpec(task.id);
   const board = await stagesInPlay(project, task);
-  if (needsScope && board.length > STAGES_NEEDED.code_write) return ask(task, "scope");
+  if (needsScope && board.length > STAGES_NEEDED.approved) return ask(task, "scope");
   const idle = board.every(({ status }) => isSatisfied(status) || status === "pending");
-  if (board.length === STAGES_NEEDED.release && idle) return say.commitNext;
+  if (board.length === STAGES_NEEDED.released && idle) return say.commitNext;
   return joinText([STANDING[board.length] ?? [], nextMove(project, task, board, needsScope)].flat());
 }

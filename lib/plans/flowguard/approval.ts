@@ -1,27 +1,36 @@
 import { compared, type Item } from "../../approvals/item.ts";
+import type { PlanApprovals, Question } from "../../approvals/question.ts";
 import { approveCommand, type Request } from "../../approvals/request.ts";
 import { Fault } from "../../core/fault.ts";
 import { replaceFile } from "../../core/files.ts";
 import type { Project } from "../../project/project.ts";
+import { stageAdvice } from "./advice.ts";
 import { openStages, worktreeDocuments } from "./board.ts";
 import { approvedText, contentFingerprint, sealOf } from "./documents/fingerprint.ts";
 import { parseDocument, soundDocument, type StageDocument, withFields } from "./documents/metadata.ts";
 import { releaseScope } from "./documents/release_scope.ts";
 import {
+  FEATURES_FOLDER,
   isSatisfied,
+  PROJECT_FOLDER,
   STAGE_IDS,
   type StageId,
   stagePath,
   STAGES_NEEDED,
+  stagesNamed,
   type StageState,
   type StageStatus,
   stageWords,
 } from "./documents/stage.ts";
 import { StageReader } from "./documents/statuses.ts";
 import type { Task } from "./documents/terms.ts";
+import { ownerOf } from "./evidence.ts";
+import { importStages } from "./import.ts";
 import { Ledger, setSeals } from "./ledger.ts";
 import * as say from "./messages.ts";
 import { documentOrBlank, moveTo, type StageIssue, stageIssues } from "./moves.ts";
+import { scopeItems } from "./scope.ts";
+import { taskFor } from "./tasks.ts";
 
 interface Decision {
   readonly status: StageStatus;
@@ -104,7 +113,7 @@ async function blocked(project: Project, reader: StageReader, task: Task, stage:
  * The named stages that are not satisfied, the later ones that lapsed only through them, and for a release the stages
  * of its tasks that lapsed only through an earlier document. Each is judged as if those before it had been approved.
  */
-export async function stageItems(
+async function stageItems(
   project: Project,
   task: Task,
   named: readonly StageId[],
@@ -147,7 +156,7 @@ export async function stageItems(
     if (stage === "09-docs") outdated ??= approvedRelease(project, taskId);
   };
 
-  const beforeRelease = STAGE_IDS.slice(0, STAGES_NEEDED.git_commit);
+  const beforeRelease = STAGE_IDS.slice(0, STAGES_NEEDED.reviewed);
   for (const stage of beforeRelease) {
     if (named.includes(stage) || items.length > 0) await offer(task.id, stage, named.includes(stage));
   }
@@ -170,3 +179,21 @@ export async function stageItems(
   };
   return [{ ...first, record }, ...rest];
 }
+
+function stagesOf(word: string): StageId[] | undefined {
+  return stagesNamed(word === "release" ? "10" : word);
+}
+
+export const APPROVALS: PlanApprovals = {
+  choices: ["01-07", "scope"],
+  folders: [FEATURES_FOLDER, PROJECT_FOLDER],
+  namesStages: (word) => stagesOf(word) !== undefined,
+  async prepare(project, request, session): Promise<Pick<Question, "owner" | "items">> {
+    await importStages(project, "committed");
+    const task = await taskFor(project, request.task, session);
+    const scope = request.words.includes("scope") ? await scopeItems(project, task) : [];
+    const stages = await stageItems(project, task, request.words.flatMap((word) => stagesOf(word) ?? []), request);
+    return { owner: ownerOf(project, task), items: [...scope, ...stages] };
+  },
+  advice: async (project, { id }) => await stageAdvice(project, await taskFor(project, id, undefined)),
+};

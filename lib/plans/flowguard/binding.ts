@@ -115,7 +115,7 @@ export function closeTask(project: Project, task: Task, status: "completed" | "d
       if (relatives.length > 0) {
         throw new Fault("governance_dependencies_incomplete", say.waitsForTasks(task.id, relatives), say.listTasks, 2);
       }
-      const board = await loadBoard(project, task.id, task.type === "read_only" ? 0 : STAGES_NEEDED.git_commit);
+      const board = await loadBoard(project, task.id, task.type === "read_only" ? 0 : STAGES_NEEDED.reviewed);
       const open = stageWords(board.filter((state) => !isSatisfied(state.status)));
       if (open) {
         throw new Fault("governance_stage_required", say.unfinished(task.id, open), say.finishOrDrop(task.id, open), 2);

@@ -1,4 +1,4 @@
-import { DISK, type Span } from "../../core/disk.ts";
+import type { Span } from "../../core/disk.ts";
 import { Fault } from "../../core/fault.ts";
 import type { Project } from "../../project/project.ts";
 import { EVIDENCE_END, EVIDENCE_START } from "./documents/evidence_block.ts";
@@ -6,13 +6,14 @@ import { intactSeal } from "./documents/fingerprint.ts";
 import { soundDocument } from "./documents/metadata.ts";
 import { isSatisfied, STAGE_IDS, stageAt, type StageId, type StageState } from "./documents/stage.ts";
 import { type Read, StageReader } from "./documents/statuses.ts";
+import { importStages, incomingSeals } from "./import.ts";
 import { Ledger } from "./ledger.ts";
 
 /** Reads the worktree's stage documents. One that cannot be read is an invalid one. */
-export function worktreeDocuments({ root }: Project, skipped?: Span): Read {
+export function worktreeDocuments({ root, machine }: Project, skipped?: Span): Read {
   return (path) => {
     try {
-      return DISK.exactText(`${root}/${path}`, skipped);
+      return machine.disk.exactText(`${root}/${path}`, skipped);
     } catch (error) {
       throw error instanceof Fault ? new Fault("governance_stage_docs_invalid", error.text, error.fix) : error;
     }
@@ -36,14 +37,6 @@ export async function loadBoard(project: Project, taskId: string, count: number)
   return load();
 }
 
-/** Lets the ledger vouch for the approvals that arrived with the documents. */
-export async function importStages(project: Project, from: "worktree" | "committed"): Promise<void> {
-  if (project.workflow !== "stages") return;
-  const { importCommitted, importWorktree } = await import("./import.ts");
-  await importCommitted(project);
-  if (from === "worktree") await importWorktree(project);
-}
-
 /** Of some root-relative files, the stage documents that an import would take although no person approved them. */
 export async function unvouchedStages(
   project: Project,
@@ -57,7 +50,7 @@ export async function unvouchedStages(
     if (seal && !await ledger.vouches(path, seal)) unvouched.push([path, seal]);
   }
   if (unvouched.length === 0) return [];
-  const incoming = await (await import("./import.ts")).incomingSeals(project);
+  const incoming = await incomingSeals(project);
   return unvouched.filter(([path, seal]) => incoming.get(path) !== seal).map(([path]) => path);
 }
 

@@ -1,20 +1,41 @@
 import { Fault } from "../../core/fault.ts";
-import { type Reply, tell } from "../../core/reply.ts";
+import { next } from "../../core/messages.ts";
 import { joinText, type Text } from "../../core/text.ts";
+import { uncommitted } from "../../git/commit.ts";
 import { headCommit } from "../../git/queries.ts";
-import { nextStep, type Overview } from "../../policy/overview.ts";
 import type { Project } from "../../project/project.ts";
-import { importStages, loadBoard, nextStage, openStages } from "./board.ts";
+import type { NextStep, Standing } from "../source.ts";
+import { loadBoard, nextStage, openStages } from "./board.ts";
 import { discover } from "./discovery.ts";
-import { isSatisfied, STAGE_IDS, stageAt, type StageId, stageWords } from "./documents/stage.ts";
-import { unboundAdvice } from "./gate.ts";
+import {
+  FEATURES_FOLDER,
+  isSatisfied,
+  PROJECT_FOLDER,
+  STAGE_IDS,
+  stageAt,
+  type StageId,
+  stageWords,
+} from "./documents/stage.ts";
+import { taskOf, unboundAdvice } from "./gate.ts";
+import { importStages } from "./import.ts";
 import * as say from "./messages.ts";
 import { currentTask, isOpen, listTasks } from "./tasks.ts";
 
-export function stageRows({ language }: Project, { stages }: Overview): [boolean, string, string][] {
-  return stages.map((
-    { id, status, lapse },
-  ) => [isSatisfied(status), id, lapse ? `${status}: ${say.LAPSES[lapse][language]}` : status]);
+/** A document that cannot be read closes the gates, which then say why. */
+export async function standing(project: Project, session: string | undefined): Promise<Standing> {
+  const task = await taskOf(project, session);
+  const stages = !task ? [] : await loadBoard(project, task.id, STAGE_IDS.length).catch((error) => {
+    if (error instanceof Fault) return [];
+    throw error;
+  });
+  const rows = stages.map(({ id, status, lapse }) =>
+    [isSatisfied(status), id, lapse ? `${status}: ${say.LAPSES[lapse][project.language]}` : status] as const
+  );
+  return {
+    data: { task, stages },
+    lines: task ? [say.task(task)] : [],
+    table: { title: { en: "Stages", zh: "阶段" }, rows },
+  };
 }
 
 const MOST_TASKS = 5;
@@ -46,7 +67,7 @@ async function withoutTask(project: Project): Promise<Text[]> {
 }
 
 /** What a new session under `stages` needs to know. */
-export async function opening(project: Project, session: string): Promise<Text[]> {
+export async function opening(project: Project, session: string, step: () => Promise<NextStep>): Promise<Text[]> {
   const { machine, root, worktree } = project;
   await importStages(project, "committed");
   const found = discover(machine.disk, root, !worktree ? "none" : await headCommit(root) ? "committed" : "empty");
@@ -60,7 +81,7 @@ export async function opening(project: Project, session: string): Promise<Text[]
     ...lines,
     say.task(task),
     ...stage ? [say.nextStage(stage)] : [],
-    say.next((await nextStep(project, session)).text),
+    next((await step()).text),
   ];
 }
 
@@ -83,10 +104,18 @@ async function lapsesOf(project: Project, taskId: string): Promise<Text[]> {
 }
 
 /** Says which approvals no longer hold after these root-relative files were written. */
-export async function lapseReply(project: Project, session: string, paths: readonly string[]): Promise<Reply> {
+export async function lapses(project: Project, session: string, paths: readonly string[]): Promise<Text[]> {
   const own = (await currentTask(project, session))?.id;
   const tasks = new Set(paths.flatMap((path) => stageAt(path) ?? []).flatMap(({ taskId }) => taskId ?? own ?? []));
   const lines: Text[] = [];
   for (const taskId of tasks) lines.push(...await lapsesOf(project, taskId));
-  return tell(project, "both", lines);
+  return lines;
+}
+
+/** A commit may leave its documents for a later one, but CI looks for them, so the agent is told. */
+export async function leftBehind(project: Project, session: string): Promise<Text[]> {
+  const task = await currentTask(project, session);
+  const folders = [PROJECT_FOLDER, ...task ? [`${FEATURES_FOLDER}/${task.id}`] : []];
+  const files = await uncommitted(project, folders);
+  return files.length > 0 ? [say.leftBehind(files, folders)] : [];
 }

@@ -28,10 +28,6 @@ export interface Discovery {
   readonly status: "ready" | "choice_required" | "assessment_required" | "not_git";
   readonly systems: readonly SpecSystem[];
   readonly selected: SpecSystem | undefined;
-  /** The systems that a person must choose between. */
-  readonly conflicts: readonly SpecSystem[];
-  /** Root-relative specs that a task can be bound to. */
-  readonly artifacts: readonly string[];
 }
 
 function present(disk: Disk, root: string): Layout[] {
@@ -49,12 +45,6 @@ export function discover(
   const rivals = systems.filter((system) => system !== "superpowers");
   const conflicts = rivals.length > 1 ? rivals : [];
   const selected = conflicts.length > 0 ? undefined : systems[0];
-  const artifacts = layouts.flatMap(({ homes, suffix }) =>
-    homes.flatMap((home) =>
-      disk.list(`${root}/${home}`).filter((name) => name.endsWith(suffix) && name !== "archive" && name[0] !== ".")
-        .map((name) => `${home}/${name}`)
-    )
-  );
   const hasCode = SIGNS_OF_CODE.split(" ").some((name) => disk.kind(`${root}/${name}`) !== "missing");
   const undecided = git === "none" ? "not_git" : "assessment_required";
   return {
@@ -62,8 +52,6 @@ export function discover(
     status: conflicts.length > 0 ? "choice_required" : selected ? "ready" : undecided,
     systems,
     selected,
-    conflicts,
-    artifacts,
   };
 }
 

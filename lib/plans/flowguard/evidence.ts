@@ -1,14 +1,15 @@
-import type { EvidenceKind } from "../../checks/evidence.ts";
+import type { EvidenceKind, EvidenceRow, Owner } from "../../checks/evidence.ts";
 import { sha256 } from "../../core/digest.ts";
-import { DISK } from "../../core/disk.ts";
 import { causeOf, Fault } from "../../core/fault.ts";
-import { UNTRACKABLE } from "../../core/files.ts";
+import { replaceFile, UNTRACKABLE } from "../../core/files.ts";
 import * as say from "../../core/messages.ts";
 import type { Project } from "../../project/project.ts";
+import { withEvidenceRow } from "./documents/evidence_table.ts";
 import { contentFingerprint } from "./documents/fingerprint.ts";
 import { withinLimits } from "./documents/metadata.ts";
 import { STAGE_IDS, type StageId, stagePath, STAGES_NEEDED } from "./documents/stage.ts";
 import type { Task } from "./documents/terms.ts";
+import { taskLine } from "./tasks.ts";
 
 /** Read from the disk and not through Git, since specs may be ignored. A symlink counts as its target's name. */
 async function specEntries(root: string, name: string): Promise<string[]> {
@@ -28,11 +29,14 @@ async function specEntries(root: string, name: string): Promise<string[]> {
   }
 }
 
-export async function planEntries({ root }: Project, { id, specSystem, specRef, parent }: Task): Promise<string[]> {
+async function planEntries(
+  { root, machine: { disk } }: Project,
+  { id, specSystem, specRef, parent }: Task,
+): Promise<string[]> {
   const entries = [`task:${id}\t${JSON.stringify([specSystem, specRef, parent])}`];
-  for (const stage of STAGE_IDS.slice(0, STAGES_NEEDED.code_write)) {
+  for (const stage of STAGE_IDS.slice(0, STAGES_NEEDED.approved)) {
     const path = stagePath(id, stage);
-    const text = DISK.exactText(`${root}/${path}`);
+    const text = disk.exactText(`${root}/${path}`);
     if (text !== undefined) entries.push(`${path}\tstage ${await contentFingerprint(withinLimits(path, text))}`);
   }
   return specRef === undefined || /^https?:\/\//i.test(specRef)
@@ -40,7 +44,7 @@ export async function planEntries({ root }: Project, { id, specSystem, specRef, 
     : entries.concat(await specEntries(root, specRef));
 }
 
-export const DOCUMENTS: Readonly<Record<EvidenceKind, StageId>> = {
+const DOCUMENTS: Readonly<Record<EvidenceKind, StageId>> = {
   spec_verified: "01-requirements",
   tests: "04-testcases",
   static_analysis: "08-review",
@@ -48,3 +52,21 @@ export const DOCUMENTS: Readonly<Record<EvidenceKind, StageId>> = {
   release_readiness: "10-release",
   user_acceptance: "10-release",
 };
+
+/** A task's evidence rests on its plans and its ancestors', and is copied into its stage documents. */
+export function ownerOf(project: Project, task: Task): Owner {
+  return {
+    id: task.id,
+    contextId: task.contextId,
+    requiredEvidence: task.requiredEvidence,
+    async entries(): Promise<string[]> {
+      const line = await taskLine(project, task);
+      return [...new Set((await Promise.all(line.map((one) => planEntries(project, one)))).flat())];
+    },
+    note(row: EvidenceRow): void {
+      const path = `${project.root}/${stagePath(task.id, DOCUMENTS[row.kind])}`;
+      const text = project.machine.disk.exactText(path);
+      if (text !== undefined) replaceFile(path, withEvidenceRow(text, row));
+    },
+  };
+}

@@ -1,37 +1,46 @@
-import { activeWaiver } from "../../approvals/waiver.ts";
-import { askToApprove } from "../../checks/messages.ts";
+import type { CommitEffect } from "../../core/effect.ts";
 import { Fault } from "../../core/fault.ts";
-import { type Gate, type Refusal, refuse } from "../../core/refusal.ts";
+import { askToApprove } from "../../core/messages.ts";
+import { type GatedAction, type Refusal, refuse } from "../../core/refusal.ts";
 import { joinText, type Text } from "../../core/text.ts";
+import { type CommitContent, stagedText } from "../../git/commit.ts";
 import type { Project } from "../../project/project.ts";
 import { LEGACY_STATE } from "../../project/root.ts";
-import { loadBoard, openStages } from "./board.ts";
-import { FEATURES_FOLDER, isSatisfied, STAGES_NEEDED, type StageState, stageWords } from "./documents/stage.ts";
+import type { Need } from "../source.ts";
+import { loadBoard, openStages, unvouchedStages } from "./board.ts";
+import {
+  FEATURES_FOLDER,
+  isSatisfied,
+  stageAt,
+  STAGES_NEEDED,
+  type StageState,
+  stageWords,
+} from "./documents/stage.ts";
 import type { Task } from "./documents/terms.ts";
 import * as say from "./messages.ts";
 import { scopeApproved } from "./scope.ts";
 import { currentTask, isOpen, listTasks, openRelatives } from "./tasks.ts";
 
-export function taskRefusal(gate: Gate, task: Task | undefined): Refusal | undefined {
+function taskRefusal(gate: GatedAction, task: Task | undefined): Refusal | undefined {
   if (!task) return refuse("governance_context_required", say.noTask(gate), "spec_write", ["task_context"]);
   if (task.type !== "read_only") return undefined;
   return refuse("governance_read_only_context", say.readOnlyTask(gate, task.id), "spec_write", ["writable_task_type"]);
 }
 
 /** What an important change needs before its stages. */
-export function scopeRefusal(
-  gate: Gate,
+function scopeRefusal(
+  gate: GatedAction,
   { id }: Task,
   { hasSpec, approved }: { readonly hasSpec: boolean; readonly approved: boolean },
 ): Refusal | undefined {
-  if (!hasSpec) return refuse("governance_spec_required", say.noSpecGates(gate, id), "spec_write", ["spec_ref"]);
+  if (!hasSpec) return refuse("governance_spec_required", say.specMissing(gate, id), "spec_write", ["spec_ref"]);
   if (approved) return undefined;
   return refuse("governance_approval_required", say.noScope(gate, id), "spec_write", ["scope_approved"]);
 }
 
 /** `board` holds just the stages that this gate needs. `isBlank` tells a document that is still to be filled in. */
-export function stageRefusal(
-  gate: Gate,
+function stageRefusal(
+  gate: GatedAction,
   task: Task,
   board: readonly StageState[],
   isBlank: (path: string) => boolean,
@@ -49,12 +58,12 @@ export function stageRefusal(
 }
 
 /** An accepted release document speaks only for the features that it lists; the last release's will not do. */
-export function unlistedRefusal({ id }: Task, release: StageState, features: readonly string[]): Refusal | undefined {
+function unlistedRefusal({ id }: Task, release: StageState, features: readonly string[]): Refusal | undefined {
   if (release.status !== "accepted" || features.includes(id)) return undefined;
   return refuse("governance_stage_required", say.unlisted(id, release.path), "test_write", [release.id]);
 }
 
-export function relativesRefusal(open: readonly string[]): Refusal | undefined {
+function relativesRefusal(open: readonly string[]): Refusal | undefined {
   if (open.length === 0) return undefined;
   return refuse("governance_dependencies_incomplete", say.openRelatives(open), "spec_write", open);
 }
@@ -74,14 +83,14 @@ function hasSpec({ root, machine }: Project, { specSystem, specRef }: Task): boo
 
 async function boardRefusal(
   project: Project,
-  gate: keyof typeof STAGES_NEEDED,
+  { action: gate, level }: Need,
   task: Task,
 ): Promise<Refusal | undefined> {
   try {
     const isBlank = (path: string): boolean =>
       project.machine.disk.readText(`${project.root}/${path}`)?.includes("{{") ?? true;
-    const refusal = stageRefusal(gate, task, await loadBoard(project, task.id, STAGES_NEEDED[gate]), isBlank);
-    if (refusal || gate !== "release") return refusal;
+    const refusal = stageRefusal(gate, task, await loadBoard(project, task.id, STAGES_NEEDED[level]), isBlank);
+    if (refusal || level !== "released") return refusal;
     const stages = openStages(project);
     const listed = await stages.inputs(task.id, "10-release") ?? [];
     const features = listed.filter(({ stage }) => stage === "09-docs").map(({ taskId }) => taskId);
@@ -92,9 +101,13 @@ async function boardRefusal(
   }
 }
 
-async function taskPlanRefusal(project: Project, gate: Gate, task: Task | undefined): Promise<Refusal | undefined> {
+async function taskPlanRefusal(
+  project: Project,
+  { action: gate, level }: Need,
+  task: Task | undefined,
+): Promise<Refusal | undefined> {
   const refusal = taskRefusal(gate, task);
-  if (refusal || !task || gate === "test_write") return refusal;
+  if (refusal || !task || level === "active") return refusal;
   if (task.type === "important_change") {
     const scope = scopeRefusal(gate, task, {
       hasSpec: hasSpec(project, task),
@@ -102,20 +115,14 @@ async function taskPlanRefusal(project: Project, gate: Gate, task: Task | undefi
     });
     if (scope) return scope;
   }
-  return await boardRefusal(project, gate, task) ??
-    (gate === "release" ? relativesRefusal(await openRelatives(project, task)) : undefined);
+  return await boardRefusal(project, { action: gate, level }, task) ??
+    (level === "released" ? relativesRefusal(await openRelatives(project, task)) : undefined);
 }
 
-/** What the task and its documents still lack for a gate of `stages`, unless a waiver stands in for them. */
-export async function planRefusal(
-  project: Project,
-  session: string | undefined,
-  gate: Gate,
-): Promise<Refusal | undefined> {
-  const refusal = await taskPlanRefusal(project, gate, await taskOf(project, session));
-  if (!refusal || await activeWaiver(project)) return undefined;
-  if (refusal.code !== "governance_context_required") return refusal;
-  const first = await (await import("./gate.ts")).unboundAdvice(project);
+/** What the session's task and its documents still lack. */
+export async function lacks(project: Project, need: Need, session: string | undefined): Promise<Refusal | undefined> {
+  const refusal = await taskPlanRefusal(project, need, await taskOf(project, session));
+  const first = refusal?.code === "governance_context_required" && await unboundAdvice(project);
   return first ? { ...refusal, fix: joinText([first, refusal.fix], "\n  ") } : refusal;
 }
 
@@ -130,4 +137,23 @@ export async function unboundAdvice(project: Project): Promise<Text | undefined>
   const open = (await listTasks(project)).filter((task) => isOpen(task) && task.type !== "read_only");
   const newest = open.toSorted((a, b) => Number(a.updatedAt < b.updatedAt) - Number(a.updatedAt > b.updatedAt));
   return open.length > 0 ? say.resumeFirst(newest.slice(0, MOST_TASKS).map(({ id }) => id)) : undefined;
+}
+
+export async function unvouchedRefusal(
+  project: Project,
+  { takes }: CommitEffect,
+  content: CommitContent,
+): Promise<Refusal | undefined> {
+  const documents: { path: string; text: string }[] = [];
+  for (const path of content.readable ? content.files.filter(stageAt) : []) {
+    const texts = [
+      await stagedText(project, path),
+      takes === "index" ? undefined : project.machine.disk.exactText(`${project.root}/${path}`),
+    ];
+    for (const text of texts) if (text !== undefined) documents.push({ path, text });
+  }
+  const paths = [...new Set(await unvouchedStages(project, documents))];
+  if (paths.length === 0) return undefined;
+  const stages = paths.flatMap((path) => stageAt(path) ?? []).map(({ stage }) => ({ id: stage }));
+  return refuse("governance_stage_unvouched", say.unvouchedStages(paths, stageWords(stages)), "spec_write", paths);
 }

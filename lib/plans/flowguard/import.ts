@@ -1,5 +1,5 @@
 import { sha256 } from "../../core/digest.ts";
-import { DISK, unrepeatable } from "../../core/disk.ts";
+import { unrepeatable } from "../../core/disk.ts";
 import { Fault } from "../../core/fault.ts";
 import { blobTexts, type CommittedFile, committedFiles } from "../../git/history.ts";
 import { resolveRevision } from "../../git/queries.ts";
@@ -61,7 +61,7 @@ async function importHead(project: Project): Promise<void> {
  * Vouches for the approvals in HEAD, however they got there: the commit gate keeps out those that nobody gave.
  * A failure to import only leaves gates closed. In a sandbox, where the ledger is read-only, the hook has done it.
  */
-export async function importCommitted(project: Project): Promise<void> {
+async function importCommitted(project: Project): Promise<void> {
   // Also where Git is not asked, since the folder may yet become a repository.
   unrepeatable();
   try {
@@ -72,17 +72,23 @@ export async function importCommitted(project: Project): Promise<void> {
 }
 
 /** Vouches for the approvals in the worktree, on the word of the person who runs `init`. */
-export async function importWorktree(project: Project): Promise<void> {
+async function importWorktree(project: Project): Promise<void> {
   const { root, machine: { disk } } = project;
   const folders = [PROJECT_FOLDER, ...disk.list(`${root}/${FEATURES_FOLDER}`).map((id) => `${FEATURES_FOLDER}/${id}`)];
   const paths = folders.flatMap((folder) => disk.list(`${root}/${folder}`).map((name) => `${folder}/${name}`));
   const seals: Sealed[] = [];
   for (const path of paths.filter(stageAt)) {
     try {
-      seals.push(await sealed(path, DISK.exactText(`${root}/${path}`)));
+      seals.push(await sealed(path, disk.exactText(`${root}/${path}`)));
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
     }
   }
   await setSeals(project, "approved", seals.filter(([, seal]) => seal));
+}
+
+/** Lets the ledger vouch for the approvals that arrived with the documents. */
+export async function importStages(project: Project, from: "worktree" | "committed"): Promise<void> {
+  await importCommitted(project);
+  if (from === "worktree") await importWorktree(project);
 }

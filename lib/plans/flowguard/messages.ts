@@ -1,8 +1,8 @@
-import { askToApprove, closed } from "../../checks/messages.ts";
 import type { Problem } from "../../core/fault.ts";
-import type { Advice, Gate } from "../../core/refusal.ts";
+import { askToApprove, closed } from "../../core/messages.ts";
+import type { Advice, GatedAction } from "../../core/refusal.ts";
 import { joinText, listed, printable, type Text } from "../../core/text.ts";
-import { aside } from "../openlogos/messages.ts";
+import { aside } from "../source.ts";
 import { located } from "./documents/messages.ts";
 import type { StageState, StageStatus } from "./documents/stage.ts";
 import type { Task } from "./documents/terms.ts";
@@ -65,7 +65,7 @@ export const bindSpec = (task: string): Text => ({
   zh: `请先写规格，再绑定其路径或 URL：gatepost task start ${task} --spec docs/specs/${task}.md`,
 });
 
-export const noTask = (gate: Gate): Advice => ({
+export const noTask = (gate: GatedAction): Advice => ({
   message: closed(gate, "this session has no active task", "本会话没有进行中的任务"),
   fix: {
     en: "Start a task, named after the work: gatepost task start my-task\n" +
@@ -75,7 +75,7 @@ export const noTask = (gate: Gate): Advice => ({
   },
 });
 
-export const readOnlyTask = (gate: Gate, id: string): Advice => ({
+export const readOnlyTask = (gate: GatedAction, id: string): Advice => ({
   message: closed(gate, `task ${id} is read-only`, `任务 ${id} 是只读任务`),
   fix: {
     en: `If the work has changed, say so: gatepost task start ${id} --type simple_change`,
@@ -83,7 +83,7 @@ export const readOnlyTask = (gate: Gate, id: string): Advice => ({
   },
 });
 
-export const noSpecGates = (gate: Gate, id: string): Advice => ({
+export const specMissing = (gate: GatedAction, id: string): Advice => ({
   message: closed(gate, `task ${id} is an important change with no spec`, `任务 ${id} 是重要变更，但没有规格`),
   fix: {
     en:
@@ -93,7 +93,7 @@ export const noSpecGates = (gate: Gate, id: string): Advice => ({
   },
 });
 
-export const noScope = (gate: Gate, id: string): Advice => ({
+export const noScope = (gate: GatedAction, id: string): Advice => ({
   message: closed(gate, `the scope of task ${id} is not approved`, `任务 ${id} 的范围尚未获批`),
   fix: askToApprove(`scope --task ${id}`),
   needsPerson: true,
@@ -105,7 +105,7 @@ export const LAPSES: Readonly<Record<NonNullable<StageState["lapse"]>, Text>> = 
   unvouched: { en: "marked approved, but no person approved it here", zh: "标记为已批准，但没有用户的批准记录" },
 };
 
-export const stagesOpen = (gate: Gate, id: string, stages: string, lapsed: StageState | undefined): Text => {
+export const stagesOpen = (gate: GatedAction, id: string, stages: string, lapsed: StageState | undefined): Text => {
   const lapse = lapsed?.lapse && LAPSES[lapsed.lapse];
   return closed(
     gate,
@@ -183,7 +183,7 @@ export const readOnly = (id: string): Text => ({
   zh: `只读任务只能读取和编写规格。如需改代码：gatepost task start ${id} --type simple_change`,
 });
 
-export const fillInStageCommands = (paths: readonly string[], command: string): Text => ({
+export const fillInThenSubmit = (paths: readonly string[], command: string): Text => ({
   en: `Fill these in, replacing each {{placeholder}}:\n  ${paths.join("\n  ")}\nThen run: ${command}`,
   zh: `请填写以下文档，替换每个 {{占位符}}：\n  ${paths.join("\n  ")}\n然后运行：${command}`,
 });
@@ -217,8 +217,6 @@ export const task = ({ id, type, specSystem, specRef }: Task): Text => {
   const spec = specRef ? `${specSystem} ${printable(specRef)}` : "none";
   return { en: `Task ${id} (${type}, spec: ${spec})`, zh: `任务 ${id}（${type}，规格：${spec}）` };
 };
-
-export const next = (step: Text): Text => ({ en: `Next: ${step.en}`, zh: `下一步：${step.zh}` });
 
 export const stagesRule: Text = {
   en: "Gatepost gates this project: code needs approved stages 01-07, a commit needs 08-09 and fresh checks, " +
@@ -373,12 +371,7 @@ export const fixThenRun = (command: string): Text => ({
   zh: `请修正文档，然后运行：${command}`,
 });
 
-export const coveredBy = (path: string): Text => ({
-  en: `the code is covered by ${printable(path)}`,
-  zh: `代码改动由 ${printable(path)} 覆盖`,
-});
-
-export const noTaskVerify = (code: readonly string[], open: readonly string[], finished: readonly string[]): Text =>
+export const uncovered = (code: readonly string[], open: readonly string[], finished: readonly string[]): Text =>
   joinText([
     {
       en: `code changed with no waiver and no task that reaches 01-09 satisfied on this branch: ${listed(code)}`,

@@ -57,7 +57,7 @@ async function unfinishedTasks(project: Project, task: Task, release: StageDocum
       return document?.status === "accepted" && stageIssues(project, { id }, stage, document).length > 0;
     };
     // The shared documents are this task's to have approved.
-    const own = (await reader.board(id, STAGES_NEEDED.git_commit)).filter((state) => !isProjectStage(state.id));
+    const own = (await reader.board(id, STAGES_NEEDED.reviewed)).filter((state) => !isProjectStage(state.id));
     const stuck = stageWords(own.filter(isStuck));
     if (stuck) issues.push({ ...errorAt(line, say.scopeUnfinished(id, stuck)), path: release.path });
   }

@@ -5,11 +5,12 @@ import { pathWithin, realPath } from "../../core/paths.ts";
 import type { Project } from "../../project/project.ts";
 import { readStore, type Store, type Texts, textStore, updateStore } from "../../project/store.ts";
 import { LABELS } from "./documents/metadata.ts";
+import { stageAt } from "./documents/stage.ts";
 import type { Task } from "./documents/terms.ts";
 import * as say from "./messages.ts";
 
 /** The `digest` of the scope that a person approved for a task. */
-export function scopeStore(taskId: string): Store<Texts> {
+function scopeStore(taskId: string): Store<Texts> {
   return textStore(`ledger/scopes/${taskId}.json`);
 }
 
@@ -30,13 +31,13 @@ export async function scopeItems(project: Project, task: Task): Promise<Item[]> 
 }
 
 /** Where a task's spec really is, from the root. Nothing for a URL, or a path that is gone or outside the project. */
-export function specPath({ machine, root }: Project, { specRef }: Task): string | undefined {
+function specPath({ machine, root }: Project, { specRef }: Task): string | undefined {
   const path = specRef && realPath(machine, root, specRef);
   return path && machine.disk.kind(path) !== "missing" && pathWithin(machine.platform, root, path) || undefined;
 }
 
 /** What `approve scope` is about: a task's terms and its spec. Ticking off the spec's checklist changes no scope. */
-export function scopeText(project: Project, task: Task): string {
+function scopeText(project: Project, task: Task): string {
   const terms = [
     [LABELS.type, task.type],
     [LABELS.specSystem, task.specSystem],
@@ -45,16 +46,16 @@ export function scopeText(project: Project, task: Task): string {
     [LABELS.dependsOn, task.dependsOn.join(", ")],
   ] as const;
   const path = specPath(project, task);
-  const spec = path ? filesText(project, path).replace(/^([ \t]*[-*+] )\[[xX]\]/gm, "$1[ ]") : "";
+  const spec = path ? filesText(project, path, stageAt).replace(/^([ \t]*[-*+] )\[[xX]\]/gm, "$1[ ]") : "";
   return terms.map(([label, value]) => `${label.en}: ${value || "-"}\n`).join("") + spec;
 }
 
-export function scopeDigest(project: Project, task: Task): Promise<string> {
+function scopeDigest(project: Project, task: Task): Promise<string> {
   return sha256(scopeText(project, task));
 }
 
 /** Whether a person approved this task's terms and spec as they are now. */
 export async function scopeApproved(project: Project, task: Task): Promise<boolean> {
   const { digest } = await readStore(project, scopeStore(task.id));
-  return digest !== undefined && digest === await (await import("./scope.ts")).scopeDigest(project, task);
+  return digest !== undefined && digest === await scopeDigest(project, task);
 }

@@ -2,11 +2,11 @@ import { sha256 } from "../../core/digest.ts";
 import { Fault } from "../../core/fault.ts";
 import { callersOf, rememberCall } from "../../project/callers.ts";
 import type { Project } from "../../project/project.ts";
-import { importStages } from "./board.ts";
 import { sealOf } from "./documents/fingerprint.ts";
 import { soundDocument, type StageDocument } from "./documents/metadata.ts";
 import { FEATURES_FOLDER, isTaskId, type StageId, stagePath } from "./documents/stage.ts";
 import { type Task, termsOf } from "./documents/terms.ts";
+import { importStages } from "./import.ts";
 import { Ledger } from "./ledger.ts";
 import * as say from "./messages.ts";
 import { attachedTasks, readTaskRecord, recordedTaskIds } from "./task_store.ts";
@@ -98,7 +98,7 @@ export async function chooseTask(
  * its own line up here; `task start` and `task resume` attach that session once they have succeeded.
  */
 export async function noteOwnCall(project: Project, session: string, args: readonly string[]): Promise<void> {
-  if (project.workflow !== "stages" || !TASK_COMMANDS.includes(args[0] ?? "")) return;
+  if (!TASK_COMMANDS.includes(args[0] ?? "")) return;
   await rememberCall(project, session, args);
   // The command may run in a sandbox, from which it cannot write the ledger.
   await importStages(project, "committed");

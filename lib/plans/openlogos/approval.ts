@@ -1,15 +1,15 @@
 import { difference, filesText, type Item } from "../../approvals/item.ts";
+import type { PlanApprovals } from "../../approvals/question.ts";
 import { Fault } from "../../core/fault.ts";
 import { replaceFile } from "../../core/files.ts";
 import type { Project } from "../../project/project.ts";
-import { planStands } from "./gate.ts";
 import { PLAN_APPROVED, proposalPath } from "./location.ts";
 import * as say from "./messages.ts";
-import { approvedProposal, markerText, proposalText, readProposalState } from "./state.ts";
+import { approvedProposal, markerText, planStands, proposalText, readProposalState } from "./state.ts";
 
-export function planItems(project: Project): Item[] {
+function planItems(project: Project): Item[] {
   const { root, config, machine: { disk } } = project;
-  const { active } = readProposalState(root);
+  const { active } = readProposalState(disk, root);
   if (active?.slug === undefined) throw new Fault("no_proposal", say.noProposal, say.openProposal);
   if (planStands(project, active.plan)) return [];
   const folder = proposalPath(active.slug);
@@ -24,3 +24,9 @@ export function planItems(project: Project): Item[] {
   const text = ["proposal.md", "tasks.md"].map((name) => filesText(project, `${folder}/${name}`)).join("");
   return [{ name: "plan", summary: say.plan(folder), text, bound: [folder, proposal, text], record }];
 }
+
+export const APPROVALS: PlanApprovals = {
+  choices: ["plan"],
+  folders: [],
+  prepare: (project) => Promise.resolve({ items: planItems(project) }),
+};

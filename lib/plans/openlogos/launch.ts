@@ -1,4 +1,3 @@
-import { DISK } from "../../core/disk.ts";
 import { Fault } from "../../core/fault.ts";
 import { replaceFile } from "../../core/files.ts";
 import { jsonObject } from "../../core/json.ts";
@@ -26,10 +25,10 @@ export interface Launch {
   readonly changed: readonly string[];
 }
 
-function checkReports(root: string, module: Module): void {
+function checkReports({ root, machine: { disk } }: Project, module: Module): void {
   const lacks = REPORTS.filter(({ needed }) => needed(module)).flatMap(({ name, mustPass }): Text[] => {
     const path = `${RESOURCES}/verify/${name}`;
-    const text = DISK.exactText(`${root}/${path}`);
+    const text = disk.exactText(`${root}/${path}`);
     if (text === undefined) return [say.missingFile(path)];
     return mustPass && !/\bPASS\b/.test(text) ? [say.notPassed(path)] : [];
   });
@@ -39,10 +38,10 @@ function checkReports(root: string, module: Module): void {
 }
 
 /** The instruction files that exist, or else a new first one, with the rule stated in them. */
-function instructionEdits({ root, language }: Project): (readonly [path: string, text: string])[] {
+function instructionEdits({ root, language, machine: { disk } }: Project): (readonly [path: string, text: string])[] {
   const rule = say.instructions[language];
   const edits = INSTRUCTION_FILES.flatMap((path) => {
-    const text = DISK.exactText(`${root}/${path}`);
+    const text = disk.exactText(`${root}/${path}`);
     return text === undefined ? [] : [[path, withInstructions(text, rule)] as const];
   });
   return edits.length > 0 ? edits : [[INSTRUCTION_FILES[0], withInstructions("", rule)]];
@@ -50,25 +49,25 @@ function instructionEdits({ root, language }: Project): (readonly [path: string,
 
 /** Marks a module as launched. Nothing is written until every edit is known. Call it under the project's lock. */
 export function launchModule(project: Project, id: string | undefined): Launch {
-  const { root } = project;
+  const { root, machine: { disk } } = project;
   const configText = requireLogosConfig(project);
   const config = jsonObject(configText);
   if (!config) throw new Fault("config_invalid", say.notJsonObject(LOGOS_CONFIG), say.mendJson);
-  const projectText = DISK.exactText(`${root}/${PROJECT_FILE}`) ?? "";
+  const projectText = disk.exactText(`${root}/${PROJECT_FILE}`) ?? "";
   const { modules } = parseProjectFile(projectText);
   const module = chooseModule(modules, id, ["gatepost", "launch"]);
 
   const edits: (readonly [path: string, text: string])[] = [];
   if (!module.launched) {
     // Old projects kept the lifecycle in the config, so their only module has been launched before.
-    if (!module.adopted && !(config.lifecycle === "active" && modules.length === 1)) checkReports(root, module);
+    if (!module.adopted && !(config.lifecycle === "active" && modules.length === 1)) checkReports(project, module);
     const launched = withLaunchedModule(projectText, modules.indexOf(module));
     if (launched === undefined) throw new Fault("launch_not_editable", say.cannotEdit(module.id), say.launchByHand);
     // The lifecycle goes after the instructions, so that a launch which was cut short can be run again.
     edits.push(...instructionEdits(project), [PROJECT_FILE, launched]);
   }
   if ("lifecycle" in config) edits.push([LOGOS_CONFIG, withoutLifecycleKey(configText)]);
-  const changes = edits.filter(([path, text]) => DISK.exactText(`${root}/${path}`) !== text);
+  const changes = edits.filter(([path, text]) => disk.exactText(`${root}/${path}`) !== text);
   for (const [path, text] of changes) replaceFile(`${root}/${path}`, text);
   return { module: module.id, wasLaunched: module.launched, changed: changes.map(([path]) => path) };
 }

@@ -1,4 +1,4 @@
-import { DISK, type Disk } from "../../core/disk.ts";
+import type { Disk } from "../../core/disk.ts";
 import { Fault } from "../../core/fault.ts";
 import { createFile, removeFile, renameWithRetries, UNTRACKABLE, writing } from "../../core/files.ts";
 import { foldPath } from "../../core/paths.ts";
@@ -39,8 +39,8 @@ function checkNoneActive(project: Project): void {
   }
 }
 
-function moduleFor({ root }: Project, slug: string, given: string | undefined): string {
-  const { modules } = parseProjectFile(DISK.exactText(`${root}/${PROJECT_FILE}`) ?? "");
+function moduleFor({ root, machine }: Project, slug: string, given: string | undefined): string {
+  const { modules } = parseProjectFile(machine.disk.exactText(`${root}/${PROJECT_FILE}`) ?? "");
   if (given === undefined && (modules.length === 0 || modules.some(({ id }) => id === "core"))) return "core";
   return chooseModule(modules, given, ["gatepost", "change", "new", slug, "--module"]).id;
 }

@@ -1,6 +1,7 @@
 import type { Problem } from "../../core/fault.ts";
 import type { Advice } from "../../core/refusal.ts";
-import { joinText, listed, printable, type Text, verbatim } from "../../core/text.ts";
+import { joinText, listed, printable, type Text } from "../../core/text.ts";
+import { aside } from "../source.ts";
 
 export const plan = (folder: string): Text => ({
   en: `Accept the plan in ${printable(folder)}: proposal.md and tasks.md`,
@@ -38,7 +39,7 @@ function blocked(en: string, zh: string): Text {
   return { en: `⛔ Change management: ${en}`, zh: `⛔ 变更管理拦截：${zh}` };
 }
 
-export const noProposalProposalGate: Advice = {
+export const noActiveProposal: Advice = {
   message: blocked(
     "this project is launched and no change proposal is active. Open one first (with OpenLogos: openlogos change <slug>).",
     "项目已 launched，当前没有活跃的变更提案。请先创建提案（使用 OpenLogos 时：openlogos change <slug>）。",
@@ -218,11 +219,7 @@ This project is launched, so a change to its code needs an active proposal.
 
 export const carryOn: Text = { en: "Carry on; no proposal is needed now.", zh: "请继续，目前不需要提案。" };
 
-export function aside(en: string, zh: string, names: readonly string[]): Text {
-  return names.length > 0 ? { en: ` (${en}: ${listed(names)})`, zh: `（${zh}：${listed(names)}）` } : verbatim("");
-}
-
-export const noProposalVerify = (code: readonly string[], archived: readonly string[]): Text =>
+export const uncovered = (code: readonly string[], archived: readonly string[]): Text =>
   joinText([
     { en: `code changed with no proposal: ${listed(code)}`, zh: `代码有改动但没有提案：${listed(code)}` },
     aside("archived before this branch", "在本分支之前已归档", archived),
@@ -232,3 +229,18 @@ export const addProposal: Text = {
   en: "commit the proposal's folder under logos/changes; to start one: gatepost change new SLUG",
   zh: "提交 logos/changes 下的提案目录；新建提案：gatepost change new SLUG",
 };
+
+export const unapproved = (path: string): Problem => ({
+  message: { en: `${printable(path)} is not approved as it now reads`, zh: `${printable(path)} 的当前内容尚未获批` },
+  fix: {
+    en: "commit PLAN_APPROVED after a person has run: gatepost approve plan",
+    zh: "请先由用户运行 gatepost approve plan，再提交 PLAN_APPROVED",
+  },
+});
+
+export const notLaunched: Text = { en: "the base commit asks for no plan", zh: "基准提交不要求计划" };
+
+export const proposal = (slug: string, step: string): Text => ({
+  en: `Proposal ${printable(slug)}, at step ${step}`,
+  zh: `提案 ${printable(slug)}，当前步骤 ${step}`,
+});

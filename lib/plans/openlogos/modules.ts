@@ -1,4 +1,3 @@
-import { DISK } from "../../core/disk.ts";
 import { Fault } from "../../core/fault.ts";
 import { isRecord, itemsOf, valueAt } from "../../core/json.ts";
 import { askToMend } from "../../core/messages.ts";
@@ -71,8 +70,8 @@ export function parseProjectFile(text: string): ProjectFile {
 }
 
 /** The text of `logos.config.json`, without which the folder is no OpenLogos project. */
-export function requireLogosConfig({ root }: Project): string {
-  const text = DISK.exactText(`${root}/${LOGOS_CONFIG}`);
+export function requireLogosConfig({ root, machine }: Project): string {
+  const text = machine.disk.exactText(`${root}/${LOGOS_CONFIG}`);
   if (text === undefined) throw new Fault("no_logos_project", say.missingFile(LOGOS_CONFIG), say.startProposals);
   return text;
 }

@@ -2,16 +2,15 @@ import type { Disk } from "../../core/disk.ts";
 import { jsonObject } from "../../core/json.ts";
 import { joinText, printable, type Text, verbatim } from "../../core/text.ts";
 import { commandLine } from "../../core/words.ts";
-import { proposalFacts } from "../../policy/facts.ts";
-import type { NextStep } from "../../policy/overview.ts";
 import type { Project } from "../../project/project.ts";
 import { LOGOS_CONFIG } from "../../project/root.ts";
+import type { NextStep } from "../source.ts";
 import { GUARD_FILE, PROJECT_FILE, proposalPath, prototypeGlob } from "./location.ts";
 import { carryOn } from "./messages.ts";
 import { parseProjectFile } from "./modules.ts";
 import { currentPhase } from "./phase.ts";
 import * as say from "./reminder_texts.ts";
-import { readGuard } from "./state.ts";
+import { readGuard, readProposalState } from "./state.ts";
 import { deriveStep, type Step } from "./step.ts";
 
 /** The steps of a proposal at which the work waits for a person. */
@@ -25,12 +24,10 @@ const PERSONS_STEPS = [
   "smoke-passed",
 ];
 
-export async function proposalStep(project: Project): Promise<NextStep> {
-  const { root, machine } = project;
-  const slug = (await proposalFacts(project)).active?.slug;
+export function proposalStep({ root, machine: { disk } }: Project): NextStep {
+  const slug = readProposalState(disk, root).active?.slug;
   if (slug === undefined) return { text: carryOn, needsPerson: false };
-  const step = (await import("./step.ts")).deriveStep(machine.disk, root, slug);
-  const { stepAdvice } = await import("./reminder.ts");
+  const step = deriveStep(disk, root, slug);
   return { text: stepAdvice(step, slug), needsPerson: PERSONS_STEPS.includes(step) };
 }
 
@@ -42,7 +39,7 @@ export interface Reminder {
 }
 
 /** What an agent should do at `step`. */
-export function stepAdvice(step: Step, slug: string): Text {
+function stepAdvice(step: Step, slug: string): Text {
   return say.ADVICE[step](printable(proposalPath(slug)), commandLine([slug]));
 }
 

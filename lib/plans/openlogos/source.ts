@@ -3,6 +3,7 @@ import { pathWithin } from "../../core/paths.ts";
 import type { GuardedSettings } from "../../core/places.ts";
 import type { Project } from "../../project/project.ts";
 import { LOGOS_CONFIG } from "../../project/root.ts";
+import type { PlanSource } from "../source.ts";
 
 async function unlaunches(before: string, after: string): Promise<boolean> {
   const { launchedModules } = await import("./state.ts");
@@ -18,7 +19,7 @@ async function unlaunches(before: string, after: string): Promise<boolean> {
   return was.some((id) => !is?.includes(id));
 }
 
-export function logosFiles({ root, configured, machine }: Project): GuardedSettings[] {
+function logosFiles({ root, configured, machine }: Project): GuardedSettings[] {
   const modules = `${root}/logos/logos-project.yaml`;
   return [
     ...machine.disk.readText(modules)?.includes("launched") ? [{ path: modules, weakens: unlaunches }] : [],
@@ -28,7 +29,7 @@ export function logosFiles({ root, configured, machine }: Project): GuardedSetti
 }
 
 /** A folder that is copied, moved or linked into a proposal's place may bring another plan's approval along. */
-export function approvesPlan({ machine: { platform, disk }, root, config }: Project, effect: WriteEffect): boolean {
+function approvesPlan({ machine: { platform, disk }, root, config }: Project, effect: WriteEffect): boolean {
   const inside = pathWithin(platform, `${root}/logos/changes`, effect.path);
   if (inside === undefined || effect.change === "remove") return false;
   if (/^[^/]+\/PLAN_APPROVED(?:\/|$)/i.test(inside)) return true;
@@ -38,3 +39,20 @@ export function approvesPlan({ machine: { platform, disk }, root, config }: Proj
   return config.requirePlan ||
     (!/\.md$/.test(inside) && [`${root}/logos/changes`, `${root}/logos/changes/archive`].some(holdsApproved));
 }
+
+export const OPENLOGOS: PlanSource = {
+  judges: /^logos(?:$|\/changes(?:\/|$))/i,
+  guarded: logosFiles,
+  approves: (project, effect) =>
+    effect.kind === "write"
+      ? approvesPlan(project, effect)
+      : effect.kind === "unknown"
+      ? effect.text.includes("PLAN_APPROVED")
+      : effect.kind === "run" && effect.role === "openlogos" && project.config.requirePlan &&
+        effect.argv.includes("--auto"),
+  load: () => import("./plans.ts"),
+};
+
+/** What may be written with no proposal. */
+export const LOGOS_FILES =
+  /^(?:logos\/(?:changes|skills|spec)\/|(?:logos\/(?:\.openlogos-guard|logos-project\.yaml)|\.gitignore|README(?:\.[^/]+)?\.md)$)|^(?:\.claude|\.opencode|\.codex-plugin|\.cursor)\/|^(?:CLAUDE\.md|AGENTS\.md|opencode\.json)$/;

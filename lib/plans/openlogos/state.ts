@@ -1,5 +1,7 @@
-import { DISK, type Disk } from "../../core/disk.ts";
+import type { Disk } from "../../core/disk.ts";
 import { jsonObject } from "../../core/json.ts";
+import type { Project } from "../../project/project.ts";
+import type { Level } from "../source.ts";
 import { GUARD_FILE, isFolderSlug, PLAN_APPROVED, PROJECT_FILE, proposalPath } from "./location.ts";
 import { parseProjectFile } from "./modules.ts";
 
@@ -62,20 +64,29 @@ export function isLaunched(projectYaml: string): boolean {
   return launchedModules(projectYaml).length > 0;
 }
 
-function planState(folder: string): PlanState {
-  if (DISK.kind(`${folder}/${PLAN_APPROVED}`) === "missing") return "waiting";
-  const approved = approvedProposal(DISK, folder);
-  return approved === undefined || approved === proposalText(DISK, folder) ? "approved" : "changed";
+export function planState(disk: Disk, folder: string): PlanState {
+  if (disk.kind(`${folder}/${PLAN_APPROVED}`) === "missing") return "waiting";
+  const approved = approvedProposal(disk, folder);
+  return approved === undefined || approved === proposalText(disk, folder) ? "approved" : "changed";
 }
 
 /** All that the gate needs. A project file that cannot be read is a `Fault`; only a missing one counts as initial. */
-export function readProposalState(root: string): ProposalState {
-  const launched = isLaunched(DISK.exactText(`${root}/${PROJECT_FILE}`) ?? "");
-  const guard = readGuard(DISK, root);
+export function readProposalState(disk: Disk, root: string): ProposalState {
+  const launched = isLaunched(disk.exactText(`${root}/${PROJECT_FILE}`) ?? "");
+  const guard = readGuard(disk, root);
   if (!guard) return { launched, active: undefined };
   const { slug } = guard;
   return {
     launched,
-    active: { slug, plan: slug === undefined ? "waiting" : planState(`${root}/${proposalPath(slug)}`) },
+    active: { slug, plan: slug === undefined ? "waiting" : planState(disk, `${root}/${proposalPath(slug)}`) },
   };
+}
+
+/** Only `require_plan` lets an approval lapse. */
+export function planStands({ config }: Project, plan: PlanState): boolean {
+  return plan === "approved" || (plan === "changed" && !config.requirePlan);
+}
+
+export function reaches(plan: PlanState, level: Level): boolean {
+  return level === "active" || plan === "approved";
 }

@@ -6,6 +6,7 @@ import type { Refusal } from "../../core/refusal.ts";
 import { recordError } from "../../project/last_error.ts";
 import { appendLog } from "../../project/log.ts";
 import { updateStore } from "../../project/store.ts";
+import { settingsOf } from "../config.ts";
 import { ownRuns } from "../modes/switches.ts";
 import { appendReplay } from "../replay.ts";
 import type { Answer, Scene } from "../scene.ts";
@@ -125,7 +126,7 @@ export async function onAgentCall(agent: Agent, tool: ToolUse, scene: Scene): Pr
     const polls = scene.host.polls(tool) || isPolling(call, known.hasBackgroundJob ?? false);
     const count = !polls && known.streak?.digest === digest ? known.streak.count + 1 : 1;
     const next = { ...remetered(active(known, now), scene), calls: known.calls + 1, streak: { digest, count } };
-    const { usd = 0 } = costOf(next.meter, project.config.supervisor?.prices);
+    const { usd = 0 } = costOf(next.meter, settingsOf(project)?.prices);
     if (usd > limits.cost_usd) {
       return halted(next, { type: "excessive_cost", detail: `${dollars(usd)} > ${dollars(limits.cost_usd)}` }, now);
     }

@@ -6,7 +6,7 @@ import { readStore } from "../../project/store.ts";
 import { costOf, dollars } from "../agents/cost.ts";
 import { swept, totalsOf } from "../agents/lifecycle.ts";
 import { intervention } from "../agents/messages.ts";
-import { limitsOf } from "../config.ts";
+import { limitsOf, settingsOf } from "../config.ts";
 import { sessionOption, supervisorOff, switchOn } from "../messages.ts";
 import { isSessionId, type Session, SESSIONS, sessionStore, type Subagent } from "../stores.ts";
 
@@ -44,9 +44,9 @@ function timeOf(time: number | undefined): string | null {
   return time === undefined ? null : new Date(time).toISOString();
 }
 
-function shownAgent({ config }: Project, agent: Subagent): Shown {
+function shownAgent(project: Project, agent: Subagent): Shown {
   const { id = null, type = null, state, outcome = null, calls, files, parentMode = null, meter } = agent;
-  const { tokens, usd, unpriced } = costOf(meter, config.supervisor?.prices);
+  const { tokens, usd, unpriced } = costOf(meter, settingsOf(project)?.prices);
   const metered = meter.models.length > 0;
   const name = id === null ? say.noId : verbatim(printable(id));
   const facts = verbatim([printable(type ?? "-"), outcome ? `${state} (${outcome})` : state].join("  "));
@@ -92,7 +92,7 @@ export const command: Command = {
   examples: ["gatepost agents", "gatepost agents --json"],
   async run({ project: projectOf, value, report }: Invocation): Promise<number> {
     const project = projectOf();
-    const { supervisor } = project.config;
+    const supervisor = settingsOf(project);
     const stored = project.machine.disk.list(`${project.stateDir}/${SESSIONS}`)
       .map((name) => name.replace(/\.json$/, "")).filter(isSessionId);
     const named = value("session");

@@ -7,7 +7,7 @@ import { oneOf, required } from "../../core/usage.ts";
 import type { Command, Invocation } from "../../project/command.ts";
 import type { Project } from "../../project/project.ts";
 import { readStore } from "../../project/store.ts";
-import { limitsOf } from "../config.ts";
+import { limitsOf, settingsOf } from "../config.ts";
 import {
   afterLimit,
   allPhasesDone,
@@ -76,7 +76,7 @@ function start({ args: [, name, ...task] }: Invocation): Order {
       throw new Fault("mode_excluded", excluded(mode, by.mode), stopFirst(by.mode, by.session), 2);
     }
     const waiting = result.runs.filter((run) => run.mode === mode && run.session === undefined && !session);
-    const limits = limitsOf(project.config.supervisor);
+    const limits = limitsOf(settingsOf(project));
     return [
       ...staleWarnings(result.stale),
       ...briefing(project, mode),
@@ -115,7 +115,7 @@ function phase({ args: [, name], value, project: projectOf }: Invocation): Order
     plan: planOf(projectOf(), value("plan")),
   };
   return async (project, session, now) => {
-    const limits = limitsOf(project.config.supervisor);
+    const limits = limitsOf(settingsOf(project));
     const { run } = await changeRuns(project, (runs) => movedOn(runs, { ...move, session }, limits, now));
     if (run.phase === "complete") return [line.done(run.mode, allPhasesDone)];
     if (run.phase === "cancelled") return [line.done(run.mode, cancelled)];
@@ -125,7 +125,7 @@ function phase({ args: [, name], value, project: projectOf }: Invocation): Order
 }
 
 function described(project: Project, runs: readonly Run[]): Text[] {
-  const limits = limitsOf(project.config.supervisor);
+  const limits = limitsOf(settingsOf(project));
   const lines = runs.filter(({ linked }) => !linked).map((run) =>
     joinText([
       progressOf(run, limits),
@@ -160,7 +160,7 @@ export const command: Command = {
     const named = value("session");
     if (named !== undefined) sessionName(named);
     const project = invocation.project();
-    if (!project.config.supervisor) {
+    if (!settingsOf(project)) {
       if (order) throw new Fault("supervisor_off", supervisorOff, switchOn);
       invocation.report({ enabled: false, modes: [] }, [supervisorOff, switchOn]);
       return 0;

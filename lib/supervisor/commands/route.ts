@@ -3,7 +3,7 @@ import { printable, type Text } from "../../core/text.ts";
 import { required } from "../../core/usage.ts";
 import { ADVISERS } from "../../hosts/advisers.ts";
 import type { Command, Invocation } from "../../project/command.ts";
-import type { SupervisorConfig } from "../config.ts";
+import { settingsOf, type SupervisorConfig } from "../config.ts";
 import { outcome, step } from "../messages.ts";
 import { validateMode } from "../modes/mode.ts";
 import { routeOf } from "../routing/route.ts";
@@ -28,7 +28,7 @@ const say = {
 /** The built-in tree needs no project. */
 function configOf({ project }: Invocation): SupervisorConfig {
   try {
-    return project().config.supervisor ?? {};
+    return settingsOf(project()) ?? {};
   } catch (error) {
     if (error instanceof Fault && error.code === "no_project") return {};
     throw error;

@@ -1,4 +1,3 @@
-import { DISK } from "../../core/disk.ts";
 import { committedFiles } from "../../git/history.ts";
 import { ignoreRules, trackedAmong, visibleFiles } from "../../git/ignored.ts";
 import type { Project } from "../../project/project.ts";
@@ -17,7 +16,7 @@ function contributionsOf({ root, machine: { disk } }: Project): Contribution[] {
     disk.list(`${root}/${template.folder}`).flatMap((entry) => {
       const name = template.entry.exec(entry)?.[1];
       const place = `${template.folder}/${entry}`;
-      const text = name === undefined ? undefined : DISK.exactText(`${root}/${place}${template.file}`);
+      const text = name === undefined ? undefined : project.machine.disk.exactText(`${root}/${place}${template.file}`);
       return name === undefined || text === undefined ? [] : [{ template, name, place, text }];
     })
   );
@@ -27,7 +26,7 @@ function impactsOf({ root, machine: { disk } }: Project, contributions: readonly
   const tasks = disk.list(`${root}/docs/tasks`).map((task) => `docs/tasks/${task}`);
   return [".", ...tasks, ...contributions.map(({ place }) => place)]
     .flatMap((folder) =>
-      linesUnder(DISK.exactText(`${root}/${folder}/manifest.md`) ?? "", ["Impact Scope", "影响范围"])
+      linesUnder(disk.exactText(`${root}/${folder}/manifest.md`) ?? "", ["Impact Scope", "影响范围"])
     );
 }
 
@@ -54,7 +53,7 @@ async function ignoreFindings({ root, machine: { disk } }: Project): Promise<Fin
 async function sourceFindings({ root, machine: { disk } }: Project): Promise<Finding[]> {
   const sources = (await visibleFiles(root, SCRIPTS)).filter((file) => !NOT_SOURCE.test(file))
     .map((file): Source => ({ file, text: disk.readText(`${root}/${file}`) ?? "" }));
-  const page = DISK.exactText(`${root}/${HOOK_PAGE}`);
+  const page = disk.exactText(`${root}/${HOOK_PAGE}`);
   return [
     ...sources.flatMap(unvalidatedModes),
     ...page === undefined ? [] : differingHookTypes({ file: HOOK_PAGE, text: page }, sources),
@@ -73,7 +72,7 @@ export async function lintProject(
   const contributions = contributionsOf(project).filter(({ place, template }) => !known.has(place + template.file));
   const lines = contributions.length === 0
     ? []
-    : DISK.exactText(`${root}/${instructionsFile}`)?.split(/\r\n?|\n/) ?? [];
+    : project.machine.disk.exactText(`${root}/${instructionsFile}`)?.split(/\r\n?|\n/) ?? [];
   const registers = { instructions: { file: instructionsFile, lines }, impacts: impactsOf(project, contributions) };
   return {
     checked: contributions.length,

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { importStages } from "../../../lib/plans/flowguard/board.ts";
+import {} from "../../../lib/plans/flowguard/board.ts";
+import {importStages} from "../../../lib/plans/flowguard/import.ts";
 import { recoverableTasks } from "../../../lib/plans/flowguard/briefing.ts";
 import { bindTask, closeTask } from "../../../lib/plans/flowguard/binding.ts";
 import {

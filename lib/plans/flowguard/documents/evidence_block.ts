@@ -1,12 +1,10 @@
-import { type Line, linesOf } from "../../../core/markdown.ts";
+import { type Line, linesOf, scan } from "../../../core/markdown.ts";
 
 export const EVIDENCE_START = "<!-- FLOWGUARD_EVIDENCE_START -->";
 
 export const EVIDENCE_END = "<!-- FLOWGUARD_EVIDENCE_END -->";
 
-/** The lines outside code fences and evidence blocks. Returns the line of a fence that is never closed. */
-export function* proseOf(document: string): Generator<Line, Line | undefined> {
-  let fence: { line: Line; ticks: string } | undefined;
+function* outsideEvidence(document: string): Generator<Line> {
   let evidenceEnd = -1;
   const lastEnd = document.lastIndexOf(EVIDENCE_END);
   for (const line of linesOf(document)) {
@@ -14,13 +12,18 @@ export function* proseOf(document: string): Generator<Line, Line | undefined> {
     if (marker >= 0 && line.start + marker < lastEnd && line.start + marker > evidenceEnd) {
       evidenceEnd = document.indexOf(EVIDENCE_END, line.start + marker);
     }
-    if (line.start <= evidenceEnd) continue;
-    const ticks = line.text.includes("```") ? /^\s*(`{3,})[^`]*$/.exec(line.text)?.[1] : undefined;
-    if (fence) fence = ticks?.startsWith(fence.ticks) ? undefined : fence;
-    else if (ticks) fence = { line, ticks };
-    else yield line;
+    if (line.start > evidenceEnd) yield line;
   }
-  return fence?.line;
+}
+
+/** The lines outside code fences and evidence blocks. Returns the line of a fence that is never closed. */
+export function* proseOf(document: string): Generator<Line, Line | undefined> {
+  let fence: Line | undefined;
+  for (const [part, line] of scan(outsideEvidence(document))) {
+    if (part === "prose" || part === "comment") yield line;
+    else if (part !== "code") fence = part === "open" ? line : undefined;
+  }
+  return fence;
 }
 
 /** With LF line endings, and without each evidence block and the line break on either side of it. */

@@ -43,8 +43,8 @@ export const STAGE_STATUSES = [
 ] as const;
 export type StageStatus = typeof STAGE_STATUSES[number];
 
-/** How many stages, from 01, each gate needs. */
-export const STAGES_NEEDED = { code_write: 7, git_commit: 9, release: 10 } as const;
+/** How many stages, from 01, each level needs. */
+export const STAGES_NEEDED = { active: 0, approved: 7, reviewed: 9, released: 10 } as const;
 
 export interface StageState {
   readonly id: StageId;
@@ -63,7 +63,6 @@ export function isSatisfied(status: StageStatus): boolean {
 export const FEATURES_FOLDER = "docs/features";
 export const PROJECT_FOLDER = "docs/project";
 export const LEGACY_FOLDER = ".flowguard";
-export const WAIVERS_PATH = `${PROJECT_FOLDER}/waivers.md`;
 
 const MAX_ID_LENGTH = 100;
 

@@ -1,5 +1,6 @@
 import { intactSeal, upstreamFingerprint } from "./fingerprint.ts";
 import { parseDocument, type StageDocument } from "./metadata.ts";
+import { releaseScope } from "./release_scope.ts";
 import { isProjectStage, isSatisfied, STAGE_IDS, type StageId, stagePath, type StageState } from "./stage.ts";
 
 /** The text at a root-relative path, or nothing when there is no such file. */
@@ -45,7 +46,7 @@ export class StageReader {
     if (!isProjectStage(stage)) return STAGE_IDS.slice(0, STAGE_IDS.indexOf(stage)).map(own);
     if (stage !== "10-release") return [];
     const document = this.document(taskId, stage);
-    const scope = document && (await import("./release_scope.ts")).releaseScope(document);
+    const scope = document && releaseScope(document);
     if (!scope || scope.issues.length > 0) return undefined;
     const listed = [...scope.features.keys()].map((id): Input => ({
       name: `${id}/09-docs`,

@@ -1,0 +1,97 @@
+import type { PlanApprovals } from "../approvals/question.ts";
+import type { Owner } from "../checks/evidence.ts";
+import type { CommitEffect, Effect, WriteEffect } from "../core/effect.ts";
+import type { Finding, Problem } from "../core/fault.ts";
+import type { GuardedSettings } from "../core/places.ts";
+import type { GatedAction, Refusal } from "../core/refusal.ts";
+import type { Reply } from "../core/reply.ts";
+import { listed, printable, type Text, verbatim } from "../core/text.ts";
+import type { CommitContent } from "../git/commit.ts";
+import type { Range } from "../git/history.ts";
+import type { Project } from "../project/project.ts";
+
+/** How far a piece of work has come, in rising order. */
+export type Level = "active" | "approved" | "reviewed" | "released";
+
+/** What a gate asks of the plans. */
+export interface Need {
+  readonly action: GatedAction;
+  readonly level: Level;
+}
+
+/** Whether the code of a range comes with the plan that it needs. */
+export type Coverage = { readonly ok: true; readonly message: Text } | ({ readonly ok: false } & Problem);
+
+export interface NextStep {
+  readonly text: Text;
+  readonly needsPerson: boolean;
+}
+
+/** The plans' part of `status`. */
+export interface Standing {
+  readonly data: object;
+  readonly lines: readonly Text[];
+  readonly table?: {
+    readonly title: Text;
+    readonly rows: readonly (readonly [good: boolean, name: string, detail: string])[];
+  };
+}
+
+/** All that Gatepost asks of one way to keep plans. What a source has no use for, it leaves out. */
+export interface Plans {
+  /** What the worktree's plans still lack. It must rest on the disk alone, since the answer is memoised. */
+  lacks(project: Project, need: Need, session: string | undefined): Promise<Refusal | undefined>;
+  /** The same question of committed files. `code` is the code that the range changes. */
+  covers(range: Range, level: Level, code: readonly string[]): Promise<Coverage>;
+  readonly approvals: PlanApprovals;
+  standing(project: Project, session: string | undefined): Promise<Standing>;
+  /** What a session is told as it starts. */
+  opening(project: Project, session: string, next: () => Promise<NextStep>): Promise<Reply>;
+  /** What the model is told with each prompt. */
+  reminder?(project: Project, session: string): Promise<Text>;
+  /** What comes next while code is open, where the plan has steps of its own. */
+  step?(project: Project): NextStep;
+  /** Its objection to a write among its documents, or to a commit of them. */
+  writeRefusal?(project: Project, write: WriteEffect): Refusal | undefined;
+  commitRefusal?(project: Project, commit: CommitEffect, content: CommitContent): Promise<Refusal | undefined>;
+  /** What the agent should hear after it wrote these root-relative documents, or after a commit. */
+  afterWrite?(project: Project, session: string, paths: readonly string[]): Promise<Text[]>;
+  afterCommit?(project: Project, session: string): Promise<Text[]>;
+  /** Takes in the approvals that arrived with commits or, on the word of the person who runs `init`, in the worktree. */
+  adopt?(project: Project, from: "worktree" | "committed"): Promise<void>;
+  findings?(project: Project): Finding[];
+  /** Where each session works on a task of its own, which then owns its evidence. */
+  readonly tasks?: {
+    current(
+      project: Project,
+      session: string | undefined,
+    ): Promise<(Owner & { readonly idle: boolean; readonly title: Text }) | undefined>;
+    /** The task that a command means. A `Fault` when that is unclear. */
+    chosen(project: Project, id: string | undefined): Promise<Owner>;
+    /** One session of each task. */
+    sessions(project: Project): Promise<string[]>;
+    /** Hears of an agent's `gatepost ARGS` before it runs. */
+    noteCall(project: Project, session: string, args: readonly string[]): Promise<void>;
+  };
+}
+
+/** A way to keep plans. Every write asks this much, and the rest loads when it is needed. */
+export interface PlanSource {
+  /** The root-relative paths whose writes its `writeRefusal`, or its `afterWrite`, must see. */
+  readonly judges?: RegExp;
+  readonly follows?: RegExp;
+  /** Its files that could switch the gates off. */
+  guarded?(project: Project): GuardedSettings[];
+  /** Whether an effect would approve a plan in a person's place. */
+  approves?(project: Project, effect: Effect): boolean;
+  load(): Promise<{ readonly PLANS: Plans }>;
+}
+
+export function aside(en: string, zh: string, names: readonly string[]): Text {
+  return names.length > 0 ? { en: ` (${en}: ${listed(names)})`, zh: `（${zh}：${listed(names)}）` } : verbatim("");
+}
+
+export const coveredBy = (path: string): Text => ({
+  en: `the code is covered by ${printable(path)}`,
+  zh: `代码改动由 ${printable(path)} 覆盖`,
+});
