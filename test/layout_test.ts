@@ -1,15 +1,20 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "pathe";
+import { HOST_NAMES } from "../lib/hosts/adapter.ts";
 import { CHECKOUT } from "./harness/scratch.ts";
 
 /** A folder of lib imports only from itself and from the rows before its own. */
 const ROWS = [
-  ["model"],
-  ["state", "git"],
-  ["shell", "documents"],
-  ["effects", "evidence"],
-  ["workflows", "supervisor"],
-  ["gate", "hosts"],
+  ["core"],
+  ["project"],
+  ["git"],
+  ["shell"],
+  ["effects"],
+  ["checks"],
+  ["approvals"],
+  ["plans"],
+  ["policy", "hosts"],
+  ["supervisor"],
   ["hook"],
   ["cli"],
 ];
@@ -18,6 +23,13 @@ function scriptsUnder(folder) {
   return [...Deno.readDirSync(`${CHECKOUT}/${folder}`)].flatMap(({ name, isDirectory }) =>
     isDirectory ? scriptsUnder(`${folder}/${name}`) : name.endsWith(".ts") ? [`${folder}/${name}`] : []
   );
+}
+
+const isWorkflow = (node) => (node?.property ?? node)?.name === "workflow";
+
+/** Whether a node compares, switches on or names a workflow. The words `checks` and `plan` have other uses too. */
+function asksWorkflow({ left, right, discriminant, value }) {
+  return [left, right, discriminant].some(isWorkflow) || value === "stages" || value === "proposals";
 }
 
 /**
@@ -29,14 +41,21 @@ function outline(path, source) {
   const exports = [];
   const mentions = new Map();
   const members = new Set();
-  const add = ({ value }, uses) =>
-    imports.push({ from: value?.startsWith(".") ? join(dirname(path), value) : value, uses });
+  const computed = [];
+  const notes = [];
+  const add = ({ value }, uses, dynamic) =>
+    imports.push({ dynamic, from: value?.startsWith(".") ? join(dirname(path), value) : value, uses });
   const visitor = {
     Identifier: ({ name, range }) => mentions.set(name, (mentions.get(name) ?? new Set()).add(range[0])),
-    MemberExpression: ({ object, property, computed }) =>
-      members.add(`${object.name}.${computed ? "*" : property.name}`),
+    MemberExpression(node) {
+      members.add(`${node.object.name}.${node.computed ? "*" : node.property.name}`);
+      if (node.computed) computed.push(node.property);
+    },
     TSQualifiedName: ({ left, right }) => members.add(`${left.name}.${right.name}`),
-    ImportExpression: ({ source }) => add(source, (name) => mentions.has(name)),
+    ImportExpression: ({ source }) => add(source, (name) => mentions.has(name), true),
+    ...Object.fromEntries(
+      ["Literal", "BinaryExpression", "SwitchStatement"].map((type) => [type, (node) => notes.push(node)]),
+    ),
     ExportAllDeclaration: ({ source }) => add(source, () => true),
     ImportDeclaration({ source, specifiers }) {
       const names = specifiers.map(({ imported }) => imported?.name);
@@ -55,7 +74,8 @@ function outline(path, source) {
     },
   };
   Deno.lint.runPlugin({ name: "layout", rules: { outline: { create: () => visitor } } }, path, source);
-  return { path, imports, exports, usesOwn: (name) => mentions.get(name)?.size > 1 };
+  const branches = notes.some(asksWorkflow) || computed.some(isWorkflow);
+  return { path, source, branches, imports, exports, usesOwn: (name) => mentions.get(name)?.size > 1 };
 }
 
 const isProduct = ({ path }) => path === "main.ts" || path.startsWith("lib/");
@@ -97,6 +117,44 @@ function deadExports(files) {
   );
 }
 
+/** The files that are on, or lead into, a cycle of imports of any kind. */
+function cycles(files) {
+  const left = new Map(files.filter(isProduct).map(({ path, imports }) => [path, imports.map(({ from }) => from)]));
+  for (let size = -1; size !== left.size;) {
+    size = left.size;
+    const wanted = new Set([...left.values()].flat());
+    for (const [path, from] of left) if (!wanted.has(path) || !from.some((other) => left.has(other))) left.delete(path);
+  }
+  return [...left.keys()];
+}
+
+/** `project/config.ts` holds the list of names, and `init` is `cli/init.ts` with its starter files. */
+function workflowBranches(files) {
+  const may = /^lib\/(?:policy\/|project\/config\.ts|cli\/(?:init|starter)\.ts)/;
+  return files.filter((file) => isProduct(file) && file.branches && !may.test(file.path)).map(({ path }) => path);
+}
+
+function namedHosts(files) {
+  return files.filter(({ path }) => !path.startsWith("test/") && path !== "lib/hosts/registry.ts").flatMap((
+    { path, source },
+  ) =>
+    HOST_NAMES.filter((host) => !path.startsWith(`lib/hosts/${host}/`) && source.toLowerCase().includes(host)).map((
+      host,
+    ) => `${path} names ${host}`)
+  );
+}
+
+/** The supervisor is reached through its switch and its commands alone. */
+function supervisorLeaks(files) {
+  return files.filter((file) => isProduct(file) && !file.path.startsWith("lib/supervisor/")).flatMap((
+    { path, imports },
+  ) =>
+    imports.filter(({ from }) => /^lib\/supervisor\/(?!switch\.ts|commands\/)/.test(from)).map(({ from }) =>
+      `${path} imports ${from}`
+    )
+  );
+}
+
 let checkout;
 function checkoutFiles() {
   return checkout ??= ["main.ts", ...["lib", ".ci", "test"].flatMap(scriptsUnder)]
@@ -108,25 +166,53 @@ Deno.test("lib imports no node: module, and no package beyond deno.json", () =>
   assert.deepEqual(foreignImports(checkoutFiles()), []));
 Deno.test("every export is used", () => assert.deepEqual(deadExports(checkoutFiles()), []));
 
-const A = "lib/model/a.ts";
-const B = "lib/state/b.ts";
+Deno.test("lib has no cycle of imports", () => assert.deepEqual(cycles(checkoutFiles()), []));
+Deno.test("only the policy and init branch on the workflow", () =>
+  assert.deepEqual(workflowBranches(checkoutFiles()), []));
+Deno.test("only its folder and the registry name a host", () => assert.deepEqual(namedHosts(checkoutFiles()), []));
+Deno.test("the core knows the supervisor by its switch alone", () =>
+  assert.deepEqual(supervisorLeaks(checkoutFiles()), []));
+Deno.test("files are not cut small for load time", () => {
+  const files = checkoutFiles().filter(isProduct);
+  const small = files.filter(({ source }) => source.trimEnd().split("\n").length <= 40).map(({ path }) => path);
+  assert.ok(small.length <= files.length * 0.15, small.join("\n"));
+  assert.ok(files.flatMap(({ imports }) => imports).filter(({ dynamic }) => dynamic).length <= 70);
+});
+
+const A = "lib/core/a.ts";
+const B = "lib/policy/b.ts";
 const CASES = [
-  [wrongImports, "allows a row above", { [B]: `import "../model/a.ts";` }, 0],
-  [wrongImports, "finds a row below", { [A]: `import type { T } from "../state/b.ts";` }, 1],
-  [wrongImports, "finds a row-mate", { [B]: `export { git } from "../git/run.ts";` }, 1],
+  [wrongImports, "allows a row above", { [B]: `import "../core/a.ts";` }, 0],
+  [wrongImports, "finds a row below", { [A]: `import type { T } from "../policy/b.ts";` }, 1],
+  [wrongImports, "finds a row-mate", { [B]: `export { git } from "../hosts/run.ts";` }, 1],
   [wrongImports, "finds a dynamic import", { [B]: `await import("../cli/run.ts");` }, 1],
   [wrongImports, "finds a computed import", { [B]: "await import(name);" }, 1],
   [wrongImports, "finds a folder with no row", { "lib/utils/a.ts": "" }, 1],
+  [cycles, "finds one through a dynamic import", {
+    [A]: `import "../policy/b.ts";`,
+    [B]: `await import("../core/a.ts");`,
+  }, 2],
+  [cycles, "allows a chain", { [A]: "", [B]: `import "../core/a.ts";` }, 0],
+  [workflowBranches, "finds a comparison", { [A]: `project.workflow === "checks";` }, 1],
+  [workflowBranches, "finds a table", { [A]: "TABLE[workflow];" }, 1],
+  [workflowBranches, "allows showing the name, and the policy", {
+    [A]: "show(project.workflow);",
+    [B]: "TABLE[workflow];",
+  }, 0],
+  [namedHosts, "finds a comment", { [A]: "// Codex", "lib/hosts/codex/host.ts": "// Codex" }, 1],
+  [supervisorLeaks, "finds an import past the switch", {
+    [B]: `import "../supervisor/stop.ts"; import "../supervisor/switch.ts";`,
+  }, 1],
   [foreignImports, "finds node:", { [A]: `await import("node:fs");` }, 1],
   [foreignImports, "takes a string as text", { [A]: `import "zod/mini"; const s = 'import "node:fs"';` }, 0],
   [deadExports, "follows a namespace", {
     [A]: "export const used = 1, spare = 2;",
-    [B]: `import * as say from "../model/a.ts"; const spare = say.used;`,
+    [B]: `import * as say from "../core/a.ts"; const spare = say.used;`,
   }, 1],
   [
     deadExports,
     "follows a dynamic import",
-    { [A]: "export const x = 1;", [B]: `(await import("../model/a.ts")).x;` },
+    { [A]: "export const x = 1;", [B]: `(await import("../core/a.ts")).x;` },
     0,
   ],
   [deadExports, "finds what only a test uses", {

@@ -1,3 +1,4 @@
+import { askToApprove } from "../core/messages.ts";
 import { type Advice, type Refusal, refuse } from "../core/refusal.ts";
 import { commandLine } from "../core/words.ts";
 import type { CommitContent } from "../git/commit.ts";
@@ -86,5 +87,3 @@ export function uncheckedRefusal({ root }: Project, content: CommitContent): Ref
   const advice = say.uncheckedContent(unchecked, commandLine(["git", "-C", root, "add", ...files]));
   return refuse("governance_commit_unchecked", advice, "code_write", ["checked_content"]);
 }
-
-import { askToApprove } from "../core/messages.ts";

@@ -44,8 +44,6 @@ export interface WriteEffect {
   readonly source?: string;
   /** The ignore patterns that a clean is given with `-e`. */
   readonly excludes?: readonly string[];
-  /** The same as `namesOf(selection)`. */
-  readonly names?: readonly string[];
   readonly selection?: Selection;
   /** Only file tools say what they write. */
   readonly rewrite?: Rewrite;

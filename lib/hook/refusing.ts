@@ -10,9 +10,11 @@ import { agendaOf } from "../policy/presets.ts";
 import { subjectOf } from "../policy/subject.ts";
 import { recentError, STATE_RECOVERY } from "../project/last_error.ts";
 import { appendLog } from "../project/log.ts";
+import { setAside } from "../project/messages.ts";
 import type { Project } from "../project/project.ts";
 import { callDigest, callKey, type Scene } from "./call.ts";
 import { faultOf } from "./failure.ts";
+import * as say from "./messages.ts";
 import { tooSlow } from "./messages.ts";
 
 const OFFER_MS = 2000;
@@ -74,6 +76,3 @@ async function offerApproval({ project, effects, refusal }: Objection, digest: s
   await recordRefusal(project, { digest, code: refusal.code, subject });
   return { ...refusal, fix: joinText([refusal.fix, say.approveOnce(refusalId(digest))], "\n  ") };
 }
-
-import * as say from "./messages.ts";
-import { setAside } from "../project/messages.ts";

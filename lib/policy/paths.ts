@@ -2,6 +2,7 @@ import type { WriteEffect } from "../core/effect.ts";
 import { foldPath, pathWithin } from "../core/paths.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
+import { namesOf } from "../shell/selection.ts";
 import { type PathClass, policyOf } from "./presets.ts";
 
 // A directory is matched with a slash at its end, and so belongs to a class only if everything below it does.
@@ -30,7 +31,10 @@ function strictestClass(classes: readonly PathClass[]): PathClass {
 }
 
 /** The class of all that a write can reach. Nothing when it lies outside the project. */
-export function classifyWrite(project: Project, { path, reach, change, names }: WriteEffect): PathClass | undefined {
+export function classifyWrite(
+  project: Project,
+  { path, reach, change, selection }: WriteEffect,
+): PathClass | undefined {
   const { platform, disk } = project.machine;
   const inside = pathWithin(platform, project.root, path);
   if (inside === undefined) {
@@ -40,7 +44,9 @@ export function classifyWrite(project: Project, { path, reach, change, names }: 
   const kind = reach === "file" && change === "edit" ? "file" : disk.kind(path);
   const asDirectory = classifyPath(project, `${inside}/`);
   if (change === "mkdir" || kind === "directory") {
-    const named = names?.map((name) => classifyPath(project, `${inside || "*"}/${foldPath(platform, name)}`));
+    const named = namesOf(selection)?.map((name) =>
+      classifyPath(project, `${inside || "*"}/${foldPath(platform, name)}`)
+    );
     return named?.length && asDirectory === "code_write" ? strictestClass(named) : asDirectory;
   }
   const asFile = classifyPath(project, inside);

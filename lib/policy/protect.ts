@@ -32,7 +32,7 @@ async function writeRefusal(
 ): Promise<Refusal | undefined> {
   const { platform, disk } = project.machine;
   if (
-    isGuardedByName(project, effect.path) && await (await reach()).leavesIn(project, effect, effect.path)
+    isGuardedByName(project, effect.path) && (await reach()).leavesIn(project, effect, effect.path)
   ) return guardedRefusal(project, effect.path);
 
   const target = foldPath(platform, `${effect.path}/`);

@@ -31,7 +31,6 @@ function report(
     change,
     ...source && { source },
     ...excludes?.length && { excludes },
-    ...tree && namesOf(selection) && { names: namesOf(selection) },
     ...tree && selection && { selection },
   });
   if (path.startsWith("/dev/") || change === "mkdir" && kind === "directory" && !files.isChanged(path)) return;

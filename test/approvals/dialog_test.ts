@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { openDialog, settleDialog } from "../../lib/approvals/dialog.ts";
+import { agendaOf } from "../../lib/policy/presets.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { boardOf, plannedTask } from "../harness/stages.ts";
 
@@ -16,8 +17,8 @@ for (const [behaviour, events, status] of CASES) {
     using repo = await Scratch.repo();
     await plannedTask(repo, "demo", "");
     const project = await repo.project();
-    await openDialog(project, "s1", "call", ["01"]);
-    for (const event of events) await settleDialog(project, ...event);
+    await openDialog(await agendaOf(project), "s1", "call", ["01"]);
+    for (const event of events) await settleDialog(await agendaOf(project), ...event);
     assert.equal(await boardOf(repo, 1), status);
   });
 }
@@ -27,9 +28,12 @@ for (const added of ["More.\n", "{{invalid}}\n"]) {
     using repo = await Scratch.repo();
     await plannedTask(repo, "demo", "");
     const project = await repo.project();
-    await openDialog(project, "s1", "call", ["01-02"]);
+    await openDialog(await agendaOf(project), "s1", "call", ["01-02"]);
     repo.write({ [REQUIREMENTS]: repo.read(REQUIREMENTS) + added });
-    assert.match((await settleDialog(project, "s1", "call", true)).en, /not recorded. The content changed/);
+    assert.match(
+      (await settleDialog(await agendaOf(project), "s1", "call", true)).en,
+      /not recorded. The content changed/,
+    );
     assert.equal(await boardOf(repo, 2), "pending pending");
   });
 }
@@ -38,7 +42,7 @@ Deno.test("openDialog() names everything in ten lines, whatever the reason holds
   using repo = await Scratch.repo();
   await plannedTask(repo, "demo", "");
   const args = ["01-10", "review", "release", "--skip=a\nb\x1b[2J"];
-  const { en } = await openDialog(await repo.project(), "s1", "call", args);
+  const { en } = await openDialog(await agendaOf(await repo.project()), "s1", "call", args);
   assert.equal(en.split("\n").length, 10);
   assert.match(en, /10-release.md: a\\nb\\u001b\[2J; Pass the review .*; Release /);
 });
@@ -47,6 +51,6 @@ Deno.test("openDialog() asks nothing about what is approved already, or what it 
   using repo = await Scratch.repo();
   await plannedTask(repo);
   const project = await repo.project();
-  await assert.rejects(openDialog(project, "s1", "call", ["01-07"]), { code: "nothing_to_approve" });
-  await assert.rejects(openDialog(project, "s1", "call", ["08", "--yes"]), { code: "usage" });
+  await assert.rejects(openDialog(await agendaOf(project), "s1", "call", ["01-07"]), { code: "nothing_to_approve" });
+  await assert.rejects(openDialog(await agendaOf(project), "s1", "call", ["08", "--yes"]), { code: "usage" });
 });

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
-import { scopeApproved } from "../../lib/plans/flowguard/scope.ts";
+import { isGranted, recordRefusal } from "../../lib/approvals/grants.ts";
 import { activeWaiver } from "../../lib/approvals/waiver.ts";
 import { loadEvidence } from "../../lib/checks/record.ts";
+import { ownerOf } from "../../lib/plans/flowguard/evidence.ts";
 import { startStages } from "../../lib/plans/flowguard/moves.ts";
+import { scopeApproved } from "../../lib/plans/flowguard/scope.ts";
 import { readLog } from "../../lib/project/log.ts";
-import { isGranted, recordRefusal } from "../../lib/approvals/grants.ts";
-import { realigned } from "../plans/flowguard/documents/samples.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { approveDirectly, boardOf, plannedTask } from "../harness/stages.ts";
+import { realigned } from "../plans/flowguard/documents/samples.ts";
 
 const REQUIREMENTS = "docs/features/demo/01-requirements.md";
 const rewrite = (repo, path, change) => repo.write({ [path]: change(repo.read(path)) });
@@ -52,7 +53,11 @@ for (const language of ["en", "zh"]) {
     const { mode } = Deno.statSync(repo.path(REQUIREMENTS));
     await approveDirectly(repo, "01", "review");
     assert.equal(await boardOf(repo, 1), "accepted");
-    assert.equal((await loadEvidence(await repo.project(), task)).kinds.semantic_review.state, "valid");
+    assert.equal(
+      (await loadEvidence(await repo.project(), task && ownerOf(await repo.project(), task))).kinds.semantic_review
+        .state,
+      "valid",
+    );
     assert.equal(repo.read(REQUIREMENTS).split("\r\n").filter((line, index) => line !== before[index]).length, 4);
     assert.equal(Deno.statSync(repo.path(REQUIREMENTS)).mode, mode);
     rewrite(repo, REQUIREMENTS, realigned);
@@ -132,11 +137,11 @@ for (const [workflow, checks, readiness] of RELEASES) {
     const task = workflow === "stages" ? await plannedTask(repo, "demo", "01-09") : undefined;
     const project = await repo.project();
     await approveDirectly(repo, "review", "release");
-    const { kinds } = await loadEvidence(project, task);
+    const { kinds } = await loadEvidence(project, task && ownerOf(project, task));
     const states = [kinds.semantic_review, kinds.user_acceptance, kinds.release_readiness].map(({ state }) => state);
     assert.deepEqual(states, ["valid", "valid", readiness]);
     repo.write({ "src/late.ts": "x\n" });
-    assert.equal((await loadEvidence(project, task)).kinds.user_acceptance.state, "stale");
+    assert.equal((await loadEvidence(project, task && ownerOf(project, task))).kinds.user_acceptance.state, "stale");
   });
 }
 

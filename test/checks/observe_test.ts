@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
-import { callOf } from "../../lib/effects/call.ts";
 import { stagedFingerprint } from "../../lib/checks/codereview.ts";
 import { observeResult } from "../../lib/checks/observe.ts";
+import { callOf } from "../../lib/effects/call.ts";
 import { readStagingArea } from "../../lib/git/review.ts";
+import { toolNamed } from "../../lib/hosts/tools.ts";
+import { observing } from "../../lib/policy/content.ts";
 import { record, standing } from "../harness/evidence.ts";
 import { Scratch } from "../harness/scratch.ts";
 
@@ -11,9 +13,9 @@ const CONFIGURED = "checks: { tests: pytest -q }";
 
 async function observe(project, name, input, result) {
   const tool = { name, input, dialect: "bash" };
-  const call = await callOf(tool, { ...project, cwd: project.root });
+  const call = await callOf(tool, { ...project, cwd: project.root, toolNamed });
   const event = { session: "s1", cwd: project.root, tool, result: { status: "finished", output: "", ...result } };
-  return await observeResult(project, undefined, event, call);
+  return await observing(project, "s1", (owner) => observeResult(project, owner, event, call));
 }
 
 const repoWith = (config = "") => Scratch.repo({ "gatepost.yaml": `workflow: checks\n${config}\n` });

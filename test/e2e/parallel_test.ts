@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
+import { findRefusal } from "../../lib/approvals/grants.ts";
 import { loadEvidence } from "../../lib/checks/record.ts";
+import { WIRING_RECORD } from "../../lib/hosts/wiring_record.ts";
+import { ownerOf } from "../../lib/plans/flowguard/evidence.ts";
 import { listTasks } from "../../lib/plans/flowguard/tasks.ts";
 import { readLog } from "../../lib/project/log.ts";
-import { findRefusal } from "../../lib/approvals/grants.ts";
 import { readStore } from "../../lib/project/store.ts";
-import { WIRING_RECORD } from "../../lib/hosts/wiring_record.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { boardOf, plannedTask } from "../harness/stages.ts";
 import { onTerminal } from "../harness/terminal.ts";
@@ -36,7 +37,7 @@ Deno.test({ name: "60 writers of six kinds at once lose no update", ignore: Deno
   for (const task of tasks.filter(({ id }) => TEN.includes(id))) {
     assert.match(await boardOf(repo, 8, task.id), /^accepted .* in_progress$/);
     assert.match(repo.read(`docs/features/${task.id}/08-review.md`), /\| static_analysis \|.*\| pass \|/);
-    assert.equal((await loadEvidence(project, task)).kinds.static_analysis.state, "valid");
+    assert.equal((await loadEvidence(project, task && ownerOf(project, task))).kinds.static_analysis.state, "valid");
   }
   // A refusal that cannot get the lock in time makes no offer; each offer that was made must hold.
   for (const [id] of runs.flatMap(([{ stderr }]) => [...stderr.matchAll(/\br-[0-9a-f]{8}/g)])) {

@@ -1,4 +1,5 @@
 import { loadEvidence, recordEvidence } from "../../lib/checks/record.ts";
+import { ownerOf } from "../../lib/plans/flowguard/evidence.ts";
 
 /** Runs a POSIX shell script in the scratch project, and throws if it fails. */
 export async function shell(repo, script) {

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "pathe";
 import { DISK } from "../../lib/core/disk.ts";
+import { PERMISSIONS } from "../../lib/core/machine.ts";
 import { findProject } from "../../lib/project/project.ts";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../..");
@@ -7,7 +8,7 @@ export const CHECKOUT = resolve(import.meta.dirname, "../..");
 /** How tests start Gatepost: `GATEPOST_UNDER_TEST` names the executable or the bundle; the default is the source. */
 export const GATEPOST = ((built) => {
   if (built && !built.endsWith(".js")) return [resolve(built)];
-  return [Deno.execPath(), "run", "-A", ...built ? ["--no-config", resolve(built)] : [`${CHECKOUT}/main.ts`]];
+  return [Deno.execPath(), "run", ...PERMISSIONS, ...built ? ["--no-config", resolve(built)] : [`${CHECKOUT}/main.ts`]];
 })(Deno.env.get("GATEPOST_UNDER_TEST"));
 
 // A scratch HOME would otherwise give every run an empty module cache.

@@ -1,4 +1,4 @@
-import { typesOf } from "../../lib/hook/dispatch.ts";
+import { typesOf } from "../../lib/supervisor/hook_types.ts";
 import { supervise } from "../../lib/supervisor/supervision.ts";
 import { adapterFor } from "../../lib/hosts/adapter.ts";
 import { readStore } from "../../lib/project/store.ts";

@@ -7,7 +7,7 @@ import { STAGE_IDS, stagePath } from "../../lib/plans/flowguard/documents/stage.
 import { startStages } from "../../lib/plans/flowguard/moves.ts";
 import { noteOwnCall, taskFor } from "../../lib/plans/flowguard/tasks.ts";
 import { archiveProposal, openProposal } from "../../lib/plans/openlogos/lifecycle.ts";
-import { planGate } from "../../lib/policy/facts.ts";
+import { gateRefusal } from "../../lib/policy/evaluate.ts";
 import { findProject } from "../../lib/project/project.ts";
 import { ask, write } from "../harness/gate.ts";
 import { PROJECT_YAML } from "../harness/proposals.ts";
@@ -128,7 +128,7 @@ Deno.test("a refusal that was kept before git init does not outlive the commit t
   using repo = new Scratch({ "gatepost.yaml": "", [EXECUTABLE]: "" });
   await plannedTask(repo);
   Deno.removeSync(`${(await repo.project()).stateDir}/ledger`, { recursive: true });
-  const code = async () => (await planGate(await repo.project(), "s1", "code_write"))?.code;
+  const code = async () => (await gateRefusal(await repo.project(), "s1", "code_write"))?.code;
   assert.equal(await code(), "governance_stage_required");
   await repo.git("init", "-q");
   await repo.commit();

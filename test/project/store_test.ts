@@ -12,7 +12,7 @@ const add = ({ count }) => ({ count: count + 1 });
 
 Deno.test("updateStore() writes a versioned file that only the user can read", async () => {
   using scratch = new Scratch();
-  const place = { stateDir: scratch.path("state/p") };
+  const place = { machine: scratch.machine, stateDir: scratch.path("state/p") };
   await updateStore(place, COUNTER, add);
   assert.deepEqual(JSON.parse(scratch.read("state/p/counter.json")), { version: 1, count: 1 });
   if (Deno.build.os === "windows") return;
@@ -23,7 +23,7 @@ Deno.test("updateStore() writes a versioned file that only the user can read", a
 for (const text of ["", '{"version":1,"cou', '{"version":1,"count":"9"}', "[]", '{"count":9}']) {
   Deno.test(`readStore() sets ${JSON.stringify(text)} aside, records it and starts empty`, async () => {
     using scratch = new Scratch({ "state/counter.json": text });
-    const place = { stateDir: scratch.path("state") };
+    const place = { machine: scratch.machine, stateDir: scratch.path("state") };
     assert.deepEqual(await readStore(place, COUNTER), { count: 0 });
     assert.equal(scratch.read("state/counter.json.corrupt"), text);
     assert.equal(recentError(place, Date.now()).tool_input_preview, "counter.json");
@@ -32,13 +32,15 @@ for (const text of ["", '{"version":1,"cou', '{"version":1,"count":"9"}', "[]", 
 
 Deno.test("updateStore() leaves a newer format alone", async () => {
   using scratch = new Scratch({ "state/counter.json": '{"version":2}' });
-  await assert.rejects(updateStore({ stateDir: scratch.path("state") }, COUNTER, add), { code: "state_too_new" });
+  await assert.rejects(updateStore({ machine: scratch.machine, stateDir: scratch.path("state") }, COUNTER, add), {
+    code: "state_too_new",
+  });
   assert.equal(scratch.read("state/counter.json"), '{"version":2}');
 });
 
 Deno.test("appendLog() keeps the newest entries within a bounded size", () => {
   using scratch = new Scratch();
-  const place = { stateDir: scratch.path("state") };
+  const place = { machine: scratch.machine, stateDir: scratch.path("state") };
   for (let index = 0; index < 6000; index++) {
     appendLog(place, { type: "check", code: `${index}`, detail: "x".repeat(900) });
   }

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { typesOf } from "../../lib/hook/dispatch.ts";
 import { adapterFor } from "../../lib/hosts/adapter.ts";
-import { COMMON_FIELDS, HOOK_TYPES } from "../../lib/supervisor/hook_types.ts";
+import { COMMON_FIELDS, HOOK_TYPES, typesOf } from "../../lib/supervisor/hook_types.ts";
 
 const EVENTS = [
   ["UserPromptSubmit", ["keyword-detector"]],

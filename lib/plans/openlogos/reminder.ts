@@ -39,7 +39,7 @@ export interface Reminder {
 }
 
 /** What an agent should do at `step`. */
-function stepAdvice(step: Step, slug: string): Text {
+export function stepAdvice(step: Step, slug: string): Text {
   return say.ADVICE[step](printable(proposalPath(slug)), commandLine([slug]));
 }
 

@@ -16,7 +16,7 @@ function contributionsOf({ root, machine: { disk } }: Project): Contribution[] {
     disk.list(`${root}/${template.folder}`).flatMap((entry) => {
       const name = template.entry.exec(entry)?.[1];
       const place = `${template.folder}/${entry}`;
-      const text = name === undefined ? undefined : project.machine.disk.exactText(`${root}/${place}${template.file}`);
+      const text = name === undefined ? undefined : disk.exactText(`${root}/${place}${template.file}`);
       return name === undefined || text === undefined ? [] : [{ template, name, place, text }];
     })
   );

@@ -9,16 +9,16 @@ const CASES = [
   ["nothing outside Git", [], "none", { status: "not_git", projectType: "unknown" }],
   ["an empty repository", [], "empty", { status: "assessment_required", projectType: "greenfield" }],
   ["code before the first commit", ["go.mod"], "empty", { projectType: "brownfield" }],
-  ["Spec Kit", [KIT], "committed", { status: "ready", selected: "spec-kit", artifacts: [".specify/specs/001-a"] }],
+  ["Spec Kit", [KIT], "committed", { status: "ready", selected: "spec-kit" }],
   ["OpenSpec before Superpowers", [OPEN, POWERS], "committed", {
     selected: "openspec",
-    artifacts: ["openspec/changes/b", POWERS],
+    systems: ["openspec", "superpowers"],
   }],
   ["Superpowers alone", [POWERS], "committed", { status: "ready", selected: "superpowers" }],
   ["a conflict", [KIT, OPEN], "committed", {
     status: "choice_required",
     selected: undefined,
-    conflicts: ["spec-kit", "openspec"],
+    systems: ["spec-kit", "openspec"],
   }],
 ];
 for (const [what, paths, git, expected] of CASES) {

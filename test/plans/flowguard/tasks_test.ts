@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import {} from "../../../lib/plans/flowguard/board.ts";
-import {importStages} from "../../../lib/plans/flowguard/import.ts";
-import { recoverableTasks } from "../../../lib/plans/flowguard/briefing.ts";
 import { bindTask, closeTask } from "../../../lib/plans/flowguard/binding.ts";
+import { recoverableTasks } from "../../../lib/plans/flowguard/briefing.ts";
+import { importStages } from "../../../lib/plans/flowguard/import.ts";
+import { updateTaskRecord } from "../../../lib/plans/flowguard/task_store.ts";
 import {
   chooseTask,
   currentTask,
@@ -11,7 +11,6 @@ import {
   openRelatives,
   taskLine,
 } from "../../../lib/plans/flowguard/tasks.ts";
-import { updateTaskRecord } from "../../../lib/plans/flowguard/task_store.ts";
 import { Scratch } from "../../harness/scratch.ts";
 import { approveDirectly, boardOf, plannedTask } from "../../harness/stages.ts";
 

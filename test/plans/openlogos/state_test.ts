@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DISK } from "../../../lib/core/disk.ts";
 import { isLaunched, launchedModules, markerText, readProposalState } from "../../../lib/plans/openlogos/state.ts";
 import { activeProposal, GUARD, logosProject, PROJECT_YAML, withBomAndCrlf } from "../../harness/proposals.ts";
 
@@ -53,14 +54,14 @@ const GUARDS = [
 for (const [what, files, active] of GUARDS) {
   Deno.test(`readProposalState() reads ${what}`, () => {
     using project = logosProject(files);
-    assert.deepEqual(readProposalState(project.root), { launched: true, active });
+    assert.deepEqual(readProposalState(DISK, project.root), { launched: true, active });
   });
 }
 
 Deno.test("readProposalState() takes a missing project file as initial, but not an unreadable one", () => {
   using project = logosProject();
   Deno.writeFileSync(project.path(PROJECT_YAML), new Uint8Array([0xff, 0xfe, 0x6d, 0]));
-  assert.throws(() => readProposalState(project.root), { code: "file_not_text" });
+  assert.throws(() => readProposalState(DISK, project.root), { code: "file_not_text" });
   Deno.removeSync(project.path(PROJECT_YAML));
-  assert.equal(readProposalState(project.root).launched, false);
+  assert.equal(readProposalState(DISK, project.root).launched, false);
 });
