@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "pathe";
-import { HOST_NAMES } from "../lib/hosts/adapter.ts";
+import { HOST_NAMES } from "../lib/hosts/registry.ts";
 import { CHECKOUT } from "./harness/scratch.ts";
 
 /** A folder of lib imports only from itself and from the rows before its own. */
@@ -8,12 +8,12 @@ const ROWS = [
   ["core"],
   ["project"],
   ["git"],
-  ["shell"],
+  ["shell", "hosts"],
   ["effects"],
   ["checks"],
   ["approvals"],
   ["plans"],
-  ["policy", "hosts"],
+  ["policy"],
   ["supervisor"],
   ["hook"],
   ["cli"],
@@ -34,7 +34,7 @@ function asksWorkflow({ left, right, discriminant, value }) {
 
 /**
  * What a file imports and exports, from Deno's own parser. Each import has `uses(name)`. What a dynamic import
- * yields cannot be followed, so it counts as using each name that the file mentions.
+ * yields cannot be followed, so it counts as using each name that another file of the product mentions.
  */
 function outline(path, source) {
   const imports = [];
@@ -52,7 +52,7 @@ function outline(path, source) {
       if (node.computed) computed.push(node.property);
     },
     TSQualifiedName: ({ left, right }) => members.add(`${left.name}.${right.name}`),
-    ImportExpression: ({ source }) => add(source, (name) => mentions.has(name), true),
+    ImportExpression: ({ source }) => add(source, undefined, true),
     ...Object.fromEntries(
       ["Literal", "BinaryExpression", "SwitchStatement"].map((type) => [type, (node) => notes.push(node)]),
     ),
@@ -75,7 +75,7 @@ function outline(path, source) {
   };
   Deno.lint.runPlugin({ name: "layout", rules: { outline: { create: () => visitor } } }, path, source);
   const branches = notes.some(asksWorkflow) || computed.some(isWorkflow);
-  return { path, source, branches, imports, exports, usesOwn: (name) => mentions.get(name)?.size > 1 };
+  return { path, source, branches, mentions, imports, exports, usesOwn: (name) => mentions.get(name)?.size > 1 };
 }
 
 const isProduct = ({ path }) => path === "main.ts" || path.startsWith("lib/");
@@ -110,7 +110,9 @@ function deadExports(files) {
   );
   return files.filter(({ path }) => !path.endsWith("_test.ts")).flatMap(({ path, exports, usesOwn }) =>
     exports.filter(({ name, isType }) => {
-      const users = (uses.get(path) ?? []).filter((entry) => entry.uses(name));
+      const users = (uses.get(path) ?? []).filter((entry) =>
+        entry.uses?.(name) ?? files.some((file) => file.path !== path && isProduct(file) && file.mentions.has(name))
+      );
       if (users.some(({ byTest }) => !byTest || !isProduct({ path }))) return false;
       return !(usesOwn(name) && (isType || users.length > 0));
     }).map(({ name }) => `${path} exports ${name}`)
@@ -135,13 +137,14 @@ function workflowBranches(files) {
 }
 
 function namedHosts(files) {
-  return files.filter(({ path }) => !path.startsWith("test/") && path !== "lib/hosts/registry.ts").flatMap((
-    { path, source },
-  ) =>
-    HOST_NAMES.filter((host) => !path.startsWith(`lib/hosts/${host}/`) && source.toLowerCase().includes(host)).map((
-      host,
-    ) => `${path} names ${host}`)
-  );
+  return files.filter(({ path }) => !path.startsWith("test/") && !/^lib\/hosts\/(?:registry|setups)\.ts$/.test(path))
+    .flatMap((
+      { path, source },
+    ) =>
+      HOST_NAMES.filter((host) => !path.startsWith(`lib/hosts/${host}/`) && source.toLowerCase().includes(host)).map((
+        host,
+      ) => `${path} names ${host}`)
+    );
 }
 
 /** The supervisor is reached through its switch and its commands alone. */
@@ -184,7 +187,7 @@ const B = "lib/policy/b.ts";
 const CASES = [
   [wrongImports, "allows a row above", { [B]: `import "../core/a.ts";` }, 0],
   [wrongImports, "finds a row below", { [A]: `import type { T } from "../policy/b.ts";` }, 1],
-  [wrongImports, "finds a row-mate", { [B]: `export { git } from "../hosts/run.ts";` }, 1],
+  [wrongImports, "finds a row-mate", { "lib/shell/a.ts": `export { x } from "../hosts/a.ts";` }, 1],
   [wrongImports, "finds a dynamic import", { [B]: `await import("../cli/run.ts");` }, 1],
   [wrongImports, "finds a computed import", { [B]: "await import(name);" }, 1],
   [wrongImports, "finds a folder with no row", { "lib/utils/a.ts": "" }, 1],

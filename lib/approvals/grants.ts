@@ -69,7 +69,7 @@ export async function recordRefusal(
   }));
 }
 
-export async function grantRefusal(project: Project, id: string): Promise<void> {
+async function grantRefusal(project: Project, id: string): Promise<void> {
   const grantedAt = new Date().toISOString();
   await updateStore(project, STORE, (stored) => ({
     refusals: stored.refusals.map((record) => record.id === id ? { ...record, grantedAt } : record),

@@ -20,7 +20,7 @@ export function filesText(project: Project, path: string, except: (path: string)
 }
 
 /** The `text` that a person last approved under a name, from which the next question shows a diff. */
-export function shownStore(name: string): Store<Texts> {
+function shownStore(name: string): Store<Texts> {
   return textStore(`ledger/shown/${name}.json`);
 }
 

@@ -8,7 +8,6 @@ export const heading = (task: string | undefined): Text =>
     : { en: "Gatepost asks for your approval:", zh: "Gatepost 请你批准：" };
 
 export const lineCount = (lines: number): Text => ({ en: `${lines} lines`, zh: `${lines} 行` });
-
 export const unchanged: Text = { en: "as last approved", zh: "与上次批准时相同" };
 
 export const changedLines = (added: number, removed: number): Text => ({
@@ -57,9 +56,7 @@ export const approved = (names: readonly string[]): Text => ({
 });
 
 export const nothingToApprove: Text = { en: "All that was named is approved already.", zh: "所列内容均已获批准。" };
-
 export const notRecorded: Text = { en: "The approval was not recorded.", zh: "批准未被记录。" };
-
 export const seeStatus: Text = { en: "Next: gatepost status", zh: "下一步：gatepost status" };
 
 export const runItAgain: Text = {

@@ -3,6 +3,7 @@ import { sha256 } from "../core/digest.ts";
 import type { ToolResult } from "../core/event.ts";
 import { jsonValue, sortedJson, valueAt } from "../core/json.ts";
 import type { StagingArea } from "../git/review.ts";
+import { CODEREVIEW_HOSTS } from "../hosts/registry.ts";
 import { FAULTY_RECEIPT, NAME } from "./codeguard.ts";
 import * as say from "./messages.ts";
 import type { Outcome } from "./summary.ts";
@@ -15,8 +16,7 @@ const RECEIPT = z.object({
   ...BOUND,
   version: z.literal(1),
   producer: z.literal("codereview-plugin"),
-  // The values that CodeReview's protocol allows, whichever host we run under.
-  host: z.enum(["codex", "zcode", "kimi"]),
+  host: z.enum(CODEREVIEW_HOSTS),
   session: z.string(),
   task_id: NAME,
   report: z.object({

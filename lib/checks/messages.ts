@@ -1,5 +1,5 @@
-import { closed } from "../core/messages.ts";
-import type { Advice, GatedAction } from "../core/refusal.ts";
+import { closed, type GatedAction } from "../core/messages.ts";
+import type { Advice } from "../core/refusal.ts";
 import { listed, printable, type Text } from "../core/text.ts";
 import type { EvidenceKind, EvidenceState } from "./evidence.ts";
 
@@ -24,13 +24,9 @@ export const skipped = (reason: string): Text => ({
 });
 
 export const unfinished: Text = { en: "started and has not finished", zh: "已开始，尚未结束" };
-
 export const interrupted: Text = { en: "interrupted", zh: "被中断" };
-
 export const exited = (code: number): Text => ({ en: `exit ${code}`, zh: `退出码 ${code}` });
-
 export const timedOut = (seconds: number): Text => ({ en: `timed out after ${seconds} s`, zh: `${seconds} 秒后超时` });
-
 export const testsPassed = (count: number): Text => ({ en: `${count} passed`, zh: `${count} 个通过` });
 
 export const testsFailed = (count: number): Text => ({
@@ -72,9 +68,7 @@ export const ignoreOutputs = (kind: string): Text => ({
 });
 
 export const runFailed: Text = { en: "the test command failed", zh: "测试命令失败" };
-
 export const noExitCode: Text = { en: "the host reported no exit code", zh: "宿主未提供退出码" };
-
 export const otherCommand: Text = { en: "not the configured test command", zh: "不是已配置的测试命令" };
 
 export const badReceipt: Text = {

@@ -5,7 +5,7 @@ import type { Call } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
 import { sortedJson } from "../core/json.ts";
 import { pathWithin, realPath } from "../core/paths.ts";
-import { textAt } from "../effects/call.ts";
+import { commandOf } from "../effects/call.ts";
 import { readStagingArea } from "../git/review.ts";
 import type { Project } from "../project/project.ts";
 import { worktreeOf } from "../project/root.ts";
@@ -40,7 +40,7 @@ async function testRun(
   call: Call,
 ): Promise<Observation | undefined> {
   const { machine, root, config: { checks: { tests } } } = project;
-  const command = textAt(event.tool, "command")?.trim() ?? "";
+  const command = commandOf(event.tool)?.trim() ?? "";
   const configured = tests && "run" in tests ? tests : undefined;
   const run = call.effects.flatMap((effect) => effect.kind === "run" && effect.role === "test" ? [effect] : [])[0];
   const cwd = run?.cwd ?? realPath(machine, machine.cwd, event.cwd);
@@ -110,8 +110,8 @@ async function observationOf(
   call: Call,
 ): Promise<Observation | undefined> {
   if (CODEGUARD_TOOL.test(event.tool.name)) return await codeGuard(event, call);
-  const command = textAt(event.tool, "command");
-  if (command === undefined || call.commands.length === 0 || !call.direct) return undefined;
+  const command = commandOf(event.tool);
+  if (command === undefined || !call.direct) return undefined;
   return await (isCodeReview(command) ? codeReview(project, event) : testRun(project, owner, event, call));
 }
 

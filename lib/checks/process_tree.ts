@@ -1,5 +1,5 @@
 import { causeOf, Fault } from "../core/fault.ts";
-import type { Platform } from "../core/machine.ts";
+import type { Platform } from "../core/paths.ts";
 import * as say from "./messages.ts";
 
 const GRACE_MS = 3000;

@@ -1,5 +1,5 @@
 import { done, failed, running } from "../core/progress.ts";
-import { emit } from "../core/stdio.ts";
+import { emit } from "../core/files.ts";
 import { printable, verbatim } from "../core/text.ts";
 import type { CheckKind } from "../project/checks_config.ts";
 import type { Invocation } from "../project/command.ts";

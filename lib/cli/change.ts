@@ -9,16 +9,6 @@ import type { Command } from "../project/command.ts";
 import { withLock } from "../project/state.ts";
 
 const say = {
-  changeSummary: {
-    en: "Open a change proposal, or archive a finished one.\n" +
-      "`new` creates logos/changes/<slug> and makes it the active proposal; `archive` moves it to logos/changes/archive.",
-    zh: "新建变更提案，或归档已完成的提案。\n" +
-      "`new` 创建 logos/changes/<slug> 并将其设为活跃提案；`archive` 把它移到 logos/changes/archive。",
-  },
-  moduleOption: {
-    en: "The module that a new proposal changes (default: the only one, or core)",
-    zh: "新提案所属的模块（默认：唯一的模块，或 core）",
-  },
   opened: (slug: string, module: string, folder: string): Text => ({
     en: `Proposal ${slug} is active (module ${
       printable(module)
@@ -41,8 +31,18 @@ const say = {
 
 export const command: Command = {
   args: "<action> <slug>",
-  summary: say.changeSummary,
-  options: { "--module <id>": say.moduleOption },
+  summary: {
+    en: "Open a change proposal, or archive a finished one.\n" +
+      "`new` creates logos/changes/<slug> and makes it the active proposal; `archive` moves it to logos/changes/archive.",
+    zh: "新建变更提案，或归档已完成的提案。\n" +
+      "`new` 创建 logos/changes/<slug> 并将其设为活跃提案；`archive` 把它移到 logos/changes/archive。",
+  },
+  options: {
+    "--module <id>": {
+      en: "The module that a new proposal changes (default: the only one, or core)",
+      zh: "新提案所属的模块（默认：唯一的模块，或 core）",
+    },
+  },
   reports: true,
   examples: ["gatepost change new fix-login", "gatepost change archive fix-login"],
   async run(invocation): Promise<number> {

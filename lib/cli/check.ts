@@ -12,16 +12,6 @@ import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 
 const say = {
-  checkSummary: {
-    en: "Run the configured checks and record their evidence\n" +
-      "Kinds: tests, static_analysis, semantic_review, release_readiness. The default is all that are configured.",
-    zh:
-      "运行已配置的检查并记录证据\n类型：tests、static_analysis、semantic_review、release_readiness。默认运行所有已配置的检查。",
-  },
-  taskOption: {
-    en: "The task that gets the evidence (default: this session's, else the only active one)",
-    zh: "证据所属的任务（默认：本会话的任务，否则为唯一的活动任务）",
-  },
   notConfigured: (kind: string): Text => ({
     en: `gatepost.yaml has no command for ${kind}.`,
     zh: `gatepost.yaml 没有为 ${kind} 配置命令。`,
@@ -38,8 +28,18 @@ function kindsOf({ config }: Project, args: readonly string[]): CheckKind[] {
 
 export const command: Command = {
   args: "[...kinds]",
-  summary: say.checkSummary,
-  options: { "--task <id>": say.taskOption },
+  summary: {
+    en: "Run the configured checks and record their evidence\n" +
+      "Kinds: tests, static_analysis, semantic_review, release_readiness. The default is all that are configured.",
+    zh:
+      "运行已配置的检查并记录证据\n类型：tests、static_analysis、semantic_review、release_readiness。默认运行所有已配置的检查。",
+  },
+  options: {
+    "--task <id>": {
+      en: "The task that gets the evidence (default: this session's, else the only active one)",
+      zh: "证据所属的任务（默认：本会话的任务，否则为唯一的活动任务）",
+    },
+  },
   reports: true,
   examples: ["gatepost check", "gatepost check tests static_analysis"],
   async run(invocation: Invocation): Promise<number> {

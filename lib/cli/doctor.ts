@@ -16,11 +16,6 @@ import { projectFindings } from "./health.ts";
 import { adviceLines } from "./wiring.ts";
 
 const say = {
-  summary: {
-    en:
-      "Check that the guard really fires\nRuns each host's wired command, shows when it last called, and gives each fault its fix.",
-    zh: "检查门禁是否真的生效\n运行每个宿主已接入的命令，显示最近一次调用的时间，并为每个问题给出修复方法。",
-  },
   heading: (root: string, workflow: string): Text => ({
     en: `Project ${printable(root)}, workflow ${workflow}`,
     zh: `项目 ${printable(root)}，工作流 ${workflow}`,
@@ -135,7 +130,11 @@ async function run(invocation: Invocation): Promise<number> {
 
 export const command: Command = {
   args: "",
-  summary: say.summary,
+  summary: {
+    en:
+      "Check that the guard really fires\nRuns each host's wired command, shows when it last called, and gives each fault its fix.",
+    zh: "检查门禁是否真的生效\n运行每个宿主已接入的命令，显示最近一次调用的时间，并为每个问题给出修复方法。",
+  },
   options: {},
   reports: true,
   examples: ["gatepost doctor", "gatepost doctor --json"],

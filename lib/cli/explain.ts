@@ -4,7 +4,8 @@ import { refusalText } from "../core/refusal.ts";
 import type { Text } from "../core/text.ts";
 import { required } from "../core/usage.ts";
 import { commandLine } from "../core/words.ts";
-import { callIn, objectionTo } from "../hook/call.ts";
+import { callIn } from "../effects/call.ts";
+import { decide } from "../policy/decide.ts";
 import { actionOf } from "../policy/gates.ts";
 import { subjectOf } from "../policy/subject.ts";
 import { callersOf } from "../project/callers.ts";
@@ -12,12 +13,6 @@ import type { Command, Invocation } from "../project/command.ts";
 import { findProject, type Project } from "../project/project.ts";
 
 const say = {
-  explainSummary: {
-    en: "Show what a command or a write would do, and the verdict; runs nothing",
-    zh: "说明一条命令或一次写入的影响与判定；不会执行",
-  },
-  pathOption: { en: "Explain a write to this file", zh: "说明对此文件的写入" },
-  powershellOption: { en: "Read the command as PowerShell", zh: "按 PowerShell 解析命令" },
   effects: { en: "Effects:", zh: "影响：" },
   onlyReads: { en: "Effects: none, it only reads.", zh: "影响：无，仅读取。" },
   passes: (workflow: string | undefined): Text =>
@@ -63,8 +58,14 @@ function described(project: Project, effect: Effect): { kind: Effect["kind"]; su
 
 export const command: Command = {
   args: "[...command]",
-  summary: say.explainSummary,
-  options: { "--path <file>": say.pathOption, "--powershell": say.powershellOption },
+  summary: {
+    en: "Show what a command or a write would do, and the verdict; runs nothing",
+    zh: "说明一条命令或一次写入的影响与判定；不会执行",
+  },
+  options: {
+    "--path <file>": { en: "Explain a write to this file", zh: "说明对此文件的写入" },
+    "--powershell": { en: "Read the command as PowerShell", zh: "按 PowerShell 解析命令" },
+  },
   reports: true,
   examples: ["gatepost explain 'sed -i s/a/b/ src/app.ts'", "gatepost explain --path docs/plan.md"],
   async run(invocation): Promise<number> {
@@ -74,7 +75,7 @@ export const command: Command = {
     const home = await findProject(machine, cwd);
     const call = await callIn(machine, home, cwd, tool);
     const session = home && (await callersOf(home, Deno.args)).at(-1);
-    const objection = await objectionTo({ machine, project: home, search: "any" }, {
+    const objection = await decide({ machine, project: home, search: "any" }, {
       session,
       cwd,
       tool,

@@ -1,14 +1,15 @@
-import { Fault, type Finding, finding } from "../core/fault.ts";
+import { Fault, type Finding, finding, type Problem } from "../core/fault.ts";
 import { removeFile, replaceFile } from "../core/files.ts";
-import { isSandboxed } from "../hosts/installed.ts";
-import * as say from "../hosts/messages.ts";
+import type { Text } from "../core/text.ts";
+import { makeReadable, rewire } from "../hosts/messages.ts";
+import { isSandboxed } from "../hosts/presence.ts";
 import { plansOf, policyOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
 import { makeStateDir, WORK } from "../project/state.ts";
 
 export function checkFindings(project: Project): Finding[] {
   const missing = policyOf(project).expects.filter((kind) => !project.config.checks[kind]);
-  return missing.length > 0 ? [finding("checks_unconfigured", say.checksMissing(missing))] : [];
+  return missing.length > 0 ? [finding("checks_unconfigured", checksMissing(missing))] : [];
 }
 
 /** Tries a write, as permissions alone do not show a full or read-only disk. */
@@ -22,7 +23,7 @@ function stateFindings(project: Project): Finding[] {
     return [];
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return [finding("state_unwritable", say.stateUnwritable(error.text))];
+    return [finding("state_unwritable", stateUnwritable(error.text))];
   }
 }
 
@@ -30,9 +31,36 @@ function stateFindings(project: Project): Finding[] {
 export async function projectFindings(project: Project): Promise<Finding[]> {
   const { broken, configured } = project;
   const config = broken
-    ? [finding("config_invalid", { message: broken.text, fix: broken.fix ?? say.makeReadable })]
+    ? [finding("config_invalid", { message: broken.text, fix: broken.fix ?? makeReadable })]
     : configured
     ? checkFindings(project)
-    : [finding("config_missing", say.configMissing)];
+    : [finding("config_missing", configMissing)];
   return [...config, ...(await plansOf(project))?.findings?.(project) ?? [], ...stateFindings(project)];
 }
+
+const configMissing: Problem = {
+  message: {
+    en: "There is no gatepost.yaml, so the wired hooks let everything pass.",
+    zh: "缺少 gatepost.yaml，已接入的钩子会放行一切。",
+  },
+  fix: rewire(),
+};
+
+const checksMissing = (kinds: readonly string[]): Problem => ({
+  message: {
+    en: `No command is configured for ${kinds.join(", ")}, so \`gatepost check\` cannot vouch for a commit.`,
+    zh: `没有为 ${kinds.join("、")} 配置命令，\`gatepost check\` 无法为提交提供证据。`,
+  },
+  fix: {
+    en: `Under checks: in gatepost.yaml, add "${kinds[0]}: COMMAND" or "${kinds[0]}: { skip: REASON }".`,
+    zh: `请在 gatepost.yaml 的 checks: 下添加“${kinds[0]}: 命令”或“${kinds[0]}: { skip: 原因 }”。`,
+  },
+});
+
+const stateUnwritable = (cause: Text): Problem => ({
+  message: cause,
+  fix: {
+    en: "Make that folder writable, or set GATEPOST_STATE_DIR for both your shell and your hosts.",
+    zh: "请让该目录可写，或同时为终端和宿主设置 GATEPOST_STATE_DIR。",
+  },
+});

@@ -4,29 +4,20 @@ import { runHook } from "../hook/pipeline.ts";
 import { HOST_NAMES } from "../hosts/registry.ts";
 import type { Command } from "../project/command.ts";
 
-const say = {
-  hookSummary: {
+export const command: Command = {
+  args: "",
+  summary: {
     en: "Answer one hook event from stdin (hosts call this)",
     zh: "处理 stdin 中的一个钩子事件（由宿主调用）",
   },
-  hostOption: {
-    en: `The host's protocol: ${HOST_NAMES.join(", ")}`,
-    zh: `宿主协议：${HOST_NAMES.join("、")}`,
+  options: {
+    "--host <host>": { en: `The host's protocol: ${HOST_NAMES.join(", ")}`, zh: `宿主协议：${HOST_NAMES.join("、")}` },
+    "--opt-in": { en: "Pass in projects without gatepost.yaml", zh: "没有 gatepost.yaml 的项目一律放行" },
+    "--git <hook>": {
+      en: "Act as a Git hook: pre-commit or pre-push",
+      zh: "作为 Git 钩子运行：pre-commit 或 pre-push",
+    },
   },
-  optInOption: {
-    en: "Pass in projects without gatepost.yaml",
-    zh: "没有 gatepost.yaml 的项目一律放行",
-  },
-  gitOption: {
-    en: "Act as a Git hook: pre-commit or pre-push",
-    zh: "作为 Git 钩子运行：pre-commit 或 pre-push",
-  },
-};
-
-export const command: Command = {
-  args: "",
-  summary: say.hookSummary,
-  options: { "--host <host>": say.hostOption, "--opt-in": say.optInOption, "--git <hook>": say.gitOption },
   reports: false,
   examples: [`echo '{"tool_name":"Bash","tool_input":{"command":"rm src/app.ts"}}' | gatepost hook`],
   async run({ machine, flag, value }): Promise<number> {

@@ -27,22 +27,6 @@ function titles(hosts: readonly Host[]): string[] {
 }
 
 const say = {
-  initSummary: {
-    en: "Guard a project\nWrites gatepost.yaml if there is none and wires your coding agents to it. Safe to run again.",
-    zh: "为项目启用门禁\n在缺少 gatepost.yaml 时创建它，并接入你的编码智能体。可以重复运行。",
-  },
-  workflowOption: {
-    en: "stages, proposals or checks (default: proposals in an OpenLogos project, else stages)",
-    zh: "stages、proposals 或 checks（默认：OpenLogos 项目为 proposals，其余为 stages）",
-  },
-  hostOption: {
-    en: `Any of ${HOST_NAMES} (default: those installed)`,
-    zh: `${HOST_NAMES} 中的任意几个（默认：已安装的宿主）`,
-  },
-  gitHooksOption: {
-    en: "Also gate commits and pushes through Git's own hooks",
-    zh: "同时通过 Git 自身的钩子把关提交和推送",
-  },
   notRepository: (path: string): Text => ({
     en: `${printable(path)} is not in a Git repository, and commits and checks are judged through Git.`,
     zh: `${printable(path)} 不在 Git 仓库中，而提交和检查都要通过 Git 判定。`,
@@ -188,11 +172,23 @@ async function run(invocation: Invocation): Promise<number> {
 
 export const command: Command = {
   args: "[dir]",
-  summary: say.initSummary,
+  summary: {
+    en: "Guard a project\nWrites gatepost.yaml if there is none and wires your coding agents to it. Safe to run again.",
+    zh: "为项目启用门禁\n在缺少 gatepost.yaml 时创建它，并接入你的编码智能体。可以重复运行。",
+  },
   options: {
-    "--workflow <name>": say.workflowOption,
-    "--host <names>": say.hostOption,
-    "--git-hooks": say.gitHooksOption,
+    "--workflow <name>": {
+      en: "stages, proposals or checks (default: proposals in an OpenLogos project, else stages)",
+      zh: "stages、proposals 或 checks（默认：OpenLogos 项目为 proposals，其余为 stages）",
+    },
+    "--host <names>": {
+      en: `Any of ${HOST_NAMES} (default: those installed)`,
+      zh: `${HOST_NAMES} 中的任意几个（默认：已安装的宿主）`,
+    },
+    "--git-hooks": {
+      en: "Also gate commits and pushes through Git's own hooks",
+      zh: "同时通过 Git 自身的钩子把关提交和推送",
+    },
     "--dry-run": DRY_RUN_OPTION,
   },
   reports: false,

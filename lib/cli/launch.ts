@@ -6,10 +6,6 @@ import type { Command } from "../project/command.ts";
 import { withLock } from "../project/state.ts";
 
 const say = {
-  launchSummary: {
-    en: "Mark a module as launched, after which code changes need a proposal.",
-    zh: "把模块标记为已上线，此后改动代码需要提案。",
-  },
   launched: (module: string): Text => ({
     en: `The module ${printable(module)} is launched. Before changing code, run: gatepost change new <slug>`,
     zh: `模块 ${printable(module)} 已上线。改动代码前请运行：gatepost change new <slug>`,
@@ -23,7 +19,10 @@ const say = {
 
 export const command: Command = {
   args: "[module]",
-  summary: say.launchSummary,
+  summary: {
+    en: "Mark a module as launched, after which code changes need a proposal.",
+    zh: "把模块标记为已上线，此后改动代码需要提案。",
+  },
   options: {},
   reports: true,
   examples: ["gatepost launch", "gatepost launch billing"],

@@ -5,20 +5,10 @@ import type { Colour, Command } from "../project/command.ts";
 import { LOG_TYPES, type LogEntry, readLog } from "../project/log.ts";
 
 const say = {
-  logSummary: { en: "List past refusals, approvals and checks", zh: "列出过去的拒绝、批准和检查" },
   typeOption: (types: readonly string[]): Text => ({
     en: `Only these: ${types.join(", ")}`,
     zh: `仅显示这些类型：${types.join("、")}`,
   }),
-  codeOption: { en: "Only codes that contain this text", zh: "仅显示包含此文本的代码" },
-  fromHostOption: { en: "Only from this host", zh: "仅显示来自此宿主的记录" },
-  sessionOption: { en: "Only from this session", zh: "仅显示此会话的记录" },
-  taskOption: { en: "Only about this task", zh: "仅显示此任务的记录" },
-  sinceOption: {
-    en: "Only since a date, or an age such as 30m, 2h or 7d",
-    zh: "起始日期，或 30m、2h、7d 这样的时长",
-  },
-  limitOption: { en: "The newest N entries (default 50)", zh: "最新的 N 条（默认 50）" },
   emptyLog: { en: "Nothing has been logged that matches.", zh: "没有符合条件的记录。" },
   badSince: {
     en: "--since takes a date such as 2026-01-31, or an age such as 30m, 2h or 7d.",
@@ -46,15 +36,18 @@ function startOf(since: string): number {
 
 export const command: Command = {
   args: "",
-  summary: say.logSummary,
+  summary: { en: "List past refusals, approvals and checks", zh: "列出过去的拒绝、批准和检查" },
   options: {
     "--type <types>": say.typeOption(LOG_TYPES),
-    "--code <text>": say.codeOption,
-    "--host <host>": say.fromHostOption,
-    "--session <id>": say.sessionOption,
-    "--task <id>": say.taskOption,
-    "--since <when>": say.sinceOption,
-    "--limit <n>": say.limitOption,
+    "--code <text>": { en: "Only codes that contain this text", zh: "仅显示包含此文本的代码" },
+    "--host <host>": { en: "Only from this host", zh: "仅显示来自此宿主的记录" },
+    "--session <id>": { en: "Only from this session", zh: "仅显示此会话的记录" },
+    "--task <id>": { en: "Only about this task", zh: "仅显示此任务的记录" },
+    "--since <when>": {
+      en: "Only since a date, or an age such as 30m, 2h or 7d",
+      zh: "起始日期，或 30m、2h、7d 这样的时长",
+    },
+    "--limit <n>": { en: "The newest N entries (default 50)", zh: "最新的 N 条（默认 50）" },
   },
   reports: true,
   examples: ["gatepost log", "gatepost log --type refusal --since 2h"],

@@ -1,7 +1,7 @@
 import { causeOf, Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
 import { seeHelp } from "../core/messages.ts";
-import { emit } from "../core/stdio.ts";
+import { emit } from "../core/files.ts";
 import { printable, printableJson, type Text } from "../core/text.ts";
 import { VERSION } from "../core/version.ts";
 import { nearest } from "../core/words.ts";

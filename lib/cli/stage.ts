@@ -12,10 +12,6 @@ import { projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 
 const say = {
-  stageHelp: {
-    en: "Reopen stages, or validate them and put them up for approval: stage start|submit STAGE...",
-    zh: "重新打开阶段，或校验后提请批准：stage start|submit 阶段...",
-  },
   started: (stages: string): Text => ({ en: `In progress: ${stages}.`, zh: `进行中：${stages}。` }),
   submitted: (stages: string): Text => ({
     en: `Ready for approval: ${stages}.`,
@@ -33,7 +29,10 @@ const say = {
 
 export const command: Command = {
   args: "<action> [...stages]",
-  summary: say.stageHelp,
+  summary: {
+    en: "Reopen stages, or validate them and put them up for approval: stage start|submit STAGE...",
+    zh: "重新打开阶段，或校验后提请批准：stage start|submit 阶段...",
+  },
   options: { "--task <id>": taskOption },
   reports: true,
   examples: ["gatepost stage submit 01-07", "gatepost stage start 03 --task fix-login"],

@@ -1,6 +1,6 @@
-import { runHook } from "../hook/pipeline.ts";
-import { HOST_NAMES } from "../hosts/adapter.ts";
 import type { Machine } from "../core/machine.ts";
+import { runHook } from "../hook/pipeline.ts";
+import { HOST_NAMES } from "../hosts/registry.ts";
 
 /** Runs a command line and gives its exit code. The form that hosts call twice for every tool skips the parser. */
 export async function start(machine: Machine, argv: readonly string[]): Promise<number> {

@@ -5,8 +5,9 @@ import type { ToolUse } from "../core/event.ts";
 import type { FileChange } from "../core/files.ts";
 import { refusalText } from "../core/refusal.ts";
 import type { Text } from "../core/text.ts";
-import { callIn, objectionTo } from "../hook/call.ts";
+import { callIn } from "../effects/call.ts";
 import { scaffoldFiles } from "../plans/openlogos/templates.ts";
+import { decide } from "../policy/decide.ts";
 import { CONFIG_FILE, WORKFLOWS } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 import { LOGOS_CONFIG } from "../project/root.ts";
@@ -80,7 +81,7 @@ export async function exampleRefusal(project: Project): Promise<{ command: strin
   for (const command of TRIES) {
     const tool: ToolUse = { name: "Bash", input: { command }, id: undefined, dialect: "bash" };
     const question = { session: undefined, cwd, tool, call: await callIn(machine, project, cwd, tool), dryRun: true };
-    const objection = await objectionTo({ machine, project, search: "any" }, question);
+    const objection = await decide({ machine, project, search: "any" }, question);
     if (objection) return { command, text: refusalText(objection.refusal, project.language) };
   }
   return undefined;

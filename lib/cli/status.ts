@@ -7,10 +7,6 @@ import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 
 const say = {
-  summary: {
-    en: "Show each gate, why it is open or closed, and the next command",
-    zh: "显示各门禁的开闭状态、原因和下一条命令",
-  },
   heading: (workflow: string, root: string): Text => ({
     en: `Workflow ${workflow} in ${printable(root)}`,
     zh: `工作流 ${workflow}，位于 ${printable(root)}`,
@@ -19,7 +15,6 @@ const say = {
     en: `Waiver until the next commit: ${printable(reason)}`,
     zh: `豁免有效至下一次提交：${printable(reason)}`,
   }),
-
   evidence: { en: "Evidence", zh: "证据" },
   gates: { en: "Gates", zh: "门禁" },
   open: { en: "open", zh: "已开" },
@@ -68,7 +63,10 @@ function gateRows({ language }: Project, { gates }: Overview): Row[] {
 
 export const command: Command = {
   args: "",
-  summary: say.summary,
+  summary: {
+    en: "Show each gate, why it is open or closed, and the next command",
+    zh: "显示各门禁的开闭状态、原因和下一条命令",
+  },
   options: {},
   reports: true,
   examples: ["gatepost status", "gatepost status --json"],

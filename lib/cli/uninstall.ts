@@ -11,15 +11,6 @@ import { findRoot } from "../project/root.ts";
 import { carryOut, DRY_RUN_OPTION, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
 
 const say = {
-  uninstallSummary: {
-    en:
-      "Take Gatepost's entries out of host settings and Git hooks\nKeeps gatepost.yaml, your documents and the approvals.",
-    zh: "从宿主设置和 Git 钩子中移除 Gatepost 的条目\n保留 gatepost.yaml、文档和审批记录。",
-  },
-  onlyHostOption: {
-    en: `Only these of ${HOST_NAMES}; Git hooks then stay`,
-    zh: `只移除 ${HOST_NAMES} 中的这几个；Git 钩子保留`,
-  },
   keptAfterUninstall: (stateDir: string): Text => ({
     en: `gatepost.yaml, your documents and the state in ${printable(stateDir)} were kept.`,
     zh: `gatepost.yaml、文档以及 ${printable(stateDir)} 中的状态均已保留。`,
@@ -53,8 +44,18 @@ async function run(invocation: Invocation): Promise<number> {
 
 export const command: Command = {
   args: "[dir]",
-  summary: say.uninstallSummary,
-  options: { "--host <names>": say.onlyHostOption, "--dry-run": DRY_RUN_OPTION },
+  summary: {
+    en:
+      "Take Gatepost's entries out of host settings and Git hooks\nKeeps gatepost.yaml, your documents and the approvals.",
+    zh: "从宿主设置和 Git 钩子中移除 Gatepost 的条目\n保留 gatepost.yaml、文档和审批记录。",
+  },
+  options: {
+    "--host <names>": {
+      en: `Only these of ${HOST_NAMES}; Git hooks then stay`,
+      zh: `只移除 ${HOST_NAMES} 中的这几个；Git 钩子保留`,
+    },
+    "--dry-run": DRY_RUN_OPTION,
+  },
   reports: false,
   examples: ["gatepost uninstall", `gatepost uninstall --host ${HOST_NAMES[0]} --dry-run`],
   run,

@@ -13,10 +13,6 @@ import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 
 const say = {
-  validateHelp: {
-    en: "Find what keeps stage documents from being accepted",
-    zh: "找出阶段文档中妨碍验收的问题",
-  },
   valid: (stages: string): Text => ({ en: `Valid: ${stages}.`, zh: `校验通过：${stages}。` }),
 };
 
@@ -35,7 +31,7 @@ async function dueStages(project: Project, task: Task): Promise<StageId[]> {
 
 export const command: Command = {
   args: "[...stages]",
-  summary: say.validateHelp,
+  summary: { en: "Find what keeps stage documents from being accepted", zh: "找出阶段文档中妨碍验收的问题" },
   options: { "--task <id>": taskOption },
   reports: true,
   examples: ["gatepost validate", "gatepost validate 01 04 --task fix-login"],

@@ -14,16 +14,6 @@ import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 
 const say = {
-  summary: {
-    en: "Gate a branch in CI, from committed files alone\n" +
-      "Takes the rules from the base commit, reruns the checks, and wants changed code to bring its task, proposal or waiver.",
-    zh:
-      "在 CI 中仅凭已提交的文件为分支把关\n采用基准提交的规则，重新运行检查，并要求代码改动带有对应的任务、提案或豁免。",
-  },
-  baseOption: {
-    en: "The branch or commit that HEAD is to be merged into",
-    zh: "HEAD 将要合入的分支或提交",
-  },
   nothingToVerify: {
     en: "Nothing to verify: the base commit has no gatepost.yaml, and HEAD configures no check.",
     zh: "没有可验证的内容：基准提交没有 gatepost.yaml，HEAD 也未配置检查。",
@@ -86,8 +76,15 @@ async function run(invocation: Invocation): Promise<number> {
 
 export const command: Command = {
   args: "",
-  summary: say.summary,
-  options: { "--base <ref>": say.baseOption },
+  summary: {
+    en: "Gate a branch in CI, from committed files alone\n" +
+      "Takes the rules from the base commit, reruns the checks, and wants changed code to bring its task, proposal or waiver.",
+    zh:
+      "在 CI 中仅凭已提交的文件为分支把关\n采用基准提交的规则，重新运行检查，并要求代码改动带有对应的任务、提案或豁免。",
+  },
+  options: {
+    "--base <ref>": { en: "The branch or commit that HEAD is to be merged into", zh: "HEAD 将要合入的分支或提交" },
+  },
   reports: true,
   examples: ["gatepost verify --base origin/main"],
   run,

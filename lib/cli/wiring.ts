@@ -1,10 +1,9 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { dirname } from "pathe";
 import { Fault } from "../core/fault.ts";
-import { type FileChange, removeFile, replaceFile } from "../core/files.ts";
+import { emit, type FileChange, removeFile, replaceFile } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import { expandHome, pathWithin, realPath } from "../core/paths.ts";
-import { emit } from "../core/stdio.ts";
 import { printable, type Text } from "../core/text.ts";
 import { oneOf } from "../core/usage.ts";
 import type { Host } from "../hosts/host.ts";

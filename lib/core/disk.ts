@@ -111,7 +111,7 @@ interface Trail {
 const trails = new Set<Trail>();
 
 /** Every look at the disk passes through here, so that a computation can tell what its result rests on. */
-export function seen<T>(look: Input[0], path: string, result: T, skipped?: Span): T {
+function seen<T>(look: Input[0], path: string, result: T, skipped?: Span): T {
   for (const { inputs } of trails) inputs.push([look, path, result, skipped]);
   return result;
 }

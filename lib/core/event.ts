@@ -49,7 +49,7 @@ export type Specific =
     readonly kind: "stop";
     readonly reasons: readonly string[];
     readonly userRequested: boolean;
-    readonly held: boolean;
+
     readonly lastMessage: string | undefined;
     /** The agent has stopped to wait for background work. */
     readonly backgroundWork: boolean;

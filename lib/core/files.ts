@@ -1,7 +1,6 @@
 import { isAbsent } from "./disk.ts";
 import { causeOf, Fault } from "./fault.ts";
 import * as say from "./messages.ts";
-import { writeAll } from "./stdio.ts";
 
 const RENAME_WAITS_MS = [10, 20, 40, 80, 160, 320, 640];
 // Windows takes no slash in the verbatim paths that it can give for real ones.
@@ -151,4 +150,23 @@ export interface FileChange {
   readonly after: string | undefined;
   /** The permissions of a file that is created. */
   readonly mode?: number;
+}
+
+interface Sink {
+  writeSync(bytes: Uint8Array): number;
+}
+
+/** `writeSync` may take only part of its buffer. */
+export function writeAll(sink: Sink, data: string | Uint8Array): void {
+  const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+  for (let done = 0; done < bytes.length;) done += sink.writeSync(bytes.subarray(done));
+}
+
+/** Writes to stdout or stderr. A reader that has gone, as with `| head`, is no error. */
+export function emit(stream: Sink, data: string | Uint8Array): void {
+  try {
+    writeAll(stream, data);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
 }

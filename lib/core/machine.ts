@@ -1,7 +1,5 @@
 import { DISK, type Disk, orAbsent } from "./disk.ts";
-import { portablePath } from "./paths.ts";
-
-export type Platform = "linux" | "darwin" | "windows";
+import { type Platform, portablePath } from "./paths.ts";
 
 /** The computer we run on, passed as an argument so that every platform's logic is tested on any other. */
 export interface Machine {

@@ -1,4 +1,3 @@
-import type { GatedAction } from "./refusal.ts";
 import { printable, type Text } from "./text.ts";
 
 export const notOneOf = (what: string, given: string, choices: readonly string[]): Text => ({
@@ -7,7 +6,6 @@ export const notOneOf = (what: string, given: string, choices: readonly string[]
 });
 
 export const required = (what: string): Text => ({ en: `${what} is required.`, zh: `缺少 ${what}。` });
-
 export const at = (file: string, line: number): string => `${printable(file)}:${line}`;
 
 export const invalidYaml = (file: string, line: number, cause: string): Text => ({
@@ -25,10 +23,7 @@ export const indentOrClose: Text = {
   zh: "上方有引号或括号尚未闭合：请闭合它，或让这一行的缩进比它的键更深。",
 };
 
-export const quoteStar: Text = {
-  en: "A value that starts with * needs quotes.",
-  zh: "以 * 开头的值需要加引号。",
-};
+export const quoteStar: Text = { en: "A value that starts with * needs quotes.", zh: "以 * 开头的值需要加引号。" };
 
 export const yamlTooLarge = (file: string, characters: number): Text => ({
   en: `${printable(file)} has over ${characters} characters, counting what its aliases stand for.`,
@@ -96,3 +91,5 @@ export const seeHelp = (name: string): Text => {
 };
 
 export const next = (step: Text): Text => ({ en: `Next: ${step.en}`, zh: `下一步：${step.zh}` });
+
+export type GatedAction = "test_write" | "code_write" | "git_commit" | "release";

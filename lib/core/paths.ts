@@ -1,5 +1,4 @@
 import type { Looks } from "./disk.ts";
-import type { Platform } from "./machine.ts";
 
 const MAX_LINKS = 40;
 
@@ -86,3 +85,5 @@ export function realPath(
   }
   return root + done.join("/");
 }
+
+export type Platform = "linux" | "darwin" | "windows";

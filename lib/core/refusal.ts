@@ -29,8 +29,6 @@ export function faultRefusal({ code, text, fix }: Fault): Refusal {
   return refuse(code, { message: text, fix: fix ?? say.seeDoctor, needsPerson: true }, "spec_write");
 }
 
-export type GatedAction = "test_write" | "code_write" | "git_commit" | "release";
-
 const NO_DETOUR: Text = {
   en: "Do not try another tool or command to get around this. If the fix is not yours to make, ask the person.",
   zh: "不要换用其他工具或命令绕过此门禁。若无法自行解决，请询问用户。",

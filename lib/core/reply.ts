@@ -1,5 +1,4 @@
-import type { Project } from "../project/project.ts";
-import type { Text } from "./text.ts";
+import type { Language, Text } from "./text.ts";
 
 /** What the hook has to say, before an adapter gives it the form that its host obeys. */
 export type Reply =
@@ -14,7 +13,11 @@ export type Reply =
 export const SILENCE: Reply = { kind: "pass" };
 
 /** Lines for the model, the person or both. */
-export function tell({ language }: Project, audience: "model" | "person" | "both", lines: readonly Text[]): Reply {
+export function tell(
+  { language }: { readonly language: Language },
+  audience: "model" | "person" | "both",
+  lines: readonly Text[],
+): Reply {
   const text = lines.map((line) => `[gatepost] ${line[language]}`).join("\n");
   return { kind: "pass", context: audience === "person" ? "" : text, notice: audience === "model" ? "" : text };
 }

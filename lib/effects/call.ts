@@ -1,13 +1,15 @@
-import type { Action, Call, Effect, UnknownEffect, WriteEffect } from "../core/effect.ts";
+import { sha256 } from "../core/digest.ts";
+import type { Call, Effect, UnknownEffect, WriteEffect } from "../core/effect.ts";
 import type { ToolUse } from "../core/event.ts";
 import type { Machine } from "../core/machine.ts";
 import { expandHome, realPath } from "../core/paths.ts";
 import { gitAlias } from "../git/queries.ts";
-import type { Config } from "../project/config.ts";
+import { toolNamed } from "../hosts/registry.ts";
+import { type Config, DEFAULT_CONFIG } from "../project/config.ts";
+import type { Project } from "../project/project.ts";
 import { worktreeOf } from "../project/root.ts";
 import { isPlainRead } from "../shell/plain_read.ts";
-import { patchPaths } from "./patch.ts";
-import { rewritten } from "./rewrite.ts";
+import { patchPaths, rewritten } from "./edits.ts";
 
 /** Short of the hook's own deadline, so that a command still being analysed counts as unknown instead of passing. */
 const ANALYSIS_MS = 1200;
@@ -17,10 +19,9 @@ export interface CallContext {
   readonly cwd: string;
   readonly root: string;
   readonly config: Config;
-  toolNamed(name: string): Tool | undefined;
 }
 
-export function textAt({ input }: ToolUse, ...keys: string[]): string | undefined {
+function textAt({ input }: ToolUse, ...keys: string[]): string | undefined {
   const value = keys.map((key) => input?.[key]).find((given) => given !== undefined && given !== null);
   return typeof value === "string" && value.trim() !== "" ? value : undefined;
 }
@@ -69,7 +70,7 @@ function patchEffects(tool: ToolUse, context: CallContext): Effect[] {
 }
 
 async function shellCall(tool: ToolUse, dialect: ToolUse["dialect"], context: CallContext): Promise<Call> {
-  const command = textAt(tool, "command");
+  const command = commandOf(tool);
   if (command === undefined) return whole(unknown(tool, "input"));
   const { machine, root, config: { commands } } = context;
 
@@ -92,7 +93,7 @@ function inScope(tool: ToolUse, context: CallContext): boolean {
 
 async function wholeCall(tool: ToolUse, context: CallContext): Promise<Call> {
   const { name } = tool;
-  const known = context.toolNamed(name);
+  const known = toolNamed(name);
   switch (known?.kind) {
     case "read":
       return whole([]);
@@ -132,8 +133,29 @@ export function withoutDevices({ platform }: Machine, effects: readonly Effect[]
   });
 }
 
-export type Tool =
-  | { readonly kind: "read" | "file" | "patch" }
-  | { readonly kind: "command"; readonly dialect?: "powershell" }
-  /** Acts on the whole worktree that its `path` names. */
-  | { readonly kind: "scoped"; readonly action: Action };
+/** The shell command that a call would run, if it is a call of a command tool. */
+export function commandOf(tool: ToolUse): string | undefined {
+  return toolNamed(tool.name)?.kind === "command" ? textAt(tool, "command") : undefined;
+}
+
+export function callIn(machine: Machine, project: Project | undefined, cwd: string, tool: ToolUse): Promise<Call> {
+  const real = realPath(machine, machine.cwd, cwd);
+  return callOf(tool, {
+    machine,
+    cwd: real,
+    root: project?.root ?? real,
+    config: project?.config ?? DEFAULT_CONFIG,
+  });
+}
+
+/** What a person's one-time approval is bound to. Hosts vary a command's description and timeout between tries. */
+export function callDigest(cwd: string, tool: ToolUse): Promise<string> {
+  const command = commandOf(tool);
+  const what = command === undefined ? [tool.name, tool.input] : [command, directoryOf(tool)];
+  try {
+    return sha256(JSON.stringify([cwd, what]));
+  } catch {
+    // Input nested too deep to spell out matches no approval, and must not turn its refusal into a failure.
+    return sha256(crypto.randomUUID());
+  }
+}

@@ -5,7 +5,8 @@ import { pathWithin } from "../core/paths.ts";
 import { type Reply, SILENCE } from "../core/reply.ts";
 import { policyOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
-import { callIn, type Scene } from "./call.ts";
+import { type Scene } from "./call.ts";
+import { callIn } from "../effects/call.ts";
 
 /** The root-relative files that a call wrote, among those that the plan source follows. */
 function documentsIn(project: Project, { effects }: Call): string[] {

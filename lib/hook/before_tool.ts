@@ -2,10 +2,12 @@ import { type EventRules, LATE, within } from "../core/deadline.ts";
 import type { Call } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
 import { type Reply, SILENCE } from "../core/reply.ts";
+import { callIn } from "../effects/call.ts";
+import { decide } from "../policy/decide.ts";
 import { gateRefusal } from "../policy/evaluate.ts";
 import { gatesCommits, plansOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
-import { approvalIn, callIn, callKey, mayCommit, objectionTo, runsProjectCode, type Scene } from "./call.ts";
+import { approvalIn, callKey, mayCommit, runsProjectCode, type Scene } from "./call.ts";
 import { deadlineFault, failureReply } from "./failure.ts";
 import { noteRead } from "./last_read.ts";
 
@@ -44,7 +46,7 @@ export async function beforeTool(scene: Scene<Project | undefined>, rules: Event
   }
 
   const slow = waitsForGit(call);
-  const asked = objectionTo(scene, { ...event, call, dryRun: false });
+  const asked = decide(scene, { ...event, call, dryRun: false });
   const objection = await within(slow ? CONTENT_GATE_SECONDS * 1000 : rules.deadlineMs, asked);
   if (objection === undefined) return project ? await noted(project, rules, event, call) : SILENCE;
   if (objection === LATE && !slow) throw deadlineFault(rules);

@@ -2,7 +2,7 @@ import { type EventRules, LATE, rulesOf, within } from "../core/deadline.ts";
 import type { Event } from "../core/event.ts";
 import { Fault } from "../core/fault.ts";
 import { merged, type Reply, SILENCE } from "../core/reply.ts";
-import { toolNamed } from "../hosts/tools.ts";
+import { toolNamed } from "../hosts/registry.ts";
 import type { Project } from "../project/project.ts";
 import { supervision } from "../supervisor/switch.ts";
 import type { Scene } from "./call.ts";

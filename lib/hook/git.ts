@@ -1,10 +1,10 @@
 import { Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
 import { faultRefusal, type Refusal, refusalText } from "../core/refusal.ts";
-import { emit } from "../core/stdio.ts";
+import { emit } from "../core/files.ts";
 import { plainCommit } from "../git/commit.ts";
+import type { GitHook } from "../git/hooks/script.ts";
 import { operationInProgress } from "../git/queries.ts";
-import type { GitHook } from "../hosts/git_hook_script.ts";
 import { gateRefusal } from "../policy/evaluate.ts";
 import { expectCommit } from "../policy/notice.ts";
 import { isOperationApproved } from "../policy/operation.ts";

@@ -1,7 +1,7 @@
 import { label } from "../core/digest.ts";
 import type { EventOf } from "../core/event.ts";
 import type { Project } from "../project/project.ts";
-import { writeAll } from "../core/stdio.ts";
+import { writeAll } from "../core/files.ts";
 
 type ToolEvent = EventOf<"pre-tool" | "post-tool">;
 

@@ -1,5 +1,6 @@
 import type { Event, EventKind } from "../core/event.ts";
-import type { Machine, Platform } from "../core/machine.ts";
+import type { Machine } from "../core/machine.ts";
+import type { Platform } from "../core/paths.ts";
 import type { Reply } from "../core/reply.ts";
 import { normalise } from "./payload.ts";
 import { COMMON, inform, type Output, type Payload, type Protocol, render } from "./protocol.ts";
@@ -41,5 +42,3 @@ export function adapterFor(host: HostName | undefined): Adapter {
     asks: protocol.ask !== undefined,
   };
 }
-
-export { HOST_NAMES, type HostName } from "./registry.ts";

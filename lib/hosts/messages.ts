@@ -1,8 +1,6 @@
 import type { Problem } from "../core/fault.ts";
 import { listed, printable, type Text } from "../core/text.ts";
 
-export const makeReadable: Text = { en: "Make the file readable.", zh: "请让该文件可读。" };
-
 export function rewire(host?: string): Text {
   const command = `gatepost init${host ? ` --host ${host}` : ""}`;
   return { en: `Run: ${command}`, zh: `请运行：${command}` };
@@ -80,33 +78,6 @@ export const wiredTwice = (host: string, title: string, plugin: string): Problem
   },
 });
 
-export const configMissing: Problem = {
-  message: {
-    en: "There is no gatepost.yaml, so the wired hooks let everything pass.",
-    zh: "缺少 gatepost.yaml，已接入的钩子会放行一切。",
-  },
-  fix: rewire(),
-};
-
-export const checksMissing = (kinds: readonly string[]): Problem => ({
-  message: {
-    en: `No command is configured for ${kinds.join(", ")}, so \`gatepost check\` cannot vouch for a commit.`,
-    zh: `没有为 ${kinds.join("、")} 配置命令，\`gatepost check\` 无法为提交提供证据。`,
-  },
-  fix: {
-    en: `Under checks: in gatepost.yaml, add "${kinds[0]}: COMMAND" or "${kinds[0]}: { skip: REASON }".`,
-    zh: `请在 gatepost.yaml 的 checks: 下添加“${kinds[0]}: 命令”或“${kinds[0]}: { skip: 原因 }”。`,
-  },
-});
-
-export const stateUnwritable = (cause: Text): Problem => ({
-  message: cause,
-  fix: {
-    en: "Make that folder writable, or set GATEPOST_STATE_DIR for both your shell and your hosts.",
-    zh: "请让该目录可写，或同时为终端和宿主设置 GATEPOST_STATE_DIR。",
-  },
-});
-
 export const settingsTooLarge = (path: string, characters: number): Text => ({
   en: `${printable(path)} has over ${characters} characters, so it was left untouched.`,
   zh: `${printable(path)} 超过 ${characters} 个字符，因此未做改动。`,
@@ -151,3 +122,5 @@ export const trackedWiring = (name: string): Text => ({
   en: `Git tracks ${printable(name)}, which now holds a path of this machine. Leave that change out of your commits.`,
   zh: `${printable(name)} 受 Git 跟踪，现在含有本机路径。请不要提交这处改动。`,
 });
+
+export const makeReadable: Text = { en: "Make the file readable.", zh: "请让该文件可读。" };

@@ -112,7 +112,6 @@ function specific(protocol: Protocol, payload: Payload, kind: EventKind, name: s
         kind,
         reasons: [text("stop_reason") ?? [], text("end_turn_reason") ?? []].flat(),
         userRequested: flag("user_requested") ?? false,
-        held: flag("stop_hook_active") ?? false,
         lastMessage: text("last_assistant_message"),
         backgroundWork: itemsOf(payload.background_tasks).some((task) => valueAt(task, "status") === "running"),
       };

@@ -1,8 +1,7 @@
 import type { Machine } from "../core/machine.ts";
 import { pathWithin, realPath } from "../core/paths.ts";
-import type { HostPlaces } from "../core/places.ts";
 import type { Holds, Host, SettingsFile, Site } from "./host.ts";
-import { HOSTS, INSTRUCTION_PATHS } from "./registry.ts";
+import { HOSTS } from "./registry.ts";
 
 const REMOVES_PLUGIN =
   /\b(?:plugins?|extensions?|marketplace) (?:uninstall|remove|rm|disable)\b.{0,100}(?:gatepost|--all| -a\b)/;
@@ -25,7 +24,6 @@ export function hostPlaces(machine: Machine, root: string): HostPlaces {
       }))
     ),
     sealed: sites.flatMap(({ host, site }) => [...pluginFolders(host, site), ...host.sealed?.(site) ?? []]),
-    instructions: INSTRUCTION_PATHS,
     switchesOff: (words) => REMOVES_PLUGIN.test(words) || HOSTS.some(({ switchOff }) => switchOff?.test(words)),
   };
 }
@@ -42,4 +40,24 @@ export function settingsFiles(host: Host, site: Site): SettingsFile[] {
 
 export function pluginFolders({ plugins = [] }: Host, { home }: Site): string[] {
   return plugins.map((folder) => `${home}/${folder}`);
+}
+
+/** A settings file that can switch the guard off. */
+export interface GuardedSettings {
+  /** Absolute; the file need not exist. */
+  readonly path: string;
+  /** Whether going from one text to the other touches our entries or an off switch. A missing file is "". */
+  weakens(before: string, after: string): Promise<boolean>;
+}
+
+/** What the gate must know of the hosts. */
+export interface HostPlaces {
+  /** Folders where hosts keep plans and memory, which are always writable. */
+  isScratch(path: string): boolean;
+  readonly settings: readonly GuardedSettings[];
+  /** Installed copies of our plugin, and other files and folders that no agent may change at all. */
+  readonly sealed: readonly string[];
+
+  /** Whether a command, in lower case and without quotes, is a host's own for removing our plugin or stopping hooks. */
+  switchesOff(words: string): boolean;
 }

@@ -1,5 +1,5 @@
 import type { Event, EventKind, ToolResult } from "../core/event.ts";
-import type { Platform } from "../core/machine.ts";
+import type { Platform } from "../core/paths.ts";
 import type { Reply } from "../core/reply.ts";
 
 export type Payload = Record<string, unknown>;

@@ -33,12 +33,6 @@ export const INSTRUCTION_PATHS: readonly string[] = [
 /** The file in which a project tells its agents what its skills are triggered by. */
 export const INSTRUCTIONS_FILE = INSTRUCTION_PATHS.find((path) => path.endsWith(".md")) ?? "AGENTS.md";
 
-export type Tool =
-  | { readonly kind: "read" | "file" | "patch" }
-  | { readonly kind: "command"; readonly dialect?: "powershell" }
-  /** Acts on the whole worktree that its `path` names. */
-  | { readonly kind: "scoped"; readonly action: Action };
-
 /** CodeGuard's MCP server, which any host may have. */
 const SHARED_TOOLS: Readonly<Record<string, Tool>> = {
   mcp__codeguard__list_languages: { kind: "read" },
@@ -55,3 +49,12 @@ export function toolNamed(name: string): Tool | undefined {
   );
   return kind === "powershell" ? { kind: "command", dialect: kind } : kind && { kind };
 }
+
+/** The hosts that CodeReview's receipts may name, whichever one we run under. */
+export const CODEREVIEW_HOSTS = ["codex", "zcode", "kimi"] as const;
+
+export type Tool =
+  | { readonly kind: "read" | "file" | "patch" }
+  | { readonly kind: "command"; readonly dialect?: "powershell" }
+  /** Acts on the whole worktree that its `path` names. */
+  | { readonly kind: "scoped"; readonly action: Action };

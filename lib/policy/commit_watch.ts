@@ -13,7 +13,7 @@ export interface CommitWatch {
   readonly unreported: readonly string[];
 }
 
-export const COMMIT_WATCH: Store<CommitWatch> = {
+const COMMIT_WATCH: Store<CommitWatch> = {
   file: "commits.json",
   empty: { awaitedUntil: 0, unreported: [] },
   schema: () =>

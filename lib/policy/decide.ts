@@ -1,9 +1,11 @@
 import { type Call, type Effect, exceeds } from "../core/effect.ts";
+import type { ToolUse } from "../core/event.ts";
 import { Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
 import { pathWithin } from "../core/paths.ts";
-import type { HostPlaces } from "../core/places.ts";
 import { faultRefusal, type Refusal } from "../core/refusal.ts";
+import { callDigest } from "../effects/call.ts";
+import { hostPlaces } from "../hosts/places.ts";
 import type { Project } from "../project/project.ts";
 import type { Search } from "../project/root.ts";
 import { gateRefusal } from "./evaluate.ts";
@@ -15,17 +17,19 @@ import { plansOf, policyOf } from "./presets.ts";
 import { protectionRefusal } from "./protect.ts";
 import { about } from "./subject.ts";
 
-export interface Request {
+/** Where a call is made: in a project, if any, from which others are looked for as far as `search` says. */
+export interface Origin {
   readonly machine: Machine;
-  /** The project that the call is made in, if any. */
   readonly project: Project | undefined;
   readonly search: Search;
+}
+
+export interface Request {
   readonly session: string | undefined;
+  readonly cwd: string;
+  readonly tool: ToolUse;
   readonly call: Call;
-  places(machine: Machine, root: string): HostPlaces;
-  /** Identifies the call to a person's one-time approval. */
-  digest(): Promise<string>;
-  /** Only asking, so that such an approval is not used up. */
+  /** Only asking, so that a person's one-time approval is not used up. */
   readonly dryRun: boolean;
 }
 
@@ -72,13 +76,14 @@ async function workflowRefusal(
 }
 
 /** Whether a person has allowed this very call. A grant that cannot be read, or marked as used, lifts nothing. */
-async function isLifted({ project, effects, refusal }: Objection, { digest, dryRun }: Request): Promise<boolean> {
+async function isLifted({ project, effects, refusal }: Objection, { cwd, tool, dryRun }: Request): Promise<boolean> {
   if (!refusal.approvable) return false;
   try {
     const { isGranted, spendGrant } = await import("../approvals/grants.ts");
-    if (!await isGranted(project, await digest())) return false;
+    const digest = await callDigest(cwd, tool);
+    if (!await isGranted(project, digest)) return false;
     if (dryRun) return true;
-    if (!await spendGrant(project, await digest())) return false;
+    if (!await spendGrant(project, digest)) return false;
     if (effects.some((effect) => effect.kind === "git" && effect.role === "history")) approveOperation(project);
     return true;
   } catch {
@@ -90,12 +95,15 @@ async function isLifted({ project, effects, refusal }: Objection, { digest, dryR
  * What stands against a call; nothing means that it passes. In order: whose project each effect falls in, the guard's
  * protection of itself, scratch files, the gate of each effect, and a person's one-time grant, which lifts only the last.
  */
-export async function decide(request: Request): Promise<Objection | undefined> {
-  const { machine, search, session, call } = request;
+export async function decide(
+  { machine, project: home, search }: Origin,
+  request: Request,
+): Promise<Objection | undefined> {
+  const { session, call } = request;
   const objections: Objection[] = [];
-  for (const [project, all] of await byOwner(machine, request.project, search, call.effects)) {
+  for (const [project, all] of await byOwner(machine, home, search, call.effects)) {
     if (all.length === 0) continue;
-    const places = request.places(machine, project.root);
+    const places = hostPlaces(machine, project.root);
     const protection = await protectionRefusal(project, places, all).catch((error) => {
       if (error instanceof Fault) return faultRefusal(error);
       throw error;

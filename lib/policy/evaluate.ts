@@ -1,6 +1,7 @@
 import type { ContentGate } from "../checks/gate.ts";
 import { ACTIONS, type Call, type Effect } from "../core/effect.ts";
-import type { GatedAction, Refusal } from "../core/refusal.ts";
+import type { GatedAction } from "../core/messages.ts";
+import type { Refusal } from "../core/refusal.ts";
 import type { Level, Need } from "../plans/source.ts";
 import { memoised } from "../project/memo.ts";
 import type { Project } from "../project/project.ts";

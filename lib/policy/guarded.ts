@@ -1,6 +1,6 @@
 import type { Machine } from "../core/machine.ts";
 import { realPath } from "../core/paths.ts";
-import type { GuardedSettings, HostPlaces } from "../core/places.ts";
+import type { GuardedSettings, HostPlaces } from "../hosts/places.ts";
 import { type Refusal, refuse } from "../core/refusal.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import { type Project, shownPath } from "../project/project.ts";

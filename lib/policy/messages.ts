@@ -208,7 +208,6 @@ export const noPolicy: Text = {
 };
 
 export const codeIsFree: Text = { en: "the base commit asks for no plan", zh: "基准提交不要求计划" };
-
 export const noCode: Text = { en: "no code changed", zh: "没有代码改动" };
 
 export const otherWorkflow = (needed: string, actual: string): Text => ({

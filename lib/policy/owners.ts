@@ -2,7 +2,7 @@ import { dirname } from "pathe";
 import type { Effect } from "../core/effect.ts";
 import type { Machine } from "../core/machine.ts";
 import { foldPath, pathWithin, realPath } from "../core/paths.ts";
-import type { HostPlaces } from "../core/places.ts";
+import type { HostPlaces } from "../hosts/places.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { findRoot, type Search, worktreeOf } from "../project/root.ts";
 import { policyOf } from "./presets.ts";

@@ -3,7 +3,7 @@ import type { EvidenceKind } from "../checks/evidence.ts";
 import type { ContentGate } from "../checks/gate.ts";
 import type { Action, RunEffect } from "../core/effect.ts";
 import { Fault } from "../core/fault.ts";
-import type { GatedAction } from "../core/refusal.ts";
+import type { GatedAction } from "../core/messages.ts";
 import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { LOGOS_FILES, OPENLOGOS } from "../plans/openlogos/source.ts";
 import type { Level, Plans, PlanSource } from "../plans/source.ts";

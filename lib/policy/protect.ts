@@ -1,7 +1,7 @@
 import { basename, dirname } from "pathe";
 import type { Effect, WriteEffect } from "../core/effect.ts";
 import { foldPath, pathWithin } from "../core/paths.ts";
-import type { HostPlaces } from "../core/places.ts";
+import type { HostPlaces } from "../hosts/places.ts";
 import type { Refusal } from "../core/refusal.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";

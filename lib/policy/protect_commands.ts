@@ -4,6 +4,7 @@ import { pathWithin } from "../core/paths.ts";
 import type { Refusal } from "../core/refusal.ts";
 import { printable } from "../core/text.ts";
 import { commandLine } from "../core/words.ts";
+import { hostPlaces } from "../hosts/places.ts";
 import type { Project } from "../project/project.ts";
 import { isKnown } from "../shell/value.ts";
 import { displacedBy } from "./displaced.ts";
@@ -11,16 +12,12 @@ import { type Guarded, guardedRefusal, personRefusal } from "./guarded.ts";
 
 const PERSONS_VERBS = ["approve", "hook", "init", "uninstall"];
 
-/** The hosts' own commands for removing a plugin or switching hooks off. */
-const SWITCH_OFF =
-  /\b(?:plugins?|extensions?|marketplace) (?:uninstall|remove|rm|disable)\b.{0,100}(?:gatepost|--all| -a\b)|\bfeatures disable (?:codex_)?hooks\b/;
-
 /** What an unknown program does cannot be told, but one that is handed the name of a guarded file may well change it. */
 function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }: UnknownEffect): Refusal | undefined {
   const words = text.replace(/["'`]/g, "").replace(/\\+/g, "/").toLowerCase();
   const verb = new RegExp(`gatepost(?:\\.exe)?[ ,]+(${PERSONS_VERBS.join("|")})\\b`).exec(words)?.[1];
   if (verb) return personRefusal(`gatepost ${verb} --help`);
-  if (SWITCH_OFF.test(words)) return guardedRefusal(project, "hooks");
+  if (hostPlaces(project.machine, project.root).switchesOff(words)) return guardedRefusal(project, "hooks");
 
   const { home, disk } = project.machine;
   const spelling = (path: string): string =>

@@ -1,6 +1,6 @@
 import { Fault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
-import { emit } from "../core/stdio.ts";
+import { emit } from "../core/files.ts";
 import { type Language, printableJson, type Text } from "../core/text.ts";
 import * as say from "./messages.ts";
 import type { Project } from "./project.ts";

@@ -1,5 +1,4 @@
-import { openForAppend } from "../core/files.ts";
-import { writeAll } from "../core/stdio.ts";
+import { openForAppend, writeAll } from "../core/files.ts";
 import { makeStateDir, type Place, WORK } from "./state.ts";
 
 const ROTATE_BYTES = 1024 * 1024;

@@ -1,14 +1,14 @@
 import type { Event, EventOf } from "../core/event.ts";
-import type { HookTypeName } from "./hook_types.ts";
-import type { Project } from "../project/project.ts";
 import { recordError } from "../project/last_error.ts";
+import type { Project } from "../project/project.ts";
 import { withLock } from "../project/state.ts";
 import { digestOf, onAgentCall, onAgentResult, onAgentStart, onAgentStop, onPermission } from "./agents/tracking.ts";
+import type { HookTypeName } from "./hook_types.ts";
 import { noteCaller } from "./modes/callers.ts";
 import type { Loop } from "./modes/runs.ts";
 import { attend, onPrompt, onSkill } from "./modes/switches.ts";
 import { appendReplay } from "./replay.ts";
-import type { Answer, Scene } from "./scene.ts";
+import { type Answer, callAt, type Scene } from "./scene.ts";
 import { onCompact, onInit, onMaintenance, onSessionEnd, onSessionStart } from "./sessions.ts";
 import { isExempt, loopStop, todoStop } from "./stop.ts";
 
@@ -40,8 +40,9 @@ async function beforeTool(event: EventOf<"pre-tool">, scene: Scene): Promise<Ans
 }
 
 /** Neither the command nor its output is kept, only the programs that it ran and the digest that the replay has too. */
-async function recordFailure({ tool, result }: EventOf<"post-tool">, { project, gate, now }: Scene): Promise<void> {
-  const programs = (await gate.call(tool)).effects.flatMap((effect) =>
+async function recordFailure({ tool, result }: EventOf<"post-tool">, scene: Scene): Promise<void> {
+  const { project, now } = scene;
+  const programs = (await callAt(scene, tool)).effects.flatMap((effect) =>
     effect.kind === "run" ? effect.argv.slice(0, 1) : effect.kind === "unknown" ? [effect.program] : []
   );
   const preview = [...new Set(programs), `sha256:${await digestOf(tool)}`].join(" ");

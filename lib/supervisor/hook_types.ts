@@ -12,10 +12,11 @@ export interface HookType extends EventRules {
 
 export const COMMON_FIELDS = ["kind", "name", "session", "cwd", "transcript", "agent", "absent"] as const;
 
-const STOP = { event: "stop", fields: ["reasons", "userRequested", "held", "lastMessage", "backgroundWork"] } as const;
+const STOP = { event: "stop", fields: ["reasons", "userRequested", "lastMessage", "backgroundWork"] } as const;
 const SETUP = { event: "setup", fields: ["trigger"] } as const;
 
-const ROWS = [
+/** In the order of dispatch: an event goes to each of its types until one holds or refuses. */
+export const HOOK_TYPES = ([
   { name: "keyword-detector", event: "prompt", fields: ["prompt", "notification"] },
   { ...STOP, name: "ralph" },
   { ...STOP, name: "autopilot" },
@@ -31,19 +32,13 @@ const ROWS = [
   { ...SETUP, name: "setup-init", trigger: "init" },
   { ...SETUP, name: "setup-maintenance", trigger: "maintenance" },
   { name: "permission-request", event: "permission", fields: ["tool"] },
-] as const;
+] as const).map((row) => ({ ...rulesOf({ kind: row.event }), ...row }));
 
-export type HookTypeName = typeof ROWS[number]["name"];
-
-/** In the order of dispatch: an event goes to each of its types until one holds or refuses. */
-export const HOOK_TYPES: readonly (HookType & { readonly name: HookTypeName })[] = ROWS.map((row) => ({
-  ...rulesOf({ kind: row.event }),
-  ...row,
-}));
+export type HookTypeName = typeof HOOK_TYPES[number]["name"];
 
 export function typesOf(event: Event): typeof HOOK_TYPES {
   const trigger = event.kind === "setup" ? event.trigger ?? "init" : undefined;
-  return HOOK_TYPES.filter((type) => type.event === event.kind && type.trigger === trigger);
+  return HOOK_TYPES.filter((type: HookType) => type.event === event.kind && type.trigger === trigger);
 }
 
 /** The event as a hook type may see it. */

@@ -97,9 +97,7 @@ export const afterLimit = (key: string): Text => ({
 });
 
 export const allPhasesDone: Text = { en: "every phase is complete", zh: "所有阶段均已完成" };
-
 export const backgroundWork: Text = { en: "background work is still running", zh: "后台任务仍在运行" };
-
 export const cancelled: Text = { en: "cancelled", zh: "已取消" };
 
 export const todosLeft = (count: number, next: string): Text => ({
@@ -158,7 +156,6 @@ export const needsTasks: Text = {
 };
 
 export const seeModes: Text = { en: "Run: gatepost mode status", zh: "请运行：gatepost mode status" };
-
 export const supervisorOff: Text = { en: "The supervisor is off in this project.", zh: "本项目未启用监督器。" };
 
 export const switchOn: Text = {

@@ -1,6 +1,5 @@
-import { openForAppend } from "../core/files.ts";
+import { openForAppend, writeAll } from "../core/files.ts";
 import { makeStateDir } from "../project/state.ts";
-import { writeAll } from "../core/stdio.ts";
 import type { Scene } from "./scene.ts";
 import { FOLDER, sessionName } from "./stores.ts";
 

@@ -1,7 +1,8 @@
 import { isAbsent } from "../core/disk.ts";
 import type { EventOf } from "../core/event.ts";
 import { removeFile } from "../core/files.ts";
-import type { Todo } from "../hosts/todos.ts";
+import { todosOf } from "../hosts/agents.ts";
+import type { Todo } from "../hosts/host.ts";
 import type { Project } from "../project/project.ts";
 import { makeStateDir } from "../project/state.ts";
 import { readStore, updateStore } from "../project/store.ts";
@@ -58,7 +59,7 @@ function countOf(todos: readonly Todo[], ...statuses: readonly Todo["status"][])
 }
 
 export async function onSessionStart(scene: Scene): Promise<Answer> {
-  const { project, session, limits, host } = scene;
+  const { project, session, limits } = scene;
   await updateStore(
     project,
     sessionStore(session),
@@ -66,7 +67,7 @@ export async function onSessionStart(scene: Scene): Promise<Answer> {
   );
   const context = (await ownRuns(scene)).filter(({ linked }) => !linked)
     .flatMap((run) => [progressOf(run, limits), ...run.task ? [say.task(run.task)] : []]);
-  const open = host.todos().filter(({ status }) => status !== "completed");
+  const open = todosOf(project, session).filter(({ status }) => status !== "completed");
   if (open[0]) context.push(say.todosLeft(open.length, open[0].text.slice(0, 200)));
   return { kind: "pass", context };
 }
@@ -86,7 +87,7 @@ export async function onSessionEnd({ reason }: EventOf<"session-end">, scene: Sc
 
 export async function onCompact({ trigger }: EventOf<"pre-compact">, scene: Scene): Promise<Answer> {
   const runs = await ownRuns(scene);
-  const todos = scene.host.todos();
+  const todos = todosOf(scene.project, scene.session);
   await updateStore(scene.project, checkpointStore(scene.now), (checkpoint) => ({
     ...checkpoint,
     trigger,

@@ -1,6 +1,11 @@
+import { loadEvidence } from "../checks/record.ts";
 import type { EventOf } from "../core/event.ts";
 import * as line from "../core/progress.ts";
 import { type Text, verbatim } from "../core/text.ts";
+import { todosOf } from "../hosts/agents.ts";
+import { saidSince } from "../hosts/transcript.ts";
+import { evidenceNeeds } from "../policy/content.ts";
+import { nextStep } from "../policy/overview.ts";
 import { recentError } from "../project/last_error.ts";
 import { readStore, updateStore } from "../project/store.ts";
 import { swept } from "./agents/lifecycle.ts";
@@ -27,13 +32,13 @@ type Turn =
   /** `progress` is kept even if the agent is let go. A round that entered a new phase is not counted. */
   | { readonly kind: "go-on"; readonly lines: readonly Text[]; readonly progress?: Pick<Run, "phase" | "offset"> };
 
-async function ralphTurn(run: Run, _: Stop, { project, gate }: Scene): Promise<Turn> {
+async function ralphTurn(run: Run, _: Stop, { project, session }: Scene): Promise<Turn> {
   const kinds = checksOf(project);
   if (kinds.length === 0) {
     if (run.round === 1) return { kind: "go-on", lines: [say.verifyYourself] };
     return { kind: "end", notice: line.failed(run.mode, say.noChecks, say.addChecks) };
   }
-  const report = await gate.evidence();
+  const report = await loadEvidence(project, (await evidenceNeeds(project, session, "git_commit")).owner);
   if (!report.readable) {
     return {
       kind: "release",
@@ -45,8 +50,8 @@ async function ralphTurn(run: Run, _: Stop, { project, gate }: Scene): Promise<T
   return { kind: "go-on", lines: [say.checksOpen(open.map((kind) => `${kind} (${report.kinds[kind].state})`))] };
 }
 
-function autopilotTurn(run: Run, { lastMessage = "" }: Stop, { host }: Scene): Turn {
-  const { items, offset } = host.said(run.offset ?? 0, run.startedAt);
+function autopilotTurn(run: Run, { lastMessage = "" }: Stop, { event }: Scene): Turn {
+  const { items, offset } = saidSince(event, run.offset ?? 0, run.startedAt);
   const phase = phaseAfter(run, [...items, lastMessage]);
   if (phase === "complete") return { kind: "end", notice: line.done(run.mode, say.allPhasesDone) };
   const lines = [say.PHASE_GUIDANCE[phase], say.signalWhenDone(signalOf(phase))];
@@ -67,9 +72,9 @@ export async function isExempt({ userRequested, reasons, agent }: Stop, scene: S
   return agents.some((one) => one.id === undefined && isAtWork(one));
 }
 
-async function awaited({ backgroundWork }: Stop, { gate }: Scene): Promise<Text | undefined> {
+async function awaited({ backgroundWork }: Stop, { project, session }: Scene): Promise<Text | undefined> {
   if (backgroundWork) return say.backgroundWork;
-  const { text, needsPerson } = await gate.nextStep();
+  const { text, needsPerson } = await nextStep(project, session);
   return needsPerson ? text : undefined;
 }
 
@@ -118,7 +123,7 @@ export async function loopStop(mode: Loop, event: Stop, scene: Scene): Promise<A
 export async function todoStop(event: Stop, scene: Scene): Promise<Answer | undefined> {
   const { project, limits } = scene;
   const store = sessionStore(scene.session);
-  const open = scene.host.todos().filter(({ status }) => status !== "completed");
+  const open = todosOf(scene.project, scene.session).filter(({ status }) => status !== "completed");
   const next = open.find(({ status }) => status === "in_progress") ?? open[0];
   const { todoHolds } = await readStore(project, store);
   if (!next) {

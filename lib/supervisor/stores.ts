@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { Fault } from "../core/fault.ts";
-import { TOKEN_KINDS } from "../hosts/usage.ts";
+import { TOKEN_KINDS } from "../hosts/host.ts";
 import { WORK } from "../project/state.ts";
 import type { Store } from "../project/store.ts";
 import { AGENT_STATES, INTERVENTIONS } from "./agents/states.ts";

@@ -1,45 +1,16 @@
-import { loadEvidence } from "../checks/record.ts";
 import type { Event } from "../core/event.ts";
 import { refusalText } from "../core/refusal.ts";
 import type { Reply } from "../core/reply.ts";
 import { joinText, type Language, type Text } from "../core/text.ts";
-import { callOf } from "../effects/call.ts";
-import type { HostName } from "../hosts/adapter.ts";
-import { hasAgentTeams, isPollingTool, skillOf } from "../hosts/agent_tools.ts";
-import { todosOf } from "../hosts/todos.ts";
-import { toolNamed } from "../hosts/tools.ts";
-import { saidSince, usageSince, usageStart } from "../hosts/transcript.ts";
-import { evidenceNeeds } from "../policy/content.ts";
-import { nextStep } from "../policy/overview.ts";
+import type { HostName } from "../hosts/registry.ts";
 import type { Project } from "../project/project.ts";
 import { checkSection, limitsOf, settingsOf } from "./config.ts";
 import { handle } from "./handlers.ts";
 import { admit, type HookTypeName, typesOf } from "./hook_types.ts";
 import * as say from "./messages.ts";
-import type { Answer, Scene } from "./scene.ts";
+import type { Answer } from "./scene.ts";
 import { noteSession } from "./sessions.ts";
 import { isSessionId } from "./stores.ts";
-
-function gateOf(project: Project, { session, cwd }: Event): Scene["gate"] {
-  return {
-    call: (tool) => callOf(tool, { ...project, cwd, toolNamed }),
-    evidence: async () => await loadEvidence(project, (await evidenceNeeds(project, session, "git_commit")).owner),
-    nextStep: () => nextStep(project, session),
-  };
-}
-
-function hostOf(project: Project, event: Event, name: HostName | undefined): Scene["host"] {
-  return {
-    name,
-    teams: hasAgentTeams(project.machine),
-    todos: () => todosOf(project, event.session),
-    said: (offset, since) => saidSince(event, offset, since),
-    usageStart: () => usageStart(event),
-    usage: (offset) => usageSince(event, offset),
-    polls: isPollingTool,
-    skill: skillOf,
-  };
-}
 
 function replyOf(answer: Answer, language: Language): Reply | undefined {
   const text = (lines: readonly Text[] = []): string => joinText(lines)[language];
@@ -73,8 +44,8 @@ export async function supervise(
     now,
     startedAt: await noteSession(project, { session, host }, now),
     limits: limitsOf(settingsOf(project)),
-    gate: gateOf(project, event),
-    host: hostOf(project, event, host),
+    event,
+    host,
   }));
   return answer && replyOf(answer, project.language);
 }

@@ -1,7 +1,7 @@
 import type { Event } from "../core/event.ts";
 import { Fault } from "../core/fault.ts";
 import { merged, type Reply, SILENCE } from "../core/reply.ts";
-import type { HostName } from "../hosts/adapter.ts";
+import type { HostName } from "../hosts/registry.ts";
 import { DEFAULT_CONFIG } from "../project/config.ts";
 import { memoised } from "../project/memo.ts";
 import type { Project } from "../project/project.ts";

@@ -3,7 +3,6 @@ import { stagedFingerprint } from "../../lib/checks/codereview.ts";
 import { observeResult } from "../../lib/checks/observe.ts";
 import { callOf } from "../../lib/effects/call.ts";
 import { readStagingArea } from "../../lib/git/review.ts";
-import { toolNamed } from "../../lib/hosts/tools.ts";
 import { observing } from "../../lib/policy/content.ts";
 import { record, standing } from "../harness/evidence.ts";
 import { Scratch } from "../harness/scratch.ts";
@@ -13,7 +12,7 @@ const CONFIGURED = "checks: { tests: pytest -q }";
 
 async function observe(project, name, input, result) {
   const tool = { name, input, dialect: "bash" };
-  const call = await callOf(tool, { ...project, cwd: project.root, toolNamed });
+  const call = await callOf(tool, { ...project, cwd: project.root });
   const event = { session: "s1", cwd: project.root, tool, result: { status: "finished", output: "", ...result } };
   return await observing(project, "s1", (owner) => observeResult(project, owner, event, call));
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { patchPaths } from "../../lib/effects/patch.ts";
+import { patchPaths } from "../../lib/effects/edits.ts";
 
 const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 const shown = (text) => patchPaths(text)?.map(({ path, removes }) => (removes ? "-" : "+") + path);

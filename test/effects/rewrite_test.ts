@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { rewritten } from "../../lib/effects/rewrite.ts";
+import { rewritten } from "../../lib/effects/edits.ts";
 
 for (
   const [behaviour, input, before, want] of [

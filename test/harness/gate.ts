@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { callIn, objectionTo } from "../../lib/hook/call.ts";
+import { callIn } from "../../lib/effects/call.ts";
+import { decide } from "../../lib/policy/decide.ts";
 import { findProject } from "../../lib/project/project.ts";
 
 /** Asks the gate in this process. `use` is a shell command or `[tool, input]`. Gives the refusal, if any. */
@@ -9,7 +10,7 @@ export async function ask(scratch, use, { cwd = ".", session = "s1", machine = s
   const here = scratch.path(cwd);
   const project = await findProject(machine, here);
   const call = await callIn(machine, project, here, tool);
-  return (await objectionTo({ machine, project, search: "any" }, { session, cwd: here, tool, call, dryRun: true }))
+  return (await decide({ machine, project, search: "any" }, { session, cwd: here, tool, call, dryRun: true }))
     ?.refusal;
 }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { callDigest } from "../../lib/hook/call.ts";
+import { callDigest } from "../../lib/effects/call.ts";
 
 const digest = (input) => callDigest("/project", { name: "Bash", input: { command: "git push", ...input } });
 

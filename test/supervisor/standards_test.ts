@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { cellsOf } from "../../lib/core/markdown.ts";
-import { ADVISERS } from "../../lib/hosts/advisers.ts";
-import { COMMON_FIELDS, HOOK_TYPES } from "../../lib/supervisor/hook_types.ts";
-import { AUTOPILOT_PHASES, MODES } from "../../lib/supervisor/modes/mode.ts";
-import { DEFAULT_LIMITS } from "../../lib/supervisor/config.ts";
 import { VERSION } from "../../lib/core/version.ts";
+import { ADVISERS } from "../../lib/hosts/agents.ts";
 import { parseConfig } from "../../lib/project/config_file.ts";
 import { AGENT_TRANSITIONS } from "../../lib/supervisor/agents/states.ts";
+import { DEFAULT_LIMITS } from "../../lib/supervisor/config.ts";
+import { COMMON_FIELDS, HOOK_TYPES } from "../../lib/supervisor/hook_types.ts";
 import { differingHookTypes, unvalidatedModes } from "../../lib/supervisor/lint/sources.ts";
+import { AUTOPILOT_PHASES, MODES } from "../../lib/supervisor/modes/mode.ts";
 import { TEAM_TRANSITIONS } from "../../lib/supervisor/modes/phases.ts";
 import { REPLAYS } from "../../lib/supervisor/replay.ts";
 import { routeOf } from "../../lib/supervisor/routing/route.ts";

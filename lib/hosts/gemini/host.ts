@@ -1,5 +1,5 @@
 import { valueAt } from "../../core/json.ts";
-import type { Platform } from "../../core/machine.ts";
+import type { Platform } from "../../core/paths.ts";
 import { type Host, movedBy } from "../host.ts";
 import { inform, type Outcome, type Protocol } from "../protocol.ts";
 

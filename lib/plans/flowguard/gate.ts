@@ -1,7 +1,7 @@
 import type { CommitEffect } from "../../core/effect.ts";
 import { Fault } from "../../core/fault.ts";
-import { askToApprove } from "../../core/messages.ts";
-import { type GatedAction, type Refusal, refuse } from "../../core/refusal.ts";
+import { askToApprove, type GatedAction } from "../../core/messages.ts";
+import { type Refusal, refuse } from "../../core/refusal.ts";
 import { joinText, type Text } from "../../core/text.ts";
 import { type CommitContent, stagedText } from "../../git/commit.ts";
 import type { Project } from "../../project/project.ts";

@@ -1,6 +1,6 @@
 import type { Problem } from "../../core/fault.ts";
-import { askToApprove, closed } from "../../core/messages.ts";
-import type { Advice, GatedAction } from "../../core/refusal.ts";
+import { askToApprove, closed, type GatedAction } from "../../core/messages.ts";
+import type { Advice } from "../../core/refusal.ts";
 import { joinText, listed, printable, type Text } from "../../core/text.ts";
 import { aside } from "../source.ts";
 import { located } from "./documents/messages.ts";
@@ -270,7 +270,6 @@ export const unknownTask = (id: string): Text => ({
 });
 
 export const listTasks: Text = { en: "See all tasks: gatepost task list", zh: "查看全部任务：gatepost task list" };
-
 export const noActiveTask: Text = { en: "No task is active.", zh: "当前没有进行中的任务。" };
 
 export const startTask = (id: string): Text => ({

@@ -28,10 +28,10 @@ export interface Move {
   readonly text: string;
 }
 
-function oldStages(read: Read, path: string): z.output<typeof STATE>["stages"] {
+function oldState(read: Read, path: string): z.output<typeof STATE> {
   const text = read(path)?.trimStart() ?? "{}";
   try {
-    return STATE.parse(JSON.parse(text)).stages;
+    return STATE.parse(JSON.parse(text));
   } catch (error) {
     const cause = error instanceof SyntaxError ? causeOf(error) : "stages.*.status";
     throw new Fault("migration_failed", say.badLegacyState(path, cause), say.repairLegacyState);
@@ -48,7 +48,7 @@ function withMetadata(text: string, fields: Fields): string {
 
 function movesOf(read: Read, taskId: string | undefined): Move[] {
   const home = taskId ? `${LEGACY_FOLDER}/features/${taskId}` : `${LEGACY_FOLDER}/project`;
-  const stages = oldStages(read, taskId ? `${home}/state.json` : `${home}.json`);
+  const { stages } = oldState(read, taskId ? `${home}/state.json` : `${home}.json`);
   return STAGE_IDS.filter((stage) => isProjectStage(stage) === !taskId).flatMap((stage: StageId): Move[] => {
     const from = `${home}/${taskId ? "artifacts/" : ""}${stage}.md`;
     const text = read(from);

@@ -3,6 +3,7 @@ import { replaceFile } from "../../core/files.ts";
 import { jsonObject } from "../../core/json.ts";
 import { joinText, type Text } from "../../core/text.ts";
 import { commandLine } from "../../core/words.ts";
+import { INSTRUCTIONS_FILE } from "../../hosts/registry.ts";
 import type { Project } from "../../project/project.ts";
 import { LOGOS_CONFIG } from "../../project/root.ts";
 import { withInstructions, withLaunchedModule, withoutLifecycleKey } from "./launch_edits.ts";
@@ -10,7 +11,7 @@ import { PROJECT_FILE, RESOURCES } from "./location.ts";
 import * as say from "./messages.ts";
 import { chooseModule, type Module, parseProjectFile, requireLogosConfig } from "./modules.ts";
 
-const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"] as const;
+const INSTRUCTION_FILES = ["AGENTS.md", INSTRUCTIONS_FILE] as const;
 
 const REPORTS: readonly { name: string; mustPass: boolean; needed(module: Module): boolean }[] = [
   { name: "acceptance-report.md", mustPass: true, needed: () => true },

@@ -1,6 +1,7 @@
 import type { WriteEffect } from "../../core/effect.ts";
 import { pathWithin } from "../../core/paths.ts";
-import type { GuardedSettings } from "../../core/places.ts";
+import type { GuardedSettings } from "../../hosts/places.ts";
+import { INSTRUCTION_PATHS } from "../../hosts/registry.ts";
 import type { Project } from "../../project/project.ts";
 import { LOGOS_CONFIG } from "../../project/root.ts";
 import type { PlanSource } from "../source.ts";
@@ -53,6 +54,19 @@ export const OPENLOGOS: PlanSource = {
   load: () => import("./plans.ts"),
 };
 
-/** What may be written with no proposal. */
-export const LOGOS_FILES =
-  /^(?:logos\/(?:changes|skills|spec)\/|(?:logos\/(?:\.openlogos-guard|logos-project\.yaml)|\.gitignore|README(?:\.[^/]+)?\.md)$)|^(?:\.claude|\.opencode|\.codex-plugin|\.cursor)\/|^(?:CLAUDE\.md|AGENTS\.md|opencode\.json)$/;
+/** What may be written with no proposal: OpenLogos's own files, and those that instruct an agent. */
+export const LOGOS_FILES = new RegExp(
+  `^(?:${
+    [
+      "logos/changes/",
+      "logos/skills/",
+      "logos/spec/",
+      "logos/.openlogos-guard",
+      "logos/logos-project.yaml",
+      ".gitignore",
+      "AGENTS.md",
+      ...INSTRUCTION_PATHS,
+    ]
+      .map((path) => path.replaceAll(".", "\\.").replace(/[^/]$/, "$&$$")).join("|")
+  }|README(?:\\.[^/]+)?\\.md$)`,
+);

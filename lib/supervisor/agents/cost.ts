@@ -1,5 +1,6 @@
+import { TOKEN_KINDS, type Tokens, type UsageSample } from "../../hosts/host.ts";
+import type { Excerpt } from "../../hosts/transcript.ts";
 import type { SupervisorConfig } from "../config.ts";
-import { type Excerpt, TOKEN_KINDS, type Tokens, type UsageSample } from "../../hosts/usage.ts";
 import type { Meter } from "../stores.ts";
 
 function added(models: Meter["models"], model: string, tokens: Tokens, sign: 1 | -1): Meter["models"] {

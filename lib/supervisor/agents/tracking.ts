@@ -3,13 +3,15 @@ import type { Agent, EventOf, ToolUse } from "../../core/event.ts";
 import { sortedJson } from "../../core/json.ts";
 import { pathWithin } from "../../core/paths.ts";
 import type { Refusal } from "../../core/refusal.ts";
+import { isPollingTool } from "../../hosts/agents.ts";
+import { usageSince, usageStart } from "../../hosts/transcript.ts";
 import { recordError } from "../../project/last_error.ts";
 import { appendLog } from "../../project/log.ts";
 import { updateStore } from "../../project/store.ts";
 import { settingsOf } from "../config.ts";
 import { ownRuns } from "../modes/switches.ts";
 import { appendReplay } from "../replay.ts";
-import type { Answer, Scene } from "../scene.ts";
+import { type Answer, callAt, type Scene } from "../scene.ts";
 import { type Intervention, sessionStore, type Subagent } from "../stores.ts";
 import { costOf, dollars, metered } from "./cost.ts";
 import { active, flagged, halted, respawned, spawned, stopped, swept, waiting } from "./lifecycle.ts";
@@ -55,7 +57,7 @@ export function report(scene: Scene, id: string | undefined, { type, detail, act
     type: "notice",
     code: `agent_${type}`,
     detail: `${id ?? "-"}: ${cause}`,
-    host: host.name,
+    host,
     session,
   });
   if (action === "kill") recordError(project, { tool: "subagent", preview: id ?? "", error: `${type}: ${cause}` }, now);
@@ -67,13 +69,13 @@ async function newcomer(scene: Scene, { id, type }: Agent, meter = { offset: 0 }
   return spawned({ id, type, parentMode, meter: { ...meter, models: [] } }, scene.now);
 }
 
-function remetered(agent: Subagent, { host }: Scene): Subagent {
-  return { ...agent, meter: metered(agent.meter, host.usage(agent.meter.offset)) };
+function remetered(agent: Subagent, { event }: Scene): Subagent {
+  return { ...agent, meter: metered(agent.meter, usageSince(event, agent.meter.offset)) };
 }
 
 export async function onAgentStart({ agent, model }: EventOf<"subagent-start">, scene: Scene): Promise<undefined> {
   const identity = agent ?? { id: undefined, type: undefined };
-  const meter = { offset: scene.host.usageStart(), model };
+  const meter = { offset: usageStart(scene.event), model };
   const fresh = await newcomer(scene, identity, meter);
   await track(scene, identity, (known) => {
     if (!known || identity.id === undefined) return fresh;
@@ -120,10 +122,10 @@ function refusal({ type, detail, action }: Intervention): Refusal {
 
 export async function onAgentCall(agent: Agent, tool: ToolUse, scene: Scene): Promise<Answer | undefined> {
   const { now, limits, project } = scene;
-  const [digest, fresh, call] = [await digestOf(tool), await newcomer(scene, agent), await scene.gate.call(tool)];
+  const [digest, fresh, call] = [await digestOf(tool), await newcomer(scene, agent), await callAt(scene, tool)];
   const { agent: after, raised } = await track(scene, agent, (known = fresh) => {
     if (known.halt) return known;
-    const polls = scene.host.polls(tool) || isPolling(call, known.hasBackgroundJob ?? false);
+    const polls = isPollingTool(tool) || isPolling(call, known.hasBackgroundJob ?? false);
     const count = !polls && known.streak?.digest === digest ? known.streak.count + 1 : 1;
     const next = { ...remetered(active(known, now), scene), calls: known.calls + 1, streak: { digest, count } };
     const { usd = 0 } = costOf(next.meter, settingsOf(project)?.prices);
@@ -145,7 +147,7 @@ export async function onAgentResult(
   scene: Scene,
 ): Promise<Answer | undefined> {
   const { now, project: { machine, root } } = scene;
-  const { effects } = await scene.gate.call(tool);
+  const { effects } = await callAt(scene, tool);
   const written = result.status !== "finished"
     ? []
     : effects.flatMap((effect) =>

@@ -1,5 +1,5 @@
 import { joinText, listed, printable, type Text, verbatim } from "../../core/text.ts";
-import { givesAgentIds } from "../../hosts/agent_tools.ts";
+import { givesAgentIds } from "../../hosts/agents.ts";
 import type { Command, Invocation } from "../../project/command.ts";
 import type { Project } from "../../project/project.ts";
 import { readStore } from "../../project/store.ts";
@@ -29,10 +29,6 @@ const say = {
     zh: `${calls} 次调用，${tokens} 个 token${cost ? `，${cost}` : ""}` +
       (unpriced.length ? `，supervisor.prices 中没有 ${listed(unpriced)} 的价格` : ""),
   }),
-  summary: {
-    en: "Show subagents: state, outcome, cost and interventions",
-    zh: "查看子智能体的状态、结果、费用和干预",
-  },
 };
 
 interface Shown {
@@ -86,7 +82,7 @@ function shownSession(project: Project, id: string, session: Session): Shown {
 
 export const command: Command = {
   args: "",
-  summary: say.summary,
+  summary: { en: "Show subagents: state, outcome, cost and interventions", zh: "查看子智能体的状态、结果、费用和干预" },
   options: { "--session <id>": sessionOption },
   reports: true,
   examples: ["gatepost agents", "gatepost agents --json"],

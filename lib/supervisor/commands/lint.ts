@@ -2,7 +2,7 @@ import { Fault, type Problem } from "../../core/fault.ts";
 import * as line from "../../core/progress.ts";
 import { printable, type Text } from "../../core/text.ts";
 import { resolveRevision } from "../../git/queries.ts";
-import { INSTRUCTIONS_FILE } from "../../hosts/agent_tools.ts";
+import { INSTRUCTIONS_FILE } from "../../hosts/registry.ts";
 import type { Command, Invocation } from "../../project/command.ts";
 import { lintProject } from "../lint/project.ts";
 
@@ -21,20 +21,20 @@ const say = {
     en: `--base names no commit: ${printable(base)}`,
     zh: `--base 不是一个提交：${printable(base)}`,
   }),
-  summary: {
-    en: "Check a project's skills, agents and hooks against the contribution checklist",
-    zh: "按贡献清单检查项目的技能、智能体和 hook",
-  },
-  baseOption: {
-    en: "Only the skills, agents and hooks that this commit does not have",
-    zh: "只检查该提交中还没有的技能、智能体和 hook",
-  },
 };
 
 export const command: Command = {
   args: "",
-  summary: say.summary,
-  options: { "--base <ref>": say.baseOption },
+  summary: {
+    en: "Check a project's skills, agents and hooks against the contribution checklist",
+    zh: "按贡献清单检查项目的技能、智能体和 hook",
+  },
+  options: {
+    "--base <ref>": {
+      en: "Only the skills, agents and hooks that this commit does not have",
+      zh: "只检查该提交中还没有的技能、智能体和 hook",
+    },
+  },
   reports: true,
   examples: ["gatepost lint", "gatepost lint --base origin/main"],
   async run({ project: projectOf, value, report, language }: Invocation): Promise<number> {

@@ -40,20 +40,6 @@ const say = {
     en: `--plan names no file: ${printable(path)}`,
     zh: `--plan 指定的文件不存在：${printable(path)}`,
   }),
-  summary: {
-    en: "Start, stop or show the supervisor's work modes\n" +
-      "Actions: start MODE [TASK], stop [MODE], status, phase PHASE (of team or autopilot).\n" +
-      "Modes: ralph, autopilot, ultrapilot, team, ultrawork, pipeline, ultraqa.",
-    zh: "启动、停止或查看监督器的工作模式\n" +
-      "操作：start MODE [TASK]、stop [MODE]、status、phase PHASE（team 或 autopilot 的阶段）。\n" +
-      "模式：ralph、autopilot、ultrapilot、team、ultrawork、pipeline、ultraqa。",
-  },
-  keepOption: { en: "stop: keep a team so that it can resume", zh: "stop：保留 team 以便恢复" },
-  planOption: { en: "phase: the team's plan or PRD", zh: "phase：team 的计划或 PRD" },
-  tasksOption: {
-    en: "phase: the team's tasks, as DONE/TOTAL",
-    zh: "phase：team 的任务数，已完成/总数",
-  },
 };
 
 const ACTIONS = ["start", "stop", "status", "phase"] as const;
@@ -138,12 +124,19 @@ function described(project: Project, runs: readonly Run[]): Text[] {
 
 export const command: Command = {
   args: "<action> [...words]",
-  summary: say.summary,
+  summary: {
+    en: "Start, stop or show the supervisor's work modes\n" +
+      "Actions: start MODE [TASK], stop [MODE], status, phase PHASE (of team or autopilot).\n" +
+      "Modes: ralph, autopilot, ultrapilot, team, ultrawork, pipeline, ultraqa.",
+    zh: "启动、停止或查看监督器的工作模式\n" +
+      "操作：start MODE [TASK]、stop [MODE]、status、phase PHASE（team 或 autopilot 的阶段）。\n" +
+      "模式：ralph、autopilot、ultrapilot、team、ultrawork、pipeline、ultraqa。",
+  },
   options: {
     "--session <id>": sessionOption,
-    "--keep": say.keepOption,
-    "--plan <path>": say.planOption,
-    "--tasks <count>": say.tasksOption,
+    "--keep": { en: "stop: keep a team so that it can resume", zh: "stop：保留 team 以便恢复" },
+    "--plan <path>": { en: "phase: the team's plan or PRD", zh: "phase：team 的计划或 PRD" },
+    "--tasks <count>": { en: "phase: the team's tasks, as DONE/TOTAL", zh: "phase：team 的任务数，已完成/总数" },
   },
   reports: true,
   examples: [

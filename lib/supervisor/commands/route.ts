@@ -1,7 +1,7 @@
 import { Fault } from "../../core/fault.ts";
 import { printable, type Text } from "../../core/text.ts";
 import { required } from "../../core/usage.ts";
-import { ADVISERS } from "../../hosts/advisers.ts";
+import { ADVISERS } from "../../hosts/agents.ts";
 import type { Command, Invocation } from "../../project/command.ts";
 import { settingsOf, type SupervisorConfig } from "../config.ts";
 import { outcome, step } from "../messages.ts";
@@ -18,11 +18,6 @@ const say = {
     en: "autopilot, ultrapilot and pipeline exclude each other.",
     zh: "autopilot、ultrapilot 和 pipeline 互斥。",
   },
-  summary: {
-    en: "Suggest the skill, agent or tool for a request, in English or Chinese",
-    zh: "为一个请求（中文或英文）推荐技能、智能体或工具",
-  },
-  treeOption: { en: "Show the whole decision tree", zh: "显示整棵决策树" },
 };
 
 /** The built-in tree needs no project. */
@@ -52,8 +47,11 @@ function treeLines({ routes }: SupervisorConfig): string[] {
 
 export const command: Command = {
   args: "[...text]",
-  summary: say.summary,
-  options: { "--tree": say.treeOption },
+  summary: {
+    en: "Suggest the skill, agent or tool for a request, in English or Chinese",
+    zh: "为一个请求（中文或英文）推荐技能、智能体或工具",
+  },
+  options: { "--tree": { en: "Show the whole decision tree", zh: "显示整棵决策树" } },
   reports: true,
   examples: ["gatepost route 'find the root cause of the login crash'", "gatepost route '审查这段代码的安全问题'"],
   run(invocation: Invocation): Promise<number> {

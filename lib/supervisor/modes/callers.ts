@@ -2,7 +2,7 @@ import { sha256 } from "../../core/digest.ts";
 import type { EventOf, ToolUse } from "../../core/event.ts";
 import type { Project } from "../../project/project.ts";
 import { updateStore } from "../../project/store.ts";
-import type { Scene } from "../scene.ts";
+import { callAt, type Scene } from "../scene.ts";
 import { MODE_STORE } from "../stores.ts";
 
 /** Long enough for a person to answer the host's dialog between the hook and the command. */
@@ -20,7 +20,7 @@ async function modeCommands(tool: ToolUse, scene: Scene): Promise<string[]> {
   const command = tool.input?.command;
   if (typeof command !== "string" || !/\bmode\b/.test(command)) return [];
   return await Promise.all(
-    (await scene.gate.call(tool)).effects.flatMap((effect) =>
+    (await callAt(scene, tool)).effects.flatMap((effect) =>
       effect.kind === "gatepost" && effect.args[0] === "mode" ? [callerKey(effect.args.slice(1))] : []
     ),
   );

@@ -1,6 +1,7 @@
 import type { EventOf } from "../../core/event.ts";
 import * as line from "../../core/progress.ts";
 import type { Text } from "../../core/text.ts";
+import { hasAgentTeams, skillOf } from "../../hosts/agents.ts";
 import { type CheckKind, COMMIT_CHECKS } from "../../project/checks_config.ts";
 import type { Project } from "../../project/project.ts";
 import { withLock } from "../../project/state.ts";
@@ -86,7 +87,7 @@ async function startModes(scene: Scene, modes: readonly Mode[], task: string, re
 
 export async function onPrompt({ prompt, notification }: EventOf<"prompt">, scene: Scene): Promise<Answer | undefined> {
   if (notification || prompt.includes(`\n${HOLD_MARK}`)) return undefined;
-  const asked = keywordsIn(prompt, scene.host.teams);
+  const asked = keywordsIn(prompt, hasAgentTeams(scene.project.machine));
   if (asked !== "cancel") return await startModes(scene, asked, prompt, true);
   const ended = await endRuns(scene.project, (run) => run.session === scene.session);
   for (const { mode } of ended) appendReplay(scene, { event: "mode_change", mode, reason: "cancelled" });
@@ -95,6 +96,6 @@ export async function onPrompt({ prompt, notification }: EventOf<"prompt">, scen
 }
 
 export async function onSkill({ tool, agent }: EventOf<"pre-tool">, scene: Scene): Promise<Answer | undefined> {
-  const skill = agent ? undefined : scene.host.skill(tool);
+  const skill = agent ? undefined : skillOf(tool);
   return skill?.name === "ralph" ? await startModes(scene, ["ralph"], skill.args, false) : undefined;
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ADVISERS } from "../../../lib/hosts/advisers.ts";
+import { ADVISERS } from "../../../lib/hosts/agents.ts";
 import { routeOf } from "../../../lib/supervisor/routing/route.ts";
 
 const PROJECT = { routes: [{ keywords: ["Next.js", "c++"], target: "web-expert" }], default_mode: "ultrawork" };

@@ -16,10 +16,7 @@ export const restoreTable: Text = {
   zh: "请恢复该表；或移走该文件，再用“gatepost stage start”加阶段编号重新生成。",
 };
 
-export const mixedLabels: Text = {
-  en: "The table mixes English and Chinese labels.",
-  zh: "表中混用了中英文标签。",
-};
+export const mixedLabels: Text = { en: "The table mixes English and Chinese labels.", zh: "表中混用了中英文标签。" };
 
 export const badRow = (label: string): Text => ({
   en: `The row "${label}" is repeated, or has more than two cells.`,

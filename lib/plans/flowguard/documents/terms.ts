@@ -4,7 +4,7 @@ import { isTaskId } from "./stage.ts";
 
 export const TASK_TYPES = ["read_only", "simple_change", "important_change", "incident"] as const;
 export const TASK_STATUSES = ["active", "paused", "completed", "dropped"] as const;
-export const SPEC_SYSTEMS = ["none", "spec-kit", "openspec", "superpowers", "external"] as const;
+const SPEC_SYSTEMS = ["none", "spec-kit", "openspec", "superpowers", "external"] as const;
 
 /** A piece of work in one worktree, shared by the sessions that attach to it. */
 export interface Task {

@@ -1,1 +1,0 @@
-export { ADVISERS } from "./agents.ts";

@@ -1,1 +1,0 @@
-export { isAgentTerminal } from "./presence.ts";

@@ -1,2 +1,0 @@
-export { givesAgentIds, hasAgentTeams, isPollingTool, skillOf } from "./agents.ts";
-export { INSTRUCTIONS_FILE } from "./registry.ts";

@@ -1,1 +1,0 @@
-export type { GitHook } from "../git/hooks/script.ts";

@@ -1,1 +1,0 @@
-export { isSandboxed } from "./presence.ts";

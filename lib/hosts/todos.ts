@@ -1,2 +1,0 @@
-export { todosOf } from "./agents.ts";
-export type { Todo } from "./host.ts";

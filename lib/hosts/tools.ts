@@ -1,1 +1,0 @@
-export { toolNamed } from "./registry.ts";

@@ -1,2 +1,0 @@
-export { TOKEN_KINDS, type Tokens, type UsageSample } from "./host.ts";
-export type { Excerpt } from "./transcript.ts";
