@@ -2,9 +2,8 @@
 import { dirname } from "pathe";
 import { VERSION } from "../lib/core/version.ts";
 import { commandLine } from "../lib/core/words.ts";
-import { HOST_NAMES, type HostName } from "../lib/hosts/registry.ts";
-import type { PluginKit } from "../lib/hosts/setup.ts";
-import { SETUPS } from "../lib/hosts/setups.ts";
+import { type FullHost, fullHost, type HostName, HOSTS } from "../lib/hosts/registry.ts";
+import type { PluginKit, WiredEvent } from "../lib/hosts/setup.ts";
 
 const ABOUT = {
   name: "gatepost",
@@ -24,17 +23,27 @@ function command(host: HostName | undefined, gates: boolean): string {
   return `command -v gatepost >/dev/null || { ${complain}; }; exec ${hook}`;
 }
 
+const FULL_HOSTS = await Promise.all(HOSTS.map(fullHost));
+
+function kitFor(host: FullHost): PluginKit {
+  const commandOf = (row: WiredEvent, named = true): string =>
+    command(named ? host.name : undefined, row === host.events[0]);
+  const usual = (row: WiredEvent): object => ({ command: commandOf(row), timeout: row.seconds * (host.second ?? 1) });
+  return {
+    about: ABOUT,
+    command: commandOf,
+    hooks: (events = host.events, handler = usual) => ({
+      hooks: Object.fromEntries(
+        events.map((row) => [row.event, [{ matcher: row.matcher, hooks: [{ type: "command", ...handler(row) }] }]]),
+      ),
+    }),
+  };
+}
+
 /** The text of every file in plugin/, by its path there. Hosts share no folder, since they read the same names. */
 export function pluginFiles(): Record<string, string> {
   const skill = Deno.readTextFileSync(new URL("plugin_skill.md", import.meta.url));
-  const manifests = HOST_NAMES.flatMap((host) => {
-    const { events: [before], plugin } = SETUPS[host];
-    const kit: PluginKit = {
-      about: ABOUT,
-      command: ({ event }, named = true) => command(named ? host : undefined, event === before.event),
-    };
-    return Object.entries(plugin?.(kit) ?? {});
-  });
+  const manifests = FULL_HOSTS.flatMap((host) => Object.entries(host.plugin?.(kitFor(host)) ?? {}));
   const folders = manifests.flatMap(([path]) => /^\w+/.exec(path) ?? []);
   return Object.fromEntries([
     ...manifests.map(([path, value]) => [path, `${JSON.stringify(value, null, 2)}\n`]),

@@ -1,12 +1,11 @@
 import { type Finding, finding, type Problem } from "../core/fault.ts";
 import { joinText, printable, type Text } from "../core/text.ts";
 import { gitHookFindings } from "../git/hooks/install.ts";
-import type { Host } from "../hosts/host.ts";
 import { inspectHost, type Inspection, isInstalled } from "../hosts/inspect.ts";
 import { rewire } from "../hosts/messages.ts";
 import { lastCalls } from "../hosts/presence.ts";
 import { probe } from "../hosts/probe.ts";
-import { type HostName, HOSTS } from "../hosts/registry.ts";
+import { type FullHost, fullHost, type HostName, HOSTS } from "../hosts/registry.ts";
 import { WIRING_RECORD } from "../hosts/wiring_record.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import { findProject, type Project, shownPath } from "../project/project.ts";
@@ -53,14 +52,14 @@ interface HostReport extends Inspection {
   readonly lastCall: string | undefined;
 }
 
-async function examine(project: Project, examined: Host<HostName>, wasWired: boolean): Promise<HostReport> {
+async function examine(project: Project, examined: FullHost, wasWired: boolean): Promise<HostReport> {
   const { name: host, title } = examined;
   const inspection = await inspectHost(project, examined);
   const { through, file, commands, readable } = inspection;
   const installed = isInstalled(project, examined);
   // Without gatepost.yaml the wired command lets everything pass, and that has a finding of its own.
   const tried = project.configured ? commands : [];
-  const failures = (await Promise.all(tried.map((command) => probe(project, host, command)))).flatMap((one) =>
+  const failures = (await Promise.all(tried.map((command) => probe(project, examined, command)))).flatMap((one) =>
     one ?? []
   );
   const unwired = wasWired
@@ -94,7 +93,9 @@ async function run(invocation: Invocation): Promise<number> {
   const usable = !own.some(({ code }) => code === "state_unwritable");
   const { hosts: recorded, gitHooks } = usable ? await readStore(project, WIRING_RECORD) : WIRING_RECORD.empty;
   if (gitHooks && project.worktree) own.push(...await gitHookFindings(project));
-  const hosts = await Promise.all(HOSTS.map((host) => examine(project, host, host.name in recorded)));
+  const hosts = await Promise.all(
+    HOSTS.map(async (host) => examine(project, await fullHost(host), host.name in recorded)),
+  );
   // A hook that was wired by hand shows only through its calls.
   if (!hosts.some(({ through }) => through) && Object.keys(lastCalls(project)).length === 0) {
     own.push(finding("nothing_wired", say.nothingWired));

@@ -7,7 +7,7 @@ import { planGitHooks } from "../git/hooks/install.ts";
 import type { Host } from "../hosts/host.ts";
 import { inspectHost, isInstalled } from "../hosts/inspect.ts";
 import { planWiring, type WiringPlan } from "../hosts/plan.ts";
-import { HOST_NAMES, type HostName, HOSTS } from "../hosts/registry.ts";
+import { type FullHost, fullHost, HOST_NAMES, HOSTS } from "../hosts/registry.ts";
 import { saveWiring, WIRING_RECORD, withWiringLock } from "../hosts/wiring_record.ts";
 import { hasChineseStages } from "../plans/flowguard/discovery.ts";
 import { adoptPlans } from "../policy/presets.ts";
@@ -104,12 +104,12 @@ async function plannedProject(invocation: Invocation): Promise<Project> {
   return { ...project, workflow, language: isChinese ? "zh" : project.language };
 }
 
-async function usualHosts(project: Project): Promise<Host<HostName>[]> {
+async function usualHosts(project: Project): Promise<FullHost[]> {
   const { hosts } = await readStore(project, WIRING_RECORD);
-  return HOSTS.filter((host) => hosts[host.name] || isInstalled(project, host));
+  return (await Promise.all(HOSTS.map(fullHost))).filter((host) => hosts[host.name] || isInstalled(project, host));
 }
 
-async function tellOutcome(invocation: Invocation, project: Project, hosts: readonly Host<HostName>[]): Promise<void> {
+async function tellOutcome(invocation: Invocation, project: Project, hosts: readonly FullHost[]): Promise<void> {
   const { language, root, workflow } = project;
   if (hosts.length > 0) invocation.say(say.guarding(root, workflow, titles(hosts))[language]);
 
@@ -131,8 +131,8 @@ async function tellOutcome(invocation: Invocation, project: Project, hosts: read
 /** Plans the changes from the files as they are now, and makes or prints them. */
 async function wire(
   invocation: Invocation,
-  named: Host<HostName>[] | undefined,
-): Promise<WiringPlan & { hosts: Host<HostName>[] }> {
+  named: FullHost[] | undefined,
+): Promise<WiringPlan & { hosts: FullHost[] }> {
   const planned = await plannedProject(invocation);
   const hosts = named ?? await usualHosts(planned);
   const wiring = await planWiring(planned, "install", hosts);
@@ -152,7 +152,7 @@ async function wire(
 }
 
 async function run(invocation: Invocation): Promise<number> {
-  const named = namedHosts(invocation);
+  const named = await namedHosts(invocation);
   const planned = await plannedProject(invocation);
   if (invocation.flag("dry-run")) return reportFaults(planned, (await wire(invocation, named)).faults);
 

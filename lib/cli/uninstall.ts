@@ -1,9 +1,8 @@
 import { printable, type Text } from "../core/text.ts";
 import { planGitHooks } from "../git/hooks/install.ts";
-import type { Host } from "../hosts/host.ts";
 import { planWiring } from "../hosts/plan.ts";
 import { forgetCalls } from "../hosts/presence.ts";
-import { HOST_NAMES, type HostName, HOSTS } from "../hosts/registry.ts";
+import { type FullHost, fullHost, HOST_NAMES, HOSTS } from "../hosts/registry.ts";
 import { saveWiring, withWiringLock } from "../hosts/wiring_record.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import { openProject, type Project } from "../project/project.ts";
@@ -17,8 +16,8 @@ const say = {
   }),
 };
 
-async function unwire(invocation: Invocation, project: Project, named: Host<HostName>[] | undefined): Promise<number> {
-  const wiring = await planWiring(project, "remove", named ?? HOSTS);
+async function unwire(invocation: Invocation, project: Project, named: FullHost[] | undefined): Promise<number> {
+  const wiring = await planWiring(project, "remove", named ?? await Promise.all(HOSTS.map(fullHost)));
   const git = !named && project.worktree ? await planGitHooks(project, "remove") : { changes: [], notes: [] };
   const changes = [...wiring.changes, ...git.changes];
 
@@ -34,7 +33,7 @@ async function unwire(invocation: Invocation, project: Project, named: Host<Host
 
 async function run(invocation: Invocation): Promise<number> {
   const { machine } = invocation;
-  const named = namedHosts(invocation);
+  const named = await namedHosts(invocation);
   const folder = namedFolder(invocation);
   // A broken or deleted gatepost.yaml must not stand in the way of leaving.
   const project = await openProject(machine, findRoot(machine, folder, "any") ?? folder);

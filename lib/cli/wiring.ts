@@ -6,8 +6,7 @@ import type { Machine } from "../core/machine.ts";
 import { expandHome, pathWithin, realPath } from "../core/paths.ts";
 import { printable, type Text } from "../core/text.ts";
 import { oneOf } from "../core/usage.ts";
-import type { Host } from "../hosts/host.ts";
-import { HOST_NAMES, type HostName, HOSTS } from "../hosts/registry.ts";
+import { type FullHost, fullHost, HOST_NAMES, HOSTS } from "../hosts/registry.ts";
 import type { Invocation } from "../project/command.ts";
 import { type Project, shownPath } from "../project/project.ts";
 
@@ -34,9 +33,11 @@ export function namedFolder({ machine, args }: Invocation): string {
 }
 
 /** Nothing when `--host` was not given. */
-export function namedHosts(invocation: Invocation): Host<HostName>[] | undefined {
+export async function namedHosts(invocation: Invocation): Promise<FullHost[] | undefined> {
   const names = invocation.values("host").map((name) => oneOf("--host", name, HOST_NAMES));
-  return names.length > 0 ? HOSTS.filter(({ name }) => names.includes(name)) : undefined;
+  return names.length > 0
+    ? await Promise.all(HOSTS.filter(({ name }) => names.includes(name)).map(fullHost))
+    : undefined;
 }
 
 function diff(project: Project, { path, before, after }: FileChange): string {

@@ -3,24 +3,7 @@ import { entriesOf, jsonValue, valueAt } from "../core/json.ts";
 import type { Text } from "../core/text.ts";
 import { namesIn } from "./host.ts";
 import * as say from "./messages.ts";
-import { HOSTS } from "./registry.ts";
 import { isWiredCommand, pluginsIn } from "./settings.ts";
-
-/** Variables that move our state, change what a hook's shell starts, move a host's settings or switch its hooks off. */
-const STEERING = new RegExp(
-  "^(?:(?:GATEPOST|DENO|GIT_CONFIG|LD|DYLD)(?:_.*)?|GIT_(?:DIR|WORK_TREE|INDEX_FILE)|HOME|USERPROFILE|LOCALAPPDATA|" +
-    `XDG_STATE_HOME|PATH|SHELL|BASH_ENV|ENV|TMPDIR|${HOSTS.flatMap(({ variables }) => variables ?? []).join("|")})$`,
-  "i",
-);
-
-export function isSteering(variable: string): boolean {
-  return STEERING.test(variable);
-}
-
-/** The entries of a table of variables that bear on the guard. */
-export function steering(variables: unknown): unknown[] {
-  return entriesOf(variables).filter(([name]) => isSteering(name));
-}
 
 export function namesUs(value: unknown): boolean {
   return isWiredCommand(value) ||

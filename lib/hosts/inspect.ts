@@ -2,10 +2,11 @@ import { Fault, type Finding, finding } from "../core/fault.ts";
 import { valueAt } from "../core/json.ts";
 import { portablePath } from "../core/paths.ts";
 import type { Project } from "../project/project.ts";
-import { type Host } from "./host.ts";
-import { pluginFolders, settingsFiles, siteOf } from "./places.ts";
+import type { Host } from "./host.ts";
 import * as say from "./messages.ts";
-import type { HostName } from "./registry.ts";
+import { pluginFolders, settingsFiles, siteOf } from "./places.ts";
+import { lastCalls } from "./presence.ts";
+import type { FullHost } from "./registry.ts";
 import {
   type Entry,
   hookEntries,
@@ -16,7 +17,6 @@ import {
   wiredEntries,
 } from "./settings.ts";
 import type { Setup, WiredEvent } from "./setup.ts";
-import { SETUPS, wiredEvents } from "./setups.ts";
 
 export interface Inspection {
   /** How the host reaches us, if it does. */
@@ -38,10 +38,10 @@ interface Loaded {
 const REPLACED_TOOLS = /flowguard|openlogos/i;
 
 /** Whether the host's program is on PATH, or it has a folder of the user's, as one that lives in an editor has. */
-export function isInstalled(project: Project, host: Host<HostName>): boolean {
+export function isInstalled(project: Project, host: FullHost): boolean {
   const { disk, env, platform } = project.machine;
   const windows = platform === "windows";
-  const names = (SETUPS[host.name].programs ?? [host.name])
+  const names = (host.programs ?? [host.name])
     .flatMap((name) => windows ? [`${name}.exe`, `${name}.cmd`] : name);
   const folders = env("PATH")?.split(windows ? ";" : ":").filter(Boolean) ?? [];
   const programs = folders.flatMap((folder) => names.map((name) => `${portablePath(platform, folder)}/${name}`));
@@ -86,22 +86,21 @@ function leftoverFindings(files: readonly Loaded[]): Finding[] {
   });
 }
 
-function eventFindings({ config }: Project, host: HostName, entries: readonly Entry[]): Finding[] {
+function eventFindings({ config }: Project, host: FullHost, entries: readonly Entry[]): Finding[] {
   const isWired = ({ event, matcher, seconds }: WiredEvent): boolean =>
     entries.some(({ event: name, fields }) =>
       name === event && [matcher, undefined, ""].some((all) => all === fields.matcher) && fields.async !== true &&
-      Number(fields.timeout) >= seconds * SETUPS[host].second
+      Number(fields.timeout) >= seconds * (host.second ?? 1)
     );
-  const missing = wiredEvents(host, config.supervisor !== undefined).filter((row) => !isWired(row));
+  const missing = host.events.filter((row) => (config.supervisor || !row.supervisor) && !isWired(row));
   if (missing.length === 0) return [];
   const code = missing.every((row) => row.supervisor) ? "supervisor_events_missing" : "events_missing";
-  return [finding(code, say.eventsMissing(host, missing.map(({ event }) => event)))];
+  return [finding(code, say.eventsMissing(host.name, missing.map(({ event }) => event)))];
 }
 
 /** Reads one host's settings for whatever would keep it from calling us. It runs nothing. */
-export async function inspectHost(project: Project, host: Host<HostName>): Promise<Inspection> {
+export async function inspectHost(project: Project, host: FullHost): Promise<Inspection> {
   const { disk } = project.machine;
-  const setup = SETUPS[host.name];
   const site = siteOf(host, project);
   const file = host.wired(site);
   const parsed = settingsFiles(host, site).filter(({ holds }) => holds !== "env").map(({ path }) => path);
@@ -118,21 +117,22 @@ export async function inspectHost(project: Project, host: Host<HostName>): Promi
   }
   const read = (path: string): Settings => files.find((one) => one.path === path)?.settings ?? {};
   const wired = files.find(({ path }) => path === file);
-  const entries = wired ? setup.entries?.(wired.text) ?? wiredEntries(wired.settings) : [];
+  const entries = wired ? host.entries?.(wired.text) ?? wiredEntries(wired.settings) : [];
   const plugin = pluginFolders(host, site).find((folder) => disk.kind(folder) !== "missing");
   const through = entries.length > 0 ? "settings" : plugin ? "plugin" : undefined;
 
   const findings = [...through || !wired ? unreadable : [], ...leftoverFindings(files)];
-  if (through) findings.push(...switchFindings(setup, files));
+  if (through) findings.push(...switchFindings(host, files));
   const ofPlugin = plugin ? pluginFindings(host, files, plugin, through === "settings") : [];
   findings.push(...ofPlugin);
   if (wired && through === "settings") {
-    const flaw = setup.flaw?.(file, wired.text, wired.settings);
+    const flaw = host.flaw?.(file, wired.text, wired.settings);
     if (flaw) findings.push(finding("settings_dropped", say.dropped(host.title, file, flaw)));
-    findings.push(...eventFindings(project, host.name, entries));
+    findings.push(...eventFindings(project, host, entries));
   }
   if (through === "settings" || (through && ofPlugin.length === 0)) {
-    findings.push(...await setup.diagnose?.({ project, site, through, entries, read }) ?? []);
+    const hasCalled = host.name in lastCalls(project);
+    findings.push(...await host.diagnose?.({ project, site, through, hasCalled, entries, read }) ?? []);
   }
   const commands = [...new Set(entries.map(({ fields }) => String(fields.command)))];
   return { through, file, commands, readable: wired !== undefined, findings };

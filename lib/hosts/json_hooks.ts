@@ -4,7 +4,7 @@ import { sortedJson } from "../core/json.ts";
 import { appendItem, isBlank, member, removeItem, replaceSource, replaceValue, sourceOf } from "./json_edit.ts";
 import * as say from "./messages.ts";
 import { isWiredCommand, jsonTree } from "./settings.ts";
-import type { Blanks, WiredEvent, WiringJob } from "./setup.ts";
+import type { Blanks, WiringJob } from "./setup.ts";
 import { lineEnding } from "./text_edit.ts";
 
 /** One of our entries, in the shape that most hosts share. */
@@ -111,8 +111,8 @@ export function setJsonHooks(
 }
 
 /** Wires a host whose settings list groups of commands under each event. */
-export function wireGroups(job: WiringJob, second: number): void {
-  const { project: { machine }, install, path, command, events } = job;
+export function wireGroups(job: WiringJob): void {
+  const { project: { machine }, install, path, command, events, second } = job;
   const groups = events.map(({ event, matcher, seconds }): [string, Group] => [
     event,
     { matcher, hooks: [{ type: "command", command, timeout: seconds * second }] },
@@ -121,13 +121,4 @@ export function wireGroups(job: WiringJob, second: number): void {
     if (install) job.blanks = machine.disk.kind(path) === "missing" ? {} : blanksOf(path, text) ?? job.blanks;
     return setJsonHooks(path, text, Object.fromEntries(groups), job.blanks);
   });
-}
-
-/** A plugin's `hooks.json`. A plugin serves every project, so it also carries the supervisor's events. */
-export function pluginHooks(events: readonly WiredEvent[], handler: (row: WiredEvent) => object): object {
-  const groups = events.map((row) => [row.event, [{
-    matcher: row.matcher,
-    hooks: [{ type: "command", ...handler(row) }],
-  }]]);
-  return { hooks: Object.fromEntries(groups) };
 }

@@ -20,7 +20,7 @@ export function hostPlaces(machine: Machine, root: string): HostPlaces {
       settingsFiles(host, site).map((file) => ({
         path: file.path,
         weakens: async (before: string, after: string) =>
-          (await import("./weakens.ts")).weakens(host.name, file, before, after),
+          (await import("./weakens.ts")).weakens((await host.load()).setup, file, before, after),
       }))
     ),
     sealed: sites.flatMap(({ host, site }) => [...pluginFolders(host, site), ...host.sealed?.(site) ?? []]),
@@ -57,7 +57,6 @@ export interface HostPlaces {
   readonly settings: readonly GuardedSettings[];
   /** Installed copies of our plugin, and other files and folders that no agent may change at all. */
   readonly sealed: readonly string[];
-
   /** Whether a command, in lower case and without quotes, is a host's own for removing our plugin or stopping hooks. */
   switchesOff(words: string): boolean;
 }

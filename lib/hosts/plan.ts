@@ -5,14 +5,13 @@ import { printable, type Text } from "../core/text.ts";
 import { excludeFile, trackedAmong } from "../git/ignored.ts";
 import type { Project } from "../project/project.ts";
 import { readStore } from "../project/store.ts";
-import { type Host } from "./host.ts";
-import { siteOf } from "./places.ts";
+import { wireGroups } from "./json_hooks.ts";
 import * as say from "./messages.ts";
-import type { HostName } from "./registry.ts";
-import type { Blanks, WiringJob } from "./setup.ts";
-import { hookCommand, SETUPS, wiredEvents } from "./setups.ts";
+import { siteOf } from "./places.ts";
+import type { FullHost } from "./registry.ts";
+import { type Blanks, hookCommand, type WiringJob } from "./setup.ts";
 import { appendLines, withoutLines } from "./text_edit.ts";
-import { WIRING_RECORD, type WiringRecord } from "./wiring_record.ts";
+import { otherProjectsOf, WIRING_RECORD, type WiringRecord } from "./wiring_record.ts";
 
 export interface WiringPlan {
   readonly changes: readonly FileChange[];
@@ -20,7 +19,7 @@ export interface WiringPlan {
   /** Files that were left alone. The other files' changes stand. */
   readonly faults: readonly Fault[];
   /** The hosts whose entries could be edited. */
-  readonly done: readonly Host<HostName>[];
+  readonly done: readonly FullHost[];
   /** To be stored with the changes. */
   readonly record: WiringRecord;
 }
@@ -53,7 +52,7 @@ async function planExclusion(
 export async function planWiring(
   project: Project,
   direction: "install" | "remove",
-  hosts: readonly Host<HostName>[],
+  hosts: readonly FullHost[],
 ): Promise<WiringPlan> {
   const { machine, config } = project;
   const install = direction === "install";
@@ -63,7 +62,7 @@ export async function planWiring(
   const notes: Text[] = [];
   const faults: Fault[] = [];
   const edited: string[] = [];
-  const done: Host<HostName>[] = [];
+  const done: FullHost[] = [];
 
   const edit = (path: string, change: (text: string) => string | undefined, mode?: number): void => {
     try {
@@ -85,15 +84,17 @@ export async function planWiring(
     const job: WiringJob = {
       project,
       site,
+      second: host.second ?? 1,
       install,
       path: host.wired(site),
-      command: hookCommand(machine, name),
-      events: install ? wiredEvents(name, config.supervisor !== undefined) : [],
+      command: hookCommand(machine, host),
+      events: install ? host.events.filter((row) => config.supervisor || !row.supervisor) : [],
       blanks: recorded[name] ?? {},
       edit,
       note: (text) => notes.push(text),
+      otherProjects: () => otherProjectsOf(project, name),
     };
-    await SETUPS[name].wire(job);
+    await (host.wire ?? wireGroups)(job);
     if (!edited.includes(job.path)) continue;
     done.push(host);
     if (install) recorded[name] = job.blanks;

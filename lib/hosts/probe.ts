@@ -4,9 +4,8 @@ import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 import { adapterFor } from "./adapter.ts";
 import * as say from "./messages.ts";
-import type { HostName } from "./registry.ts";
-import type { Shell } from "./setup.ts";
-import { hookCommand, hookShell, SETUPS } from "./setups.ts";
+import type { FullHost } from "./registry.ts";
+import { hookCommand, hookShell, type Shell } from "./setup.ts";
 
 const LIMIT_SECONDS = 20;
 
@@ -41,16 +40,16 @@ async function run(
  * Runs a wired command as its host would, on a write that every workflow refuses. It gets a state folder of its own, so
  * the trial counts as no call and leaves nothing in the log.
  */
-export async function probe({ machine, root }: Project, host: HostName, command: string): Promise<Finding | undefined> {
+export async function probe({ machine, root }: Project, host: FullHost, command: string): Promise<Finding | undefined> {
   const payload = {
-    hook_event_name: SETUPS[host].events[0].event,
+    hook_event_name: host.events[0].event,
     session_id: "doctor",
     cwd: root,
     tool_name: "Write",
     tool_input: { file_path: `${root}/${CONFIG_FILE}`, content: "" },
   };
-  const failed = (cause: string): Finding => finding("hook_not_refusing", say.notRefusing(host, command, cause));
-  const { exit } = adapterFor(host).render(undefined, { kind: "refuse", reason: "" }, machine.platform);
+  const failed = (cause: string): Finding => finding("hook_not_refusing", say.notRefusing(host.name, command, cause));
+  const { exit } = adapterFor(host.name).render(undefined, { kind: "refuse", reason: "" }, machine.platform);
   const state = Deno.makeTempDirSync({ prefix: "gatepost-doctor-" });
   try {
     const options = { cwd: root, env: { GATEPOST_STATE_DIR: state } };
@@ -60,10 +59,10 @@ export async function probe({ machine, root }: Project, host: HostName, command:
     // On Windows the answer counts, since PowerShell changes exit codes.
     if (stdout.includes("[gatepost] code=") && (output.code === exit || machine.platform === "windows")) {
       const isThisOne = command === hookCommand(machine, host);
-      return isThisOne ? undefined : finding("other_executable", say.otherExecutable(host, command), "warning");
+      return isThisOne ? undefined : finding("other_executable", say.otherExecutable(host.name, command), "warning");
     }
     return NOT_STARTED.includes(output.code) || /CommandNotFoundException|is not recognized as/.test(stderr)
-      ? finding("executable_missing", say.executableMissing(host, command))
+      ? finding("executable_missing", say.executableMissing(host.name, command))
       : failed(`exit ${output.code} ${causeOf(stderr.trim())}`.trim());
   } catch (error) {
     return failed(causeOf(error));

@@ -4,21 +4,31 @@ import { codex } from "./codex/host.ts";
 import { gemini } from "./gemini/host.ts";
 import { type Host, namesIn } from "./host.ts";
 import { kimi } from "./kimi/host.ts";
+import type { Setup } from "./setup.ts";
 
 const REGISTRY = [
-  claude,
-  codex,
-  kimi,
-  gemini,
+  { ...claude, load: () => import("./claude/setup.ts") },
+  { ...codex, load: () => import("./codex/setup.ts") },
+  { ...kimi, load: () => import("./kimi/setup.ts") },
+  { ...gemini, load: () => import("./gemini/setup.ts") },
 ];
 
 export type HostName = typeof REGISTRY[number]["name"];
 
-export const HOSTS: readonly Host<HostName>[] = REGISTRY;
+type Listed = Host<HostName> & { load(): Promise<{ readonly setup: Setup }> };
+
+export type FullHost = Host<HostName> & Setup;
+
+export const HOSTS: readonly Listed[] = REGISTRY;
+
+/** A host with the half that a hook call does not load. */
+export async function fullHost(host: Listed): Promise<FullHost> {
+  return { ...host, ...(await host.load()).setup };
+}
 
 export const HOST_NAMES: readonly HostName[] = HOSTS.map(({ name }) => name);
 
-export function hostNamed(name: string | undefined): Host<HostName> | undefined {
+export function hostNamed(name: string | undefined): Listed | undefined {
   return HOSTS.find((host) => host.name === name);
 }
 

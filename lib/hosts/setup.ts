@@ -1,7 +1,9 @@
 import type { Finding } from "../core/fault.ts";
+import type { Machine } from "../core/machine.ts";
 import type { Text } from "../core/text.ts";
+import { scriptLine } from "../core/words.ts";
 import type { Project } from "../project/project.ts";
-import type { Site } from "./host.ts";
+import type { Host, Site } from "./host.ts";
 import type { Entry, Settings } from "./settings.ts";
 
 export interface WiredEvent {
@@ -28,6 +30,7 @@ export type Blanks = Readonly<Record<string, string>>;
 export interface WiringJob {
   readonly project: Project;
   readonly site: Site;
+  readonly second: number;
   readonly install: boolean;
   /** The host's wired file. */
   readonly path: string;
@@ -40,6 +43,8 @@ export interface WiringJob {
   /** `change` is given "" for a missing file, and gives nothing to delete it. A `Fault` leaves that file alone. */
   edit(path: string, change: (text: string) => string | undefined, mode?: number): void;
   note(text: Text): void;
+  /** The other guarded projects that use this host. */
+  otherProjects(): Promise<string[]>;
 }
 
 /** What `doctor` has found of a host that is wired, or has our plugin. */
@@ -47,6 +52,7 @@ export interface Examination {
   readonly project: Project;
   readonly site: Site;
   readonly through: "settings" | "plugin";
+  readonly hasCalled: boolean;
   /** The entries that `init` wrote. */
   readonly entries: readonly Entry[];
   /** One of the host's `files`; empty when it is missing or cannot be parsed. */
@@ -58,6 +64,8 @@ export interface PluginKit {
   readonly about: { readonly name: string; readonly version: string; readonly description: string };
   /** The command for one event, with `--host` unless `named` is false. */
   command(row: WiredEvent, named?: boolean): string;
+  /** A `hooks.json`, by default for all of the host's events, since a plugin also serves supervised projects. */
+  hooks(events?: readonly WiredEvent[], handler?: (row: WiredEvent) => object): object;
 }
 
 /** What `init`, `uninstall`, `doctor` and the guard on settings files need to know of a host. */
@@ -66,18 +74,19 @@ export interface Setup {
   readonly programs?: readonly string[];
   /** What runs a hook's command on Windows. */
   readonly windowsShell: Shell;
-  /** What one second is in an entry's `timeout`. */
-  readonly second: 1 | 1000;
+  /** What one second is in an entry's `timeout`, if not 1. */
+  readonly second?: 1000;
   /** The event before a tool call comes first. */
   readonly events: readonly [WiredEvent, ...WiredEvent[]];
-  wire(job: WiringJob): void | Promise<void>;
+  /** By default, groups of commands under each event of a JSON file. */
+  wire?(job: WiringJob): void | Promise<void>;
   /** Our entries in a wired file that is no settings file, or whose keys are not `command`, `matcher` and `timeout`. */
   entries?(text: string): Entry[];
   readonly switches?: readonly Switch[];
   /** Why the host would drop a settings file, or every hook in it, although we can parse it. */
   flaw?(path: string, text: string, settings: Settings): Text | undefined;
-  /** What bears on the guard in a settings file, besides our entries and the switches. */
-  guarded?(settings: Settings): unknown[];
+  /** What bears on the guard besides our entries and the switches. `steering` sifts a table of variables. */
+  guarded?(settings: Settings, steering: (variables: unknown) => unknown[]): unknown[];
   /** What else keeps the host from calling us, such as a missing trust. */
   diagnose?(examination: Examination): Finding[] | Promise<Finding[]>;
   /** Its manifests, by their paths in `plugin/`. Each folder there that is not hidden also gets the skill. */
@@ -101,3 +110,27 @@ export const SESSION_EVENTS = [
   ...usualEvents("SessionStart", "UserPromptSubmit", "Stop"),
   ...supervisorEvents("SubagentStart", "SubagentStop", "PreCompact"),
 ];
+
+export function hookShell({ platform }: Pick<Machine, "platform">, host: Setup): Shell {
+  return platform === "windows" ? host.windowsShell : "posix";
+}
+
+function quoteFor(shell: Shell, words: readonly string[]): string {
+  const plain = (word: string): boolean => /^[\w:/\\.-]+$/.test(word);
+  switch (shell) {
+    case "posix":
+      return scriptLine(words);
+    case "powershell":
+      // A quoted program is only a string without `&`, and typographic quotes end a string too.
+      return `& ${
+        words.map((word) => plain(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`).join(" ")
+      }`;
+    case "cmd":
+      return words.map((word) => word.replaceAll("/", "\\")).map((word) => plain(word) ? word : `"${word}"`).join(" ");
+  }
+}
+
+/** The command that `init` wires, quoted for the shell that the host runs it in. It holds no version. */
+export function hookCommand(machine: Pick<Machine, "platform" | "command">, host: Host & Setup): string {
+  return quoteFor(hookShell(machine, host), [...machine.command, "hook", "--host", host.name, "--opt-in"]);
+}

@@ -1,10 +1,20 @@
 import { entriesOf, sortedJson } from "../core/json.ts";
-import { isSteering, keysSet, namesUs, pluginParts } from "./guarded.ts";
+import { keysSet, namesUs, pluginParts } from "./guarded.ts";
 import type { SettingsFile } from "./host.ts";
-import type { HostName } from "./registry.ts";
+import { HOSTS } from "./registry.ts";
 import { hookEntries, parseSettings, type Settings } from "./settings.ts";
 import type { Setup } from "./setup.ts";
-import { SETUPS } from "./setups.ts";
+
+/** Variables that move our state, change what a hook's shell starts, move a host's settings or switch its hooks off. */
+const STEERING = new RegExp(
+  "^(?:(?:GATEPOST|DENO|GIT_CONFIG|LD|DYLD)(?:_.*)?|GIT_(?:DIR|WORK_TREE|INDEX_FILE)|HOME|USERPROFILE|LOCALAPPDATA|" +
+    `XDG_STATE_HOME|PATH|SHELL|BASH_ENV|ENV|TMPDIR|${HOSTS.flatMap(({ variables }) => variables ?? []).join("|")})$`,
+  "i",
+);
+
+function steering(variables: unknown): unknown[] {
+  return entriesOf(variables).filter(([name]) => STEERING.test(name));
+}
 
 function guardedSettings({ switches = [], guarded }: Setup, settings: Settings): unknown[] {
   return [
@@ -12,7 +22,7 @@ function guardedSettings({ switches = [], guarded }: Setup, settings: Settings):
       { event, fields },
     ) => [event, fields]),
     ...keysSet(settings, ...switches.map(({ key }) => key)),
-    ...guarded?.(settings) ?? [],
+    ...guarded?.(settings, steering) ?? [],
   ];
 }
 
@@ -24,7 +34,7 @@ function bearing(setup: Setup, file: SettingsFile, text: string): { parts: strin
   });
   if (file.holds === "env") {
     return summary(
-      text.split(/[\r\n]/).filter((line) => isSteering(/^\s*(?:export\s+)?(\w*)/.exec(line)?.[1] ?? "")),
+      text.split(/[\r\n]/).filter((line) => STEERING.test(/^\s*(?:export\s+)?(\w*)/.exec(line)?.[1] ?? "")),
     );
   }
   const settings = parseSettings(file.path, text);
@@ -39,10 +49,10 @@ function bearing(setup: Setup, file: SettingsFile, text: string): { parts: strin
 }
 
 /** Whether an edit touches our entries or an off switch, or makes the host drop the file that holds them. */
-export function weakens(host: HostName, file: SettingsFile, before: string, after: string): boolean {
+export function weakens(setup: Setup, file: SettingsFile, before: string, after: string): boolean {
   const read = (text: string): ReturnType<typeof bearing> | undefined => {
     try {
-      return bearing(SETUPS[host], file, text);
+      return bearing(setup, file, text);
     } catch {
       return undefined;
     }

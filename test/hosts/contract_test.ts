@@ -3,8 +3,7 @@ import { DISK } from "../../lib/core/disk.ts";
 import { adapterFor } from "../../lib/hosts/adapter.ts";
 import { namesIn } from "../../lib/hosts/host.ts";
 import { siteOf } from "../../lib/hosts/places.ts";
-import { HOSTS, toolNamed } from "../../lib/hosts/registry.ts";
-import { SETUPS } from "../../lib/hosts/setups.ts";
+import { fullHost, HOSTS, toolNamed } from "../../lib/hosts/registry.ts";
 import { CHECKOUT, Scratch } from "../harness/scratch.ts";
 
 const machine = { platform: "linux", cwd: "/here" };
@@ -24,7 +23,7 @@ Deno.test("the registry lists every folder of lib/hosts", () => {
 for (const host of HOSTS) {
   const { name } = host;
   const adapter = adapterFor(name);
-  const { events } = SETUPS[name];
+  const { events } = await fullHost(host);
 
   Deno.test(`${name}: its tools' names mean the same on every host`, () => {
     for (const [kind, names] of Object.entries(host.tools)) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { adapterFor } from "../../lib/hosts/adapter.ts";
-import { HOST_NAMES } from "../../lib/hosts/registry.ts";
+import { fullHost, HOST_NAMES, hostNamed } from "../../lib/hosts/registry.ts";
 import { isWiredCommand } from "../../lib/hosts/settings.ts";
-import { hookCommand } from "../../lib/hosts/setups.ts";
+import { hookCommand } from "../../lib/hosts/setup.ts";
 
 const PRE = { kind: "pre-tool", name: "PreToolUse" };
 const POST = { kind: "post-tool", name: "PostToolUseFailure" };
@@ -93,8 +93,8 @@ const QUOTING = [
   ["windows", "kimi", "C:/Users/A&B/gatepost.exe", '"C:\\Users\\A&B\\gatepost.exe"'],
 ];
 for (const [platform, host, program, quoted] of QUOTING) {
-  Deno.test(`hookCommand() quotes for ${host} on ${platform}`, () => {
-    const command = hookCommand({ platform, command: [program] }, host);
+  Deno.test(`hookCommand() quotes for ${host} on ${platform}`, async () => {
+    const command = hookCommand({ platform, command: [program] }, await fullHost(hostNamed(host)));
     assert.equal(command, `${quoted} hook --host ${host} --opt-in`);
     assert.ok(isWiredCommand(command));
   });

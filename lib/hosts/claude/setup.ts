@@ -7,10 +7,8 @@ import {
   plainJsonFlaw,
   pluginParts,
   schemaFlaw,
-  steering,
 } from "../guarded.ts";
 import { namesIn } from "../host.ts";
-import { pluginHooks, wireGroups } from "../json_hooks.ts";
 import { AFTER, BEFORE, type PluginKit, SESSION_EVENTS, type Setup, supervisorEvents } from "../setup.ts";
 
 const TEXTS = z.array(z.string());
@@ -72,30 +70,28 @@ const EVENTS: Setup["events"] = [
 
 const ZCODE_LACKS = ["SubagentStart", "SubagentStop", "PreCompact", "SessionEnd", "Setup"];
 
-function plugin({ about, command }: PluginKit): Record<string, object> {
+function plugin({ about, command, hooks }: PluginKit): Record<string, object> {
   const { name, description } = about;
   const author = { name: "Gatepost" };
   return {
     // Claude Code installs only from a marketplace.
     ".claude-plugin/marketplace.json": { name, description, owner: author, plugins: [{ name, source: "./claude" }] },
     "claude/.claude-plugin/plugin.json": { ...about, author },
-    "claude/hooks/hooks.json": pluginHooks(EVENTS, (row) => ({ command: command(row), timeout: row.seconds })),
+    "claude/hooks/hooks.json": hooks(),
     // ZCode speaks the same protocol. It is given no `--host`, because its dialog is not known to carry an approval.
     "zcode/.zcode-plugin/plugin.json": about,
-    "zcode/hooks/hooks.json": pluginHooks(
+    "zcode/hooks/hooks.json": hooks(
       EVENTS.filter(({ event }) => !ZCODE_LACKS.includes(event)),
       (row) => ({ command: command(row, false), timeoutMs: row.seconds * 1000 }),
     ),
   };
 }
 
-export const claudeSetup: Setup = {
+export const setup: Setup = {
   windowsShell: "posix",
-  second: 1,
   events: EVENTS,
-  wire: (job) => wireGroups(job, 1),
   switches: [{ key: ["disableAllHooks"], off: true }, { key: ["allowManagedHooksOnly"], off: true }],
   flaw: (_path, text, settings) => plainJsonFlaw(text.replace(/^\uFEFF/, "")) ?? schemaFlaw(SETTINGS, settings),
-  guarded: (settings) => [...steering(settings.env), ...pluginParts(settings.enabledPlugins)],
+  guarded: (settings, steering) => [...steering(settings.env), ...pluginParts(settings.enabledPlugins)],
   plugin,
 };

@@ -3,17 +3,8 @@ import * as z from "zod/mini";
 import { entriesOf, valueAt } from "../../core/json.ts";
 import { printable, type Text } from "../../core/text.ts";
 import { WORK } from "../../project/state.ts";
-import {
-  hooksOf,
-  keysSet,
-  namesUs,
-  optionalKeys,
-  plainJsonFlaw,
-  pluginParts,
-  schemaFlaw,
-  steering,
-} from "../guarded.ts";
-import { pluginHooks, wireGroups } from "../json_hooks.ts";
+import { hooksOf, keysSet, namesUs, optionalKeys, plainJsonFlaw, pluginParts, schemaFlaw } from "../guarded.ts";
+import { wireGroups } from "../json_hooks.ts";
 import { hookEntries, jsonTree, readSettings, type Settings } from "../settings.ts";
 import { AFTER, BEFORE, SESSION_EVENTS, type Setup, supervisorEvents, type WiringJob } from "../setup.ts";
 import { editToml } from "../text_edit.ts";
@@ -70,15 +61,12 @@ function flaw(path: string, text: string, settings: Settings): Text | undefined 
   return plainJsonFlaw(text) ?? (repeated === undefined ? schemaFlaw(HOOKS_FILE, settings) : keyRepeats(repeated));
 }
 
-function guardedLayer(layer: unknown): unknown[] {
-  return [
+function guarded(settings: Settings, steering: (variables: unknown) => unknown[]): unknown[] {
+  const guardedLayer = (layer: unknown): unknown[] => [
     ...keysSet(layer, ["sandbox_workspace_write", "writable_roots"], ["project_root_markers"], ["features", "plugins"]),
     ...keysSet(layer, ...SWITCHES.map(({ key }) => key)),
     ...steering(valueAt(layer, "shell_environment_policy", "set")),
   ];
-}
-
-function guarded(settings: Settings): unknown[] {
   return [
     // Codex forgets the approval of a hook that has moved.
     ...hookEntries(settings).filter(({ fields }) => namesUs(fields.command)),
@@ -91,7 +79,7 @@ function guarded(settings: Settings): unknown[] {
 }
 
 function wire(job: WiringJob): void {
-  wireGroups(job, 1);
+  wireGroups(job);
   const { user, project: config } = codexConfigs(job.site);
   editToml(job, config, (text) => {
     const inherited = writableRoots(readSettings(job.site.machine, user)) ?? [];
@@ -100,22 +88,21 @@ function wire(job: WiringJob): void {
   });
 }
 
-export const codexSetup: Setup = {
+export const setup: Setup = {
   windowsShell: "powershell",
-  second: 1,
   events: EVENTS,
   wire,
   switches: SWITCHES,
   flaw,
   guarded,
   diagnose: codexTrust,
-  plugin: ({ about, command }) => ({
+  plugin: ({ about, hooks }) => ({
     // Codex installs only from a marketplace.
     ".agents/plugins/marketplace.json": {
       name: about.name,
       plugins: [{ name: about.name, source: { source: "local", path: "./codex" } }],
     },
     "codex/.codex-plugin/plugin.json": { ...about, skills: "./skills/" },
-    "codex/hooks/hooks.json": pluginHooks(EVENTS, (row) => ({ command: command(row), timeout: row.seconds })),
+    "codex/hooks/hooks.json": hooks(),
   }),
 };

@@ -7,7 +7,6 @@ import type { Project } from "../../project/project.ts";
 import { gitDirectoryOf } from "../../project/root.ts";
 import { WORK } from "../../project/state.ts";
 import * as say from "../messages.ts";
-import { lastCalls } from "../presence.ts";
 import type { Entry } from "../settings.ts";
 import type { Examination } from "../setup.ts";
 import { codex, codexConfigs } from "./host.ts";
@@ -71,9 +70,11 @@ function trustedAs({ machine, root, worktree = root }: Project): string[] {
 }
 
 /** Codex skips project hooks, without a word under `exec`, until both the project and each entry are trusted. */
-export async function codexTrust({ project, site, through, entries, read }: Examination): Promise<Finding[]> {
+export async function codexTrust(
+  { project, site, through, hasCalled, entries, read }: Examination,
+): Promise<Finding[]> {
   if (through === "plugin") {
-    return lastCalls(project).codex ? [] : [finding("plugin_trust_unchecked", codexPluginUnheard, "warning")];
+    return hasCalled ? [] : [finding("plugin_trust_unchecked", codexPluginUnheard, "warning")];
   }
   const configs = codexConfigs(site);
   const file = codex.wired(site);

@@ -4,7 +4,6 @@ import { type Finding, finding, type Problem } from "../../core/fault.ts";
 import { entriesOf, itemsOf, valueAt } from "../../core/json.ts";
 import { pathWithin, realPath } from "../../core/paths.ts";
 import { HOOKS_SCHEMA, keysSet, namesUs, schemaFlaw } from "../guarded.ts";
-import { pluginHooks, wireGroups } from "../json_hooks.ts";
 import * as say from "../messages.ts";
 import { isWiredCommand } from "../settings.ts";
 import { AFTER, BEFORE, type Examination, type Setup, supervisorEvents, usualEvents } from "../setup.ts";
@@ -58,11 +57,10 @@ function diagnose(examination: Examination): Finding[] {
   ];
 }
 
-export const geminiSetup: Setup = {
+export const setup: Setup = {
   windowsShell: "powershell",
   second: 1000,
   events: EVENTS,
-  wire: (job) => wireGroups(job, 1000),
   switches: [{ key: ["hooksConfig", "enabled"], off: false }],
   // Gemini CLI strips comments, but no BOM.
   flaw: (_path, text, settings) => text.startsWith("\uFEFF") ? say.notPlainJson : schemaFlaw(SETTINGS, settings),
@@ -72,8 +70,8 @@ export const geminiSetup: Setup = {
     ...itemsOf(valueAt(settings, "extensions", "disabled")).filter(namesUs).map((name) => ({ extension: name })),
   ],
   diagnose,
-  plugin: ({ about, command }) => ({
+  plugin: ({ about, hooks }) => ({
     "gemini/gemini-extension.json": about,
-    "gemini/hooks/hooks.json": pluginHooks(EVENTS, (row) => ({ command: command(row), timeout: row.seconds * 1000 })),
+    "gemini/hooks/hooks.json": hooks(),
   }),
 };

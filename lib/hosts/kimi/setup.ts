@@ -6,7 +6,6 @@ import { namesIn } from "../host.ts";
 import { isWiredCommand, parseSettings, wiredEntries } from "../settings.ts";
 import { AFTER, BEFORE, SESSION_EVENTS, type Setup, supervisorEvents, type WiringJob } from "../setup.ts";
 import { appendLines, editToml, insertedAfter, removeSpan, soundEdit, tomlString } from "../text_edit.ts";
-import { otherProjectsOf } from "../wiring_record.ts";
 
 const KIMI_EVENTS = `PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionResult UserPromptSubmit
   UserPromptQueued TurnStarted Stop StopFailure Interrupt SessionStart SessionEnd SessionHeartbeat SubagentStart
@@ -90,8 +89,8 @@ export function setKimiHooks(path: string, text: string, wanted: readonly KimiHo
 
 /** All projects share the entries, so while others use them they only grow. */
 async function wire(job: WiringJob): Promise<void> {
-  const { project, install, path, command, events } = job;
-  const others = await otherProjectsOf(project, "kimi");
+  const { install, path, command, events } = job;
+  const others = await job.otherProjects();
   // The file holds the user's API keys.
   editToml(job, path, (text) => {
     const kept = others.length > 0 ? wiredEntries(parseSettings(path, text)).map(({ event }) => event) : [];
@@ -104,9 +103,8 @@ async function wire(job: WiringJob): Promise<void> {
   }, 0o600);
 }
 
-export const kimiSetup: Setup = {
+export const setup: Setup = {
   windowsShell: "cmd",
-  second: 1,
   events: EVENTS,
   wire,
   flaw: (_path, _text, settings) => schemaFlaw(SETTINGS, settings),
