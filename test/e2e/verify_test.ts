@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { markerText } from "../../lib/plans/openlogos/state.ts";
 import { scaffoldFiles } from "../../lib/plans/openlogos/templates.ts";
 import { shell } from "../harness/evidence.ts";
 import { Scratch } from "../harness/scratch.ts";
@@ -10,6 +11,13 @@ const config = (workflow, tests = "grep -q good src/app && echo 1 passed") => ({
 const GOOD = { "src/app": "good, and better\n" };
 const BROKEN = { "src/app": "bad\n" };
 const PROPOSALS = { ...scaffoldFiles("shop", "en"), ...config("proposals") };
+
+const REQUIRE_PLAN = {
+  ...PROPOSALS,
+  "gatepost.yaml": PROPOSALS["gatepost.yaml"].replace("{", '{"require_plan":true,'),
+};
+const PROPOSED = { ...GOOD, "logos/changes/x/proposal.md": "x" };
+const marked = (text) => ({ ...PROPOSED, "logos/changes/x/PLAN_APPROVED": markerText(text) });
 
 const withTask = (stages) => (repo) => plannedTask(repo, "demo", stages);
 const withWaiver = (repo) => approveDirectly(repo, "waiver", "--reason", "typo");
@@ -49,6 +57,9 @@ const CASES = [
     true,
     "pass",
   ]],
+  ["fails an unapproved proposal under require_plan", REQUIRE_PLAN, PROPOSED, undefined, [1, false, "pass"]],
+  ["fails one that changed after its approval", REQUIRE_PLAN, marked("y"), undefined, [1, false, "pass"]],
+  ["passes an approved one", REQUIRE_PLAN, marked("x"), undefined, [0, true, "pass"]],
   ["fails code with no proposal", PROPOSALS, GOOD, undefined, [1, false, "pass"]],
   ["passes an active proposal", PROPOSALS, { ...GOOD, "logos/changes/x/proposal.md": "x" }, undefined, [
     0,

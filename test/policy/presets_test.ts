@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { evaluate } from "../../lib/policy/evaluate.ts";
+import { policyOf } from "../../lib/policy/presets.ts";
+import { DEFAULT_CONFIG, WORKFLOWS } from "../../lib/project/config.ts";
+
+/** What each gate asks of each workflow, when nothing is in place. A dash is a free gate. */
+const TABLE = `
+  gate        stages           proposals      checks
+  test_write  active           -              -
+  code_write  approved         active         -
+  git_commit  reviewed+checks  -              checks
+  merge       reviewed+checks  active+checks  checks
+  release     released+checks  active         checks
+  git         person           -              -
+  history     person           -              -
+  push        person           -              -
+  tag         person           -              -
+  tag_push    person           -              checks
+  tool        person           -              -
+  outside     person           -              -`;
+
+const LACKING = { plan: (level) => level, checks: () => "checks", person: () => "person" };
+
+async function asked(workflow, gate, facts = LACKING, config = DEFAULT_CONFIG) {
+  return (await Array.fromAsync(evaluate(policyOf({ workflow, config }), gate, facts))).join("+") || "-";
+}
+
+const [[, ...workflows], ...rows] = TABLE.trim().split("\n").map((line) => line.trim().split(/ +/));
+
+Deno.test("the table holds every workflow and every gate", () => {
+  assert.deepEqual(workflows.toSorted(), WORKFLOWS.toSorted());
+  const gates = WORKFLOWS.flatMap((workflow) => Object.keys(policyOf({ workflow, config: DEFAULT_CONFIG }).requires));
+  assert.deepEqual(new Set(gates), new Set(rows.map(([gate]) => gate)));
+});
+
+for (const [gate, ...wanted] of rows) {
+  Deno.test(`evaluate() asks each workflow's conditions at ${gate}`, async () =>
+    assert.deepEqual(await Promise.all(workflows.map((workflow) => asked(workflow, gate))), wanted));
+}
+
+Deno.test("evaluate() asks nobody about a tag once the release is open", async () => {
+  const open = { ...LACKING, plan: () => undefined, checks: () => undefined };
+  assert.deepEqual([await asked("stages", "tag", open), await asked("stages", "history", open)], ["-", "person"]);
+});
+
+Deno.test("policyOf() wants an approved proposal under require_plan, and leaves the stages alone", async () => {
+  const config = { ...DEFAULT_CONFIG, requirePlan: true };
+  assert.equal(await asked("proposals", "merge", LACKING, config), "approved+checks");
+  assert.equal(await asked("stages", "test_write", LACKING, config), "active");
+});
