@@ -3,7 +3,7 @@ import type { Text } from "../core/text.ts";
 import { oneOf, required } from "../core/usage.ts";
 import { stageAdvice } from "../plans/flowguard/advice.ts";
 import { stagesNamed, stageWords } from "../plans/flowguard/documents/stage.ts";
-import { importStages } from "../plans/flowguard/import.ts";
+import { importStages } from "../plans/flowguard/ledger.ts";
 import { fixThenRun, issueList, readOnly, taskOption } from "../plans/flowguard/messages.ts";
 import { issueData, stageArguments, startStages, submitStages } from "../plans/flowguard/moves.ts";
 import { FLOWGUARD } from "../plans/flowguard/source.ts";

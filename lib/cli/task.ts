@@ -6,7 +6,7 @@ import { stageAdvice } from "../plans/flowguard/advice.ts";
 import { bindTask, closeTask, specTerms } from "../plans/flowguard/binding.ts";
 import { nextStage, openStages } from "../plans/flowguard/board.ts";
 import { TASK_TYPES, type Terms } from "../plans/flowguard/documents/terms.ts";
-import { importStages } from "../plans/flowguard/import.ts";
+import { importStages } from "../plans/flowguard/ledger.ts";
 import { startOrResume } from "../plans/flowguard/messages.ts";
 import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { chooseTask, isOpen, listTasks } from "../plans/flowguard/tasks.ts";

@@ -3,7 +3,7 @@ import { stageAdvice, stagesInPlay } from "../plans/flowguard/advice.ts";
 import { openStages } from "../plans/flowguard/board.ts";
 import { STAGE_IDS, type StageId, stageWords } from "../plans/flowguard/documents/stage.ts";
 import type { Task } from "../plans/flowguard/documents/terms.ts";
-import { importStages } from "../plans/flowguard/import.ts";
+import { importStages } from "../plans/flowguard/ledger.ts";
 import { fixThenRun, issueList, taskOption } from "../plans/flowguard/messages.ts";
 import { issueData, stageArguments, submissionIssues } from "../plans/flowguard/moves.ts";
 import { FLOWGUARD } from "../plans/flowguard/source.ts";

@@ -28,3 +28,20 @@ export interface Finding extends Problem {
 export function finding(code: string, problem: Problem, severity: Finding["severity"] = "error"): Finding {
   return { severity, code, ...problem };
 }
+
+/** A `catch` handler that answers an expected failure, and lets a bug go on. */
+export function onFault<T = undefined>(answer?: (fault: Fault) => T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof Fault) return answer?.(error) as T;
+    throw error;
+  };
+}
+
+/** Nothing when `work` fails in an expected way. */
+export function unlessFault<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    return onFault()(error);
+  }
+}

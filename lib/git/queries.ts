@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
 import type { WriteEffect } from "../core/effect.ts";
-import { Fault } from "../core/fault.ts";
+import { Fault, unlessFault } from "../core/fault.ts";
 import { git, gitBytesSync, gitList } from "./run.ts";
 
 /** What Git leaves in its directory while an operation waits for the user, most specific first. */
@@ -15,12 +15,9 @@ const OPERATIONS = [
 
 /** What `name` expands to; nothing when it is no alias or Git cannot say. */
 export function gitAlias(cwd: string, name: string): string | undefined {
-  try {
-    return new TextDecoder().decode(gitBytesSync(cwd, ["config", "--get", `alias.${name}`])).trim() || undefined;
-  } catch (error) {
-    if (error instanceof Fault) return undefined;
-    throw error;
-  }
+  return unlessFault(() =>
+    new TextDecoder().decode(gitBytesSync(cwd, ["config", "--get", `alias.${name}`])).trim() || undefined
+  );
 }
 
 /** The id that a revision names, if it names one. */

@@ -1,7 +1,7 @@
-import { Fault } from "../core/fault.ts";
+import { onFault } from "../core/fault.ts";
+import { emit } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import { faultRefusal, type Refusal, refusalText } from "../core/refusal.ts";
-import { emit } from "../core/files.ts";
 import { plainCommit } from "../git/commit.ts";
 import type { GitHook } from "../git/hooks/script.ts";
 import { operationInProgress } from "../git/queries.ts";
@@ -14,20 +14,15 @@ import { findProject, type Project } from "../project/project.ts";
 import { withSupervisor } from "../supervisor/switch.ts";
 
 async function refusalOf(project: Project, hook: GitHook): Promise<Refusal | undefined> {
-  try {
-    if (project.broken) throw project.broken;
-    if (hook === "pre-commit") return await preCommitRefusal(project);
-    return await prePushRefusal(project, await new Response(Deno.stdin.readable).text());
-  } catch (error) {
-    if (error instanceof Fault) return faultRefusal(error);
-    throw error;
-  }
+  if (project.broken) throw project.broken;
+  if (hook === "pre-commit") return await preCommitRefusal(project);
+  return await prePushRefusal(project, await new Response(Deno.stdin.readable).text());
 }
 
 /** Answers Git's own hook and gives the exit code. Hooks outlive a checkout, so one without gatepost.yaml passes. */
 export async function runGitHook(machine: Machine, hook: GitHook): Promise<number> {
   const project = await withSupervisor(await findProject(machine, machine.cwd));
-  const refusal = project?.configured && await refusalOf(project, hook);
+  const refusal = project?.configured && await refusalOf(project, hook).catch(onFault(faultRefusal));
   if (!project || !refusal) return 0;
   appendLog(project, { type: "refusal", code: refusal.code, detail: hook, host: "git" });
   emit(Deno.stderr, `${refusalText(refusal, project.language)}\n`);

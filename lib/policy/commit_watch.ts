@@ -5,23 +5,19 @@ import type { Project } from "../project/project.ts";
 import { withLock } from "../project/state.ts";
 import { readStore, type Store, updateStore } from "../project/store.ts";
 
-export interface CommitWatch {
+const WATCH = z.object({
   /** The last move of HEAD that was looked at, with "" for none; absent before the first look. */
-  readonly seen?: { readonly move: string; readonly commit: string };
+  seen: z.optional(z.object({ move: z.string(), commit: z.string() })),
   /** Until when a commit that the gate let through is awaited, in milliseconds since the epoch. */
-  readonly awaitedUntil: number;
-  readonly unreported: readonly string[];
-}
+  awaitedUntil: z.number(),
+  unreported: z.array(z.string()),
+});
+type CommitWatch = z.output<typeof WATCH>;
 
 const COMMIT_WATCH: Store<CommitWatch> = {
   file: "commits.json",
   empty: { awaitedUntil: 0, unreported: [] },
-  schema: () =>
-    z.object({
-      seen: z.optional(z.object({ move: z.string(), commit: z.string() })),
-      awaitedUntil: z.number(),
-      unreported: z.array(z.string()),
-    }),
+  schema: () => WATCH,
 };
 
 /** A permission prompt, a slow Git hook or an editor may stand between the gate and its commit. */

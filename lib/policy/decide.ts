@@ -1,6 +1,6 @@
 import { type Call, type Effect, exceeds } from "../core/effect.ts";
 import type { ToolUse } from "../core/event.ts";
-import { Fault } from "../core/fault.ts";
+import { Fault, onFault } from "../core/fault.ts";
 import type { Machine } from "../core/machine.ts";
 import { pathWithin } from "../core/paths.ts";
 import { faultRefusal, type Refusal } from "../core/refusal.ts";
@@ -104,10 +104,7 @@ export async function decide(
   for (const [project, all] of await byOwner(machine, home, search, call.effects)) {
     if (all.length === 0) continue;
     const places = hostPlaces(machine, project.root);
-    const protection = await protectionRefusal(project, places, all).catch((error) => {
-      if (error instanceof Fault) return faultRefusal(error);
-      throw error;
-    });
+    const protection = await protectionRefusal(project, places, all).catch(onFault(faultRefusal));
     if (protection) return { project, effects: all, refusal: protection };
     const effects = all.filter((effect) => !isScratch(project, places, effect));
     const refusal = await workflowRefusal(project, session, { ...call, effects });

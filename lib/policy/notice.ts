@@ -1,6 +1,6 @@
 import { changedBetween, keepManifest, keptManifest, manifestOf } from "../checks/manifest.ts";
 import { sha256 } from "../core/digest.ts";
-import { Fault } from "../core/fault.ts";
+import { onFault } from "../core/fault.ts";
 import { removeFile, replaceFile } from "../core/files.ts";
 import { type Reply, SILENCE, tell } from "../core/reply.ts";
 import type { Text } from "../core/text.ts";
@@ -20,12 +20,7 @@ const STAMP = "reflog-stamp";
 
 /** Noticing decides nothing, so Git or state that cannot be read must not stand in the way of a call. */
 async function ifPossible<T>(notice: () => Promise<T>): Promise<T | undefined> {
-  try {
-    return await notice();
-  } catch (error) {
-    if (error instanceof Fault) return undefined;
-    throw error;
-  }
+  return await notice().catch(onFault());
 }
 
 async function presentManifest(project: Project): Promise<string> {

@@ -9,12 +9,8 @@ const KEPT_CALLS = 20;
 /** A host may wait this long for the person's permission between its hook and the command. */
 const CALL_MS = 60 * 60 * 1000;
 
-/** A Gatepost command that a hook saw an agent about to run. */
-interface Calls {
-  readonly calls: readonly { readonly digest: string; readonly session: string; readonly at: number }[];
-}
-
-const CALLS: Store<Calls> = {
+/** The Gatepost commands that a hook saw an agent about to run. */
+const CALLS: Store<{ calls: { digest: string; session: string; at: number }[] }> = {
   file: `${WORK}/own-calls.json`,
   empty: { calls: [] },
   schema: () => z.object({ calls: z.array(z.object({ digest: z.string(), session: z.string(), at: z.number() })) }),

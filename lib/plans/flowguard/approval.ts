@@ -25,8 +25,7 @@ import {
 import { StageReader } from "./documents/statuses.ts";
 import type { Task } from "./documents/terms.ts";
 import { ownerOf } from "./evidence.ts";
-import { importStages } from "./import.ts";
-import { Ledger, setSeals } from "./ledger.ts";
+import { importStages, Ledger, setSeals } from "./ledger.ts";
 import * as say from "./messages.ts";
 import { documentOrBlank, moveTo, type StageIssue, stageIssues } from "./moves.ts";
 import { scopeItems } from "./scope.ts";

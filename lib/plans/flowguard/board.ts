@@ -1,13 +1,12 @@
 import type { Span } from "../../core/disk.ts";
-import { Fault } from "../../core/fault.ts";
+import { Fault, onFault } from "../../core/fault.ts";
 import type { Project } from "../../project/project.ts";
 import { EVIDENCE_END, EVIDENCE_START } from "./documents/evidence_block.ts";
 import { intactSeal } from "./documents/fingerprint.ts";
 import { soundDocument } from "./documents/metadata.ts";
 import { isSatisfied, STAGE_IDS, stageAt, type StageId, type StageState } from "./documents/stage.ts";
 import { type Read, StageReader } from "./documents/statuses.ts";
-import { importStages, incomingSeals } from "./import.ts";
-import { Ledger } from "./ledger.ts";
+import { importStages, incomingSeals, Ledger } from "./ledger.ts";
 
 /** Reads the worktree's stage documents. One that cannot be read is an invalid one. */
 export function worktreeDocuments({ root, machine }: Project, skipped?: Span): Read {
@@ -57,12 +56,8 @@ export async function unvouchedStages(
 /** The first stage that a task still needs. A broken document is one that needs work. */
 export async function nextStage(stages: StageReader, taskId: string): Promise<StageId | undefined> {
   for (const stage of STAGE_IDS) {
-    try {
-      if (!isSatisfied((await stages.state(taskId, stage)).status)) return stage;
-    } catch (error) {
-      if (error instanceof Fault) return stage;
-      throw error;
-    }
+    const state = await stages.state(taskId, stage).catch(onFault());
+    if (!state || !isSatisfied(state.status)) return stage;
   }
   return undefined;
 }

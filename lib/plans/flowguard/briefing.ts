@@ -1,4 +1,4 @@
-import { Fault } from "../../core/fault.ts";
+import { onFault } from "../../core/fault.ts";
 import { next } from "../../core/messages.ts";
 import { joinText, type Text } from "../../core/text.ts";
 import { uncommitted } from "../../git/commit.ts";
@@ -17,17 +17,14 @@ import {
   stageWords,
 } from "./documents/stage.ts";
 import { taskOf, unboundAdvice } from "./gate.ts";
-import { importStages } from "./import.ts";
+import { importStages } from "./ledger.ts";
 import * as say from "./messages.ts";
 import { currentTask, isOpen, listTasks } from "./tasks.ts";
 
 /** A document that cannot be read closes the gates, which then say why. */
 export async function standing(project: Project, session: string | undefined): Promise<Standing> {
   const task = await taskOf(project, session);
-  const stages = !task ? [] : await loadBoard(project, task.id, STAGE_IDS.length).catch((error) => {
-    if (error instanceof Fault) return [];
-    throw error;
-  });
+  const stages = !task ? [] : await loadBoard(project, task.id, STAGE_IDS.length).catch(onFault(() => []));
   const rows = stages.map(({ id, status, lapse }) =>
     [isSatisfied(status), id, lapse ? `${status}: ${say.LAPSES[lapse][project.language]}` : status] as const
   );
@@ -93,14 +90,9 @@ export async function reminder(project: Project, session: string): Promise<Text>
 }
 
 async function lapsesOf(project: Project, taskId: string): Promise<Text[]> {
-  try {
-    const lapsed = (await loadBoard(project, taskId, STAGE_IDS.length)).filter(({ lapse }) => lapse);
-    const command = `gatepost approve ${stageWords(lapsed)} --task ${taskId}`;
-    return lapsed.length > 0 ? [say.lapsed(lapsed.map(({ id }) => id), command)] : [];
-  } catch (error) {
-    if (error instanceof Fault) return [error.text, ...error.fix ? [error.fix] : []];
-    throw error;
-  }
+  const lapsed = (await loadBoard(project, taskId, STAGE_IDS.length)).filter(({ lapse }) => lapse);
+  const command = `gatepost approve ${stageWords(lapsed)} --task ${taskId}`;
+  return lapsed.length > 0 ? [say.lapsed(lapsed.map(({ id }) => id), command)] : [];
 }
 
 /** Says which approvals no longer hold after these root-relative files were written. */
@@ -108,7 +100,9 @@ export async function lapses(project: Project, session: string, paths: readonly 
   const own = (await currentTask(project, session))?.id;
   const tasks = new Set(paths.flatMap((path) => stageAt(path) ?? []).flatMap(({ taskId }) => taskId ?? own ?? []));
   const lines: Text[] = [];
-  for (const taskId of tasks) lines.push(...await lapsesOf(project, taskId));
+  for (const taskId of tasks) {
+    lines.push(...await lapsesOf(project, taskId).catch(onFault(({ text, fix }) => [text, fix ?? []].flat())));
+  }
   return lines;
 }
 

@@ -1,7 +1,92 @@
 import { basename, dirname } from "pathe";
+import { sha256 } from "../../core/digest.ts";
+import { unrepeatable } from "../../core/disk.ts";
+import { Fault, unlessFault } from "../../core/fault.ts";
+import { blobTexts, type CommittedFile, committedFiles } from "../../git/history.ts";
+import { resolveRevision } from "../../git/queries.ts";
 import type { Project } from "../../project/project.ts";
-import { WORK } from "../../project/state.ts";
+import { withLock, WORK } from "../../project/state.ts";
 import { readStore, type Store, type Texts, textStore, updateStore } from "../../project/store.ts";
+import { intactSeal } from "./documents/fingerprint.ts";
+import { soundDocument } from "./documents/metadata.ts";
+import { FEATURES_FOLDER, PROJECT_FOLDER, stageAt } from "./documents/stage.ts";
+
+type Sealed = [path: string, seal: string | undefined];
+
+async function sealed(path: string, text: string | undefined): Promise<Sealed> {
+  const document = soundDocument(path, text);
+  return [path, document && await intactSeal(document)];
+}
+
+async function stageFiles({ root, worktree }: Project, revision: string): Promise<CommittedFile[]> {
+  const commit = worktree && await resolveRevision(root, revision);
+  const files = commit ? await committedFiles(root, commit, [FEATURES_FOLDER, PROJECT_FOLDER]) : [];
+  return files.filter(({ path }) => stageAt(path));
+}
+
+async function committedSeals({ root }: Project, files: readonly CommittedFile[]): Promise<Sealed[]> {
+  const texts = files.length > 0 ? await blobTexts(root, files) : [];
+  return Promise.all(files.map(({ path }, index) => sealed(path, texts[index])));
+}
+
+/** The seals of the commit that a merge, rebase or cherry-pick under way is bringing in. */
+export async function incomingSeals(project: Project): Promise<Map<string, string | undefined>> {
+  const files = await Promise.all(
+    ["MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"].map((name) => stageFiles(project, name)),
+  );
+  return new Map(await committedSeals(project, files.flat()));
+}
+
+async function importHead(project: Project): Promise<void> {
+  const files = await stageFiles(project, "HEAD");
+  if (files.length === 0) return;
+  const digest = await sha256(JSON.stringify(files));
+  if ((await readStore(project, IMPORTED)).digest === digest) return;
+  const seals = await committedSeals(project, files);
+  await withLock(project, async () => {
+    const ledger = new Ledger(project);
+    const returned: Sealed[] = [];
+    for (const [path, seal] of seals) {
+      // A stage that was reopened on one branch is still approved on a branch that has kept the approval.
+      const arrives = seal && seal !== await ledger.seal("committed", path);
+      if (arrives && seal === await ledger.seal("reopened", path)) returned.push([path, undefined]);
+    }
+    await setSeals(project, "committed", seals);
+    await setSeals(project, "reopened", returned);
+    await updateStore(project, IMPORTED, () => ({ digest }));
+  });
+}
+
+/**
+ * Vouches for the approvals in HEAD, however they got there: the commit gate keeps out those that nobody gave.
+ * A failure to import only leaves gates closed. In a sandbox, where the ledger is read-only, the hook has done it.
+ */
+async function importCommitted(project: Project): Promise<void> {
+  // Also where Git is not asked, since the folder may yet become a repository.
+  unrepeatable();
+  try {
+    await importHead(project);
+  } catch (error) {
+    if (!(error instanceof Fault && (error.code === "write_failed" || error.code === "git_failed"))) throw error;
+  }
+}
+
+/** Vouches for the approvals in the worktree, on the word of the person who runs `init`. */
+async function importWorktree(project: Project): Promise<void> {
+  const { root, machine: { disk } } = project;
+  const folders = [PROJECT_FOLDER, ...disk.list(`${root}/${FEATURES_FOLDER}`).map((id) => `${FEATURES_FOLDER}/${id}`)];
+  const paths = folders.flatMap((folder) => disk.list(`${root}/${folder}`).map((name) => `${folder}/${name}`));
+  const seals = await Promise.all(
+    paths.filter(stageAt).map((path) => sealed(path, unlessFault(() => disk.exactText(`${root}/${path}`)))),
+  );
+  await setSeals(project, "approved", seals.filter(([, seal]) => seal));
+}
+
+/** Lets the ledger vouch for the approvals that arrived with the documents. */
+export async function importStages(project: Project, from: "worktree" | "committed"): Promise<void> {
+  await importCommitted(project);
+  if (from === "worktree") await importWorktree(project);
+}
 
 /**
  * - `approved`: the seal of a person's latest approval here, or the one that `init` found.

@@ -6,8 +6,7 @@ import { sealOf } from "./documents/fingerprint.ts";
 import { soundDocument, type StageDocument } from "./documents/metadata.ts";
 import { FEATURES_FOLDER, isTaskId, type StageId, stagePath } from "./documents/stage.ts";
 import { type Task, termsOf } from "./documents/terms.ts";
-import { importStages } from "./import.ts";
-import { Ledger } from "./ledger.ts";
+import { importStages, Ledger } from "./ledger.ts";
 import * as say from "./messages.ts";
 import { attachedTasks, readTaskRecord, recordedTaskIds } from "./task_store.ts";
 

@@ -1,7 +1,7 @@
 import { parseTree } from "jsonc-parser";
-import { Fault } from "../../core/fault.ts";
-import { yamlScalars } from "../../core/yaml.ts";
+import { unlessFault } from "../../core/fault.ts";
 import { lineEnding } from "../../core/markdown.ts";
+import { yamlScalars } from "../../core/yaml.ts";
 import { parseProjectFile } from "./modules.ts";
 
 const [BEGIN, END] = ["<!-- gatepost:begin -->", "<!-- gatepost:end -->"];
@@ -40,12 +40,7 @@ export function withLaunchedModule(text: string, index: number): string | undefi
     at === index ? { ...module, launched: true } : module
   );
   return candidates(text, index).find((edited) => {
-    try {
-      return JSON.stringify(parseProjectFile(edited).modules) === JSON.stringify(wanted);
-    } catch (error) {
-      if (error instanceof Fault) return false;
-      throw error;
-    }
+    return unlessFault(() => JSON.stringify(parseProjectFile(edited).modules) === JSON.stringify(wanted)) ?? false;
   });
 }
 

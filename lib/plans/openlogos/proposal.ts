@@ -1,8 +1,8 @@
-import { Fault } from "../../core/fault.ts";
+import { unlessFault } from "../../core/fault.ts";
 import { valueAt } from "../../core/json.ts";
+import { type Section, splitSections } from "../../core/markdown.ts";
 import type { Text } from "../../core/text.ts";
 import { parseYaml } from "../../core/yaml.ts";
-import { type Section, splitSections } from "../../core/markdown.ts";
 
 export const HEADINGS = {
   reason: { en: "Reason", zh: "变更原因" },
@@ -50,12 +50,9 @@ function answer(section: Section | undefined, label: Text): boolean | undefined 
 }
 
 function declaresUi(section: Section | undefined): boolean {
-  try {
-    return valueAt(parseYaml("proposal.md", section?.fences[0]?.join("\n") ?? ""), "ui_impact") === true;
-  } catch (error) {
-    if (error instanceof Fault) return false;
-    throw error;
-  }
+  return unlessFault(() =>
+    valueAt(parseYaml("proposal.md", section?.fences[0]?.join("\n") ?? ""), "ui_impact") === true
+  ) ?? false;
 }
 
 /** Headings and labels of either language count. */

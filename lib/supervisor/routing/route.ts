@@ -1,4 +1,4 @@
-import type { ProjectRoute, SupervisorConfig } from "../config.ts";
+import type { SupervisorConfig } from "../config.ts";
 import { keywordsIn, proseOf } from "../modes/keywords.ts";
 import { type Leaf, TREE, TRIGGERS } from "./tree.ts";
 
@@ -27,7 +27,11 @@ function weight(matched: readonly string[]): number {
   return Math.max(0, ...matched.map((keyword) => new TextEncoder().encode(keyword).length));
 }
 
-function best(text: string, rows: readonly (Leaf | ProjectRoute)[], layer: Step["layer"]): Routing | undefined {
+function best(
+  text: string,
+  rows: readonly (Leaf | NonNullable<SupervisorConfig["routes"]>[number])[],
+  layer: Step["layer"],
+): Routing | undefined {
   const [found] = rows.map((row) => ({ row, matched: matches(text, row.keywords) }))
     .filter(({ matched }) => matched.length > 0).sort((a, b) => weight(b.matched) - weight(a.matched));
   if (!found) return undefined;
@@ -65,7 +69,11 @@ function throughTree(prose: string, { default_mode }: SupervisorConfig): Routing
 }
 
 /** Who should take a request: a mode or skill that it names, a project's own route, the tree, or else no one. */
-export function routeOf(request: string, config: SupervisorConfig, advisers: readonly ProjectRoute[]): Routing {
+export function routeOf(
+  request: string,
+  config: SupervisorConfig,
+  advisers: readonly NonNullable<SupervisorConfig["routes"]>[number][],
+): Routing {
   const text = request.normalize("NFKC").replace(/\bui\/ux\b/gi, "ui").replaceAll("’", "'");
   const asked = keywordsIn(text, true);
   const mode = asked === "cancel" ? asked : asked[0];

@@ -1,4 +1,4 @@
-import { Fault } from "../../../core/fault.ts";
+import { Fault, unlessFault } from "../../../core/fault.ts";
 import { cellsOf, type Line, lineEnding, tableRow, tableRule } from "../../../core/markdown.ts";
 import type { Language, Text } from "../../../core/text.ts";
 import { EVIDENCE_START, proseOf, withoutEvidence } from "./evidence_block.ts";
@@ -125,12 +125,7 @@ export function parseDocument(path: string, text: string): StageDocument {
 
 /** As `parseDocument`, for callers to whom a missing or broken document simply says nothing. */
 export function soundDocument(path: string, text: string | undefined): StageDocument | undefined {
-  try {
-    return text === undefined ? undefined : parseDocument(path, text);
-  } catch (error) {
-    if (error instanceof Fault) return undefined;
-    throw error;
-  }
+  return unlessFault(() => text === undefined ? undefined : parseDocument(path, text));
 }
 
 function fieldRow(language: Language, field: Field, value: string | undefined): string {
