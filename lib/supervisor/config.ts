@@ -17,8 +17,6 @@ export const DEFAULT_LIMITS = {
 };
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;
 
-export type Price = z.output<typeof PRICE>;
-
 export const INTENTS = ["build", "analyse", "plan", "find", "specialist"] as const;
 export const ROUTES = ["direct", "skill", "agent", "mcp"] as const;
 

@@ -52,7 +52,10 @@ for (const workflow of ["stages", "proposals", "checks"]) {
       assert.deepEqual(gist(await report("status"), kinds), gist(before, kinds));
       assert.deepEqual(await report("log"), read(`${stored}/log.json`));
       if (workflow === "checks") {
-        assert.deepEqual((await readStore(await repo.project(), MODE_STORE)).runs.map(({ task }) => task), ["finish"]);
+        assert.deepEqual(
+          (await readStore(await repo.project(), MODE_STORE)).runs.map(({ mode, task }) => [mode, task]),
+          [["ralph", "finish"], ["ultrawork", ""]],
+        );
       }
       assert.equal(await shell(repo, "find ../state -name '*.corrupt'"), "");
     },

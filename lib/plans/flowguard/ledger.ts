@@ -140,4 +140,4 @@ export async function setSeals(
 }
 
 /** The `digest` of HEAD's stage documents when they were last imported. */
-export const IMPORTED = textStore("ledger/imported.json");
+const IMPORTED = textStore("ledger/imported.json");
