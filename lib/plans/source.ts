@@ -1,3 +1,4 @@
+import type { Proof } from "../approvals/belief.ts";
 import type { PlanApprovals } from "../approvals/question.ts";
 import type { Owner } from "../checks/evidence.ts";
 import type { CommitEffect, Effect, WriteEffect } from "../core/effect.ts";
@@ -21,7 +22,9 @@ export interface Need {
 }
 
 /** Whether the code of a range comes with the plan that it needs. */
-export type Coverage = { readonly ok: true; readonly message: Text } | ({ readonly ok: false } & Problem);
+export type Coverage =
+  | { readonly ok: true; readonly message: Text; readonly proofs?: readonly Proof[] }
+  | ({ readonly ok: false } & Problem);
 
 export interface NextStep {
   readonly text: Text;

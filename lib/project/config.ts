@@ -1,5 +1,6 @@
 import type { Action } from "../core/effect.ts";
 import type { Language } from "../core/text.ts";
+import type { Approvers } from "./approvers_config.ts";
 import type { Check, CheckKind } from "./checks_config.ts";
 
 export const CONFIG_FILE = "gatepost.yaml";
@@ -17,6 +18,7 @@ export interface Config {
   readonly commands: Readonly<Record<"read" | "test" | "release" | "allow", readonly string[]>>;
   readonly tools: Readonly<Record<string, Action>>;
   readonly requirePlan: boolean;
+  readonly approvers: Approvers;
   /** As written, for the supervisor to validate. Nothing when it is off. */
   readonly supervisor: unknown;
 }
@@ -29,6 +31,7 @@ export const DEFAULT_CONFIG: Config = {
   commands: { read: [], test: [], release: [], allow: [] },
   tools: {},
   requirePlan: false,
+  approvers: [],
   supervisor: undefined,
 };
 

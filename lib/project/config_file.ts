@@ -3,6 +3,7 @@ import picomatch from "picomatch";
 import * as z from "zod/mini";
 import { ACTIONS } from "../core/effect.ts";
 import { parseYaml } from "../core/yaml.ts";
+import { APPROVERS, approversOf } from "./approvers_config.ts";
 import { type Config, CONFIG_FILE, DEFAULT_CONFIG, WORKFLOWS } from "./config.ts";
 import { configFault } from "./config_issue.ts";
 
@@ -40,6 +41,7 @@ const FILE = z.strictObject({
   commands: z.nullish(z.strictObject({ read: LIST, test: LIST, release: LIST, allow: LIST })),
   tools: z.nullish(z.record(z.string(), z.enum(ACTIONS))),
   require_plan: z.nullish(z.boolean()),
+  approvers: z.nullish(APPROVERS),
   supervisor: z.optional(z.unknown()),
 });
 
@@ -69,6 +71,7 @@ export function parseConfig(text: string): Config {
     commands: { ...DEFAULT_CONFIG.commands, ...given(file.commands) },
     tools: file.tools ?? {},
     requirePlan: file.require_plan ?? false,
+    approvers: approversOf(file.approvers),
     supervisor: parsed.data.supervisor === true ? {} : parsed.data.supervisor === false ? undefined : file.supervisor,
   };
 }
