@@ -4,6 +4,7 @@ import type { Text } from "../core/text.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, type Store, type Texts, textStore, updateStore } from "../project/store.ts";
 import * as say from "./messages.ts";
+import type { Filing } from "./signing.ts";
 
 /** The files at or below a root-relative path, each under its name. A symlink is its target's name. */
 export function filesText(project: Project, path: string, except: (path: string) => unknown = () => false): string {
@@ -40,8 +41,10 @@ export interface Item {
   readonly isDiff?: boolean;
   /** Everything that the answer is about. If this has changed by the time of the answer, nothing is recorded. */
   readonly bound: unknown;
-  /** `reference` says how and when the person answered. */
-  record(reference: string): void | Promise<void>;
+  /** What `verify` will ask for. The answer leaves a record of it in the repository. */
+  readonly claim?: Filing;
+  /** `reference` says how and when the person answered, as `ROUTE:TIME`. */
+  record?(reference: string): void | Promise<void>;
 }
 
 export interface Difference extends Pick<Item, "text" | "isDiff"> {

@@ -1,6 +1,8 @@
 import type { EvidenceKind, EvidenceState } from "../checks/evidence.ts";
 import { evidenceState } from "../checks/messages.ts";
+import type { Advice } from "../core/refusal.ts";
 import { listed, printable, type Text } from "../core/text.ts";
+import { commandLine } from "../core/words.ts";
 
 export const heading = (task: string | undefined): Text =>
   task
@@ -64,10 +66,10 @@ export const runItAgain: Text = {
   zh: "下一步：原样重新运行被拒绝的命令，仅限一次。",
 };
 
-export const commitWaiver = (path: string): Text => ({
-  en: `Next: make the change, run "gatepost check", and commit it together with the record: git add ${path}`,
-  zh: `下一步：完成修改，运行“gatepost check”，并连同记录一起提交：git add ${path}`,
-});
+export const commitWaiver: Text = {
+  en: 'Next: make the change, run "gatepost check", and commit it together with the waiver, which is staged.',
+  zh: "下一步：完成修改，运行“gatepost check”，并连同已暂存的豁免一起提交。",
+};
 
 export const changedMeanwhile: Text = {
   en: "The content changed after it was shown.",
@@ -126,3 +128,54 @@ export const unknownRefusal = (id: string): Text => ({
 });
 
 export const seeLog: Text = { en: "See the recent ones: gatepost log", zh: "查看最近的拒绝：gatepost log" };
+
+export const unvouched = (paths: readonly string[]): Advice => ({
+  message: {
+    en: `This commit holds an approval that no person gave here: ${listed(paths)}.`,
+    zh: `此提交包含未经用户在此处给出的批准：${listed(paths)}。`,
+  },
+  fix: {
+    en: `Leave it out of the commit: ${commandLine(["git", "restore", "--staged", "--", ...paths])}`,
+    zh: `请不要提交它：${commandLine(["git", "restore", "--staged", "--", ...paths])}`,
+  },
+});
+
+export const cannotRun = (program: string, cause: string): Text => ({
+  en: `Signatures need ${program}, which could not be started: ${cause}.`,
+  zh: `签名需要 ${program}，但无法启动它：${cause}。`,
+});
+
+export const installOpenSsh: Text = {
+  en: "Install OpenSSH 8.1 or later (on Debian and Ubuntu: apt install openssh-client).",
+  zh: "请安装 OpenSSH 8.1 或更高版本（Debian 和 Ubuntu：apt install openssh-client）。",
+};
+
+export const cannotSign = (cause: string): Text => ({
+  en: `The key needs its passphrase, a touch or ssh-agent (ssh-keygen: ${cause}).`,
+  zh: `该密钥需要口令、触摸或 ssh-agent（ssh-keygen：${cause}）。`,
+});
+
+export const signLater: Text = {
+  en: "Before the branch is merged, the person runs in their own terminal: gatepost sign",
+  zh: "请用户在分支合并之前，在自己的终端运行：gatepost sign",
+};
+
+export const notSigned: Text = {
+  en: "The approval counts on this machine, but it is not signed, so CI will not believe it yet.",
+  zh: "此批准在本机有效，但尚未签名，因此 CI 暂不认可。",
+};
+
+export const notAnApprover: Text = {
+  en: "No key in ~/.ssh, in ssh-agent or in Git's user.signingkey belongs to the approvers in gatepost.yaml.",
+  zh: "~/.ssh、ssh-agent 和 Git 的 user.signingkey 中没有 gatepost.yaml 所列批准人的密钥。",
+};
+
+export const anApproverSigns: Text = {
+  en: 'An approver runs "gatepost sign" on this branch. "gatepost doctor" shows how to become one.',
+  zh: "请批准人在此分支上运行“gatepost sign”。“gatepost doctor”会说明如何成为批准人。",
+};
+
+export const notStaged = (folder: string): Text => ({
+  en: `The record could not be staged, so run "git add ${folder}" before you commit.`,
+  zh: `记录未能暂存，请在提交之前运行“git add ${folder}”。`,
+});

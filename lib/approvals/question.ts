@@ -2,16 +2,18 @@ import type { Owner } from "../checks/evidence.ts";
 import { presentContent } from "../checks/record.ts";
 import { sha256 } from "../core/digest.ts";
 import { Fault } from "../core/fault.ts";
-import type { Text } from "../core/text.ts";
+import { joinText, type Text } from "../core/text.ts";
 import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
 import { withLock } from "../project/state.ts";
-import { releaseItem, reviewItem } from "./acceptance.ts";
+import { releaseItem, reviewItem, type Subject } from "./acceptance.ts";
 import { isRefusalId, refusalItem } from "./grants.ts";
 import type { Item } from "./item.ts";
 import * as say from "./messages.ts";
+import { type Claim, RECORDS_FOLDER } from "./records.ts";
 import type { Request } from "./request.ts";
-import { waiverItem, WAIVERS_PATH } from "./waiver.ts";
+import { fileRecords, type Route, signAndStage } from "./signing.ts";
+import { waiverItem } from "./waiver.ts";
 
 const MAX_REASON_LENGTH = 300;
 
@@ -23,9 +25,27 @@ export interface PlanApprovals {
   readonly folders: readonly string[];
   /** Whether a word names stages, which may be skipped or inherited. */
   namesStages?(word: string): boolean;
-  prepare(project: Project, request: Request, session: string | undefined): Promise<Pick<Question, "owner" | "items">>;
+  /** The word that a name may follow, as in `plan NAME`. */
+  readonly named?: string;
+  prepare(
+    project: Project,
+    request: Request,
+    session: string | undefined,
+    name: string | undefined,
+  ): Promise<Pick<Question, "owner" | "items">>;
+  /** The text that a record of its own approves, for a later signature. Nothing if that is no longer the text. */
+  approvedText?(project: Project, record: Claim): Promise<string | undefined>;
   /** What comes next once they are approved. */
   advice?(project: Project, owner: Owner): Promise<Text>;
+}
+
+/** A word of `approve` whose items the policy supplies. */
+export interface Topic {
+  /** Whether a name may follow it, as in `release TAG`. */
+  readonly named?: boolean;
+  /** Whether it is about the content that the plans' owner has worked on. */
+  readonly owned?: boolean;
+  items(name: string | undefined, subject: () => Promise<Subject>): Promise<readonly Item[]>;
 }
 
 /** What there is to approve in a project, besides refusals. */
@@ -33,6 +53,8 @@ export interface Agenda {
   readonly project: Project;
   readonly subjects: readonly string[];
   readonly plans: PlanApprovals | undefined;
+  /** More subjects, or another meaning for one of `subjects`. */
+  readonly topics?: Readonly<Record<string, Topic>>;
 }
 
 /** Everything that one answer decides. With no items, all of it is approved already. */
@@ -42,15 +64,53 @@ export interface Question {
   readonly digest: string;
 }
 
+/** A question that was answered. `notes` say what is left to do about its records. */
+export interface Answer extends Pick<Question, "owner" | "items"> {
+  readonly notes?: readonly Text[];
+}
+
+function topicsOf({ project, subjects, topics }: Agenda): Map<string, Topic> {
+  const usual: Record<string, Topic> = {
+    review: { owned: true, items: async (_, subject) => [await reviewItem(project, await subject())] },
+    release: { owned: true, items: async (_, subject) => [await releaseItem(project, await subject())] },
+  };
+  return new Map(Object.entries({
+    ...Object.fromEntries(Object.entries(usual).filter(([word]) => subjects.includes(word))),
+    ...topics,
+  }));
+}
+
+function choicesOf(agenda: Agenda): string[] {
+  return [...new Set([...agenda.plans?.choices ?? [], ...agenda.subjects, ...topicsOf(agenda).keys()])];
+}
+
+/** Tells the subjects of a request from the names that follow some of them. */
+function subjectsOf(agenda: Agenda, request: Request): { words: string[]; names: Map<string, string> } {
+  const { plans } = agenda;
+  const topics = topicsOf(agenda);
+  const words: string[] = [];
+  const names = new Map<string, string>();
+  for (const word of request.words) {
+    const last = words.at(-1) ?? "";
+    const isAwaited = !names.has(last) && (last === plans?.named || topics.get(last)?.named);
+    if (isAwaited && !isSubject(agenda, word)) names.set(last, word);
+    else words.push(word);
+  }
+  return { words, names };
+}
+
+function isSubject(agenda: Agenda, word: string): boolean {
+  return isRefusalId(word) || choicesOf(agenda).includes(word) || !!agenda.plans?.namesStages?.(word);
+}
+
 /** Throws a usage `Fault` for a request that could never be approved. */
-export function checkRequest(
-  { project: { workflow }, subjects, plans }: Agenda,
-  { words, skip, inherit, reason }: Request,
-): void {
-  const choices = [...plans?.choices ?? [], ...subjects];
-  const stray = words.find((word) => !isRefusalId(word) && !choices.includes(word) && !plans?.namesStages?.(word));
+export function checkRequest(agenda: Agenda, request: Request): void {
+  const { project: { workflow }, plans } = agenda;
+  const { skip, inherit, reason } = request;
+  const { words } = subjectsOf(agenda, request);
+  const stray = words.find((word) => !isSubject(agenda, word));
   if (stray !== undefined || words.length === 0) {
-    throw new Fault("usage", say.notApprovable(stray, workflow), say.chooseFrom(choices));
+    throw new Fault("usage", say.notApprovable(stray, workflow), say.chooseFrom(choicesOf(agenda)));
   }
   const hasStages = words.some((word) => plans?.namesStages?.(word));
   if ((skip ?? inherit) !== undefined && (!hasStages || skip !== undefined && inherit !== undefined)) {
@@ -68,21 +128,24 @@ export function checkRequest(
 export async function prepareQuestion(agenda: Agenda, request: Request, session?: string): Promise<Question> {
   checkRequest(agenda, request);
   const { project, plans } = agenda;
-  const { words, reason } = request;
-  const planned = words.some((word) => word !== "waiver" && !isRefusalId(word))
-    ? await plans?.prepare(project, request, session)
+  const { reason } = request;
+  const { words, names } = subjectsOf(agenda, request);
+  const topics = [...topicsOf(agenda)].filter(([word]) => words.includes(word));
+  const isPlanned = topics.some(([, { owned }]) => owned) ||
+    words.some((word) => plans?.choices.includes(word) || plans?.namesStages?.(word));
+  const planned = isPlanned
+    ? await plans?.prepare(project, { ...request, words }, session, names.get(plans.named ?? ""))
     : undefined;
   const { owner } = planned ?? {};
   const items = [...planned?.items ?? []];
-  if (words.includes("review") || words.includes("release")) {
-    const subject = {
+  let subject: Subject | undefined;
+  const subjectOnce = async (): Promise<Subject> =>
+    subject ??= {
       content: await presentContent(project, owner),
-      folders: plans?.folders ?? [],
+      folders: [RECORDS_FOLDER, ...plans?.folders ?? []],
       rewritten: items.flatMap(({ path }) => path ?? []),
     };
-    if (words.includes("review")) items.push(await reviewItem(project, subject));
-    if (words.includes("release")) items.push(await releaseItem(project, subject));
-  }
+  for (const [word, topic] of topics) items.push(...await topic.items(names.get(word), subjectOnce));
   if (reason !== undefined) items.push(await waiverItem(project, reason));
   for (const id of new Set(words.filter(isRefusalId))) items.push(await refusalItem(project, id));
   return {
@@ -92,34 +155,44 @@ export async function prepareQuestion(agenda: Agenda, request: Request, session?
   };
 }
 
+/**
+ * Records a person's yes to the question that `asked` gives, which runs under the project's lock. Signing comes after
+ * the lock, since a passphrase may take minutes.
+ */
+export async function recordYes(
+  project: Project,
+  route: Route,
+  asked: () => Promise<Pick<Question, "owner" | "items">>,
+): Promise<Answer> {
+  const { question, filed } = await withLock(project, async () => {
+    const question = await asked();
+    const at = new Date().toISOString();
+    for (const { name, summary, record } of question.items) {
+      await record?.(`${route}:${at}`);
+      appendLog(project, { type: "approval", code: name, detail: `${route}: ${summary.en}`, task: question.owner?.id });
+    }
+    return { question, filed: await fileRecords(project, question.items.flatMap(({ claim }) => claim ?? []), at) };
+  });
+  return { ...question, notes: await signAndStage(project, filed, route) };
+}
+
 /** Records a person's yes to the question with this digest, unless the request now means anything else. */
-export function recordAnswer(
-  agenda: Agenda,
-  request: Request,
-  digest: string,
-  route: "terminal" | "dialog",
-): Promise<Question> {
-  const { project } = agenda;
-  return withLock(project, async () => {
+export function recordAnswer(agenda: Agenda, request: Request, digest: string, route: Route): Promise<Answer> {
+  return recordYes(agenda.project, route, async () => {
     const question = await prepareQuestion(agenda, request).catch((error: unknown) => {
       if (error instanceof Fault && error.exit !== 3) return undefined;
       throw error;
     });
     if (question?.digest !== digest) throw new Fault("approval_outdated", say.changedMeanwhile, say.askAgain, 2);
-    const reference = `${route}:${new Date().toISOString()}`;
-    for (const { name, summary, record } of question.items) {
-      await record(reference);
-      appendLog(project, { type: "approval", code: name, detail: `${route}: ${summary.en}`, task: question.owner?.id });
-    }
     return question;
   });
 }
 
 /** What was approved, and what comes next. */
-export async function outcome({ project, plans }: Agenda, { owner, items }: Question): Promise<Text[]> {
+export async function outcome({ project, plans }: Agenda, { owner, items, notes = [] }: Answer): Promise<Text[]> {
   const names = items.map(({ name }) => name);
-  const done = names.length > 0 ? say.approved(names) : say.nothingToApprove;
-  if (names.includes("waiver")) return [done, say.commitWaiver(WAIVERS_PATH)];
+  const done = joinText([names.length > 0 ? say.approved(names) : say.nothingToApprove, ...notes]);
+  if (names.includes("waiver")) return [done, say.commitWaiver];
   if (names.some(isRefusalId)) return [done, say.runItAgain];
   if (!owner || !plans?.advice || names.includes("release")) return [done, say.seeStatus];
   try {

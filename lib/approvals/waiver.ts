@@ -37,26 +37,30 @@ export async function activeWaiver(project: Project): Promise<{ reason: string }
 export async function waiverItem(project: Project, reason: string): Promise<Item> {
   const head = await headCommit(project.root);
   const path = `${project.root}/${WAIVERS_PATH}`;
-  const record = async (): Promise<void> => {
+  const record = async (reference: string): Promise<void> => {
     // The committed record comes first: a waiver must never be in force without it.
     replaceFile(
       path,
       withWaiver(project.machine.disk.exactText(path), project.language, {
-        at: new Date().toISOString(),
+        at: reference.slice(reference.indexOf(":") + 1),
         head,
         reason,
       }),
     );
     await updateStore(project, WAIVER, () => ({ reason, head }));
   };
-  return { name: "waiver", summary: say.waiver(reason), bound: [head, reason], record };
+  const claim = { kind: "waiver", subject: reason, digest: head ?? "", files: [WAIVERS_PATH] } as const;
+  return { name: "waiver", summary: say.waiver(reason), bound: [head, reason], claim, record };
+}
+
+/** A row is known by its time, so realigning the table or rewording a reason adds none. */
+export function waiverTimes(text: string): string[] {
+  return Array.from(text.matchAll(/^\| *(\d{4}-[^ |]+) *\|/gm), ([, time = ""]) => time);
 }
 
 export async function bringsWaiver({ project: { root }, fork, head }: Range): Promise<boolean> {
   const [before = [], after = []] = await Promise.all([fork, head].map(async (commit) => {
-    const text = (await diskAt(root, commit, [WAIVERS_PATH])).readText(`${root}/${WAIVERS_PATH}`) ?? "";
-    // A row is known by its time, so realigning the table or rewording a reason adds none.
-    return Array.from(text.matchAll(/^\| *(\d{4}-[^ |]+) *\|/gm), ([, time]) => time);
+    return waiverTimes((await diskAt(root, commit, [WAIVERS_PATH])).readText(`${root}/${WAIVERS_PATH}`) ?? "");
   }));
   return after.some((time) => !before.includes(time));
 }

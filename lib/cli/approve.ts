@@ -102,11 +102,11 @@ export const command: Command = {
       throw new Fault("approval_needs_person", say.needsTerminal, say.personRuns(approveCommand(request)), 2);
     }
     const question = await prepareQuestion(agenda, request);
-    const asks = question.items.length > 0;
-    if (asks) {
-      if (!ask(invocation, question)) return report(invocation, "declined", [say.declined], question);
-      await recordAnswer(agenda, { ...request, task: question.owner?.id }, question.digest, "terminal");
+    if (question.items.length === 0) {
+      return report(invocation, "nothing_to_approve", await outcome(agenda, question), question);
     }
-    return report(invocation, asks ? "approved" : "nothing_to_approve", await outcome(agenda, question), question);
+    if (!ask(invocation, question)) return report(invocation, "declined", [say.declined], question);
+    const answer = await recordAnswer(agenda, { ...request, task: question.owner?.id }, question.digest, "terminal");
+    return report(invocation, "approved", await outcome(agenda, answer), question);
   },
 };

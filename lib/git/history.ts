@@ -1,7 +1,8 @@
 import { basename, dirname } from "pathe";
 import type { Disk } from "../core/disk.ts";
+import type { Config } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import { headCommit } from "./queries.ts";
+import { headCommit, resolveRevision } from "./queries.ts";
 import { git, gitBytes, gitList, linesOf } from "./run.ts";
 
 export interface CommittedFile {
@@ -43,7 +44,7 @@ export async function forkPoint(cwd: string, base: string): Promise<string | und
 }
 
 /** The files below `cwd` that differ between a commit and HEAD, relative to it. A rename is both of its names. */
-export function changedSince(cwd: string, commit: string): Promise<string[]> {
+export function changedSince(cwd: string, commit: string, head = "HEAD"): Promise<string[]> {
   return gitList(cwd, [
     "diff-tree",
     "-r",
@@ -52,7 +53,7 @@ export function changedSince(cwd: string, commit: string): Promise<string[]> {
     "--name-only",
     "--ignore-submodules=none",
     commit,
-    "HEAD",
+    head,
     "--",
   ]);
 }
@@ -125,4 +126,75 @@ export interface Range {
   readonly head: string;
   /** The root-relative files that differ between the fork and the head. */
   readonly changed: readonly string[];
+  /** The head's own rules, which decide nothing. */
+  readonly proposed: Config;
+  /** The name of the head's branch, where it is known. */
+  readonly branch: string | undefined;
+}
+
+const SOURCES = ["HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "ORIG_HEAD"];
+const RECENT_COMMITS = 20;
+
+/** The commits that a new one may take these paths from, likeliest first. A squash leaves no name for its source. */
+export async function* commitsThatMayHold(cwd: string, paths: readonly string[]): AsyncGenerator<string> {
+  yield* linesOf(await git(cwd, ["rev-list", "--no-walk=unsorted", "--ignore-missing", ...SOURCES, "--"]));
+  const search = ["--literal-pathspecs", "rev-list", `-${RECENT_COMMITS}`, "--branches", "--remotes"];
+  yield* linesOf(await git(cwd, [...search, "--", ...paths]));
+}
+
+/** The commit that HEAD's line of history began with. Nothing before the first one. */
+export async function firstCommit(cwd: string): Promise<string | undefined> {
+  const roots = ["rev-list", "--first-parent", "--max-parents=0", "--ignore-missing", "HEAD", "--"];
+  return await git(cwd, roots) || undefined;
+}
+
+/** Nothing while HEAD is detached. */
+export async function currentBranch(cwd: string): Promise<string | undefined> {
+  return await git(cwd, ["branch", "--show-current"]) || undefined;
+}
+
+const TRUNKS = ["remotes/origin/HEAD", "remotes/origin/main", "remotes/origin/master", "heads/main", "heads/master"];
+
+/** The branch that work is merged into, such as `origin/main`, as far as this clone can tell. */
+export async function defaultBranch(cwd: string): Promise<string | undefined> {
+  const refs = TRUNKS.map((name) => `refs/${name}`);
+  const rows = linesOf(await git(cwd, ["for-each-ref", "--format=%(refname) %(symref)", ...refs]));
+  const row = refs.map((ref) => rows.find((line) => line.startsWith(`${ref} `))).find(Boolean);
+  return row?.trim().split(" ").at(-1)?.replace(/^refs\/\w+\//, "");
+}
+
+/** Stages files or their removal, ignored or not. A path that neither exists nor is tracked is passed over. */
+export async function stageFiles(cwd: string, paths: readonly string[]): Promise<void> {
+  await git(cwd, ["update-index", "--add", "--remove", "--", ...paths]);
+}
+
+/** Every path below a folder of `cwd` that a commit's history has ever added, relative to `cwd`. */
+export async function pathsEverIn(cwd: string, commit: string, folder: string): Promise<Set<string>> {
+  const names = ["-z", "--format=", "--name-only", "--relative", "--no-renames", "--diff-filter=A", "--root"];
+  const walk = ["log", "--no-show-signature", "--no-follow", "--first-parent", "-m"];
+  return new Set(await gitList(cwd, [...walk, ...names, commit, "--", folder]));
+}
+
+/** False also for a commit that this clone lacks. */
+export async function isAncestor(cwd: string, ancestor: string, commit: string): Promise<boolean> {
+  if (!await resolveRevision(cwd, `${ancestor}^{commit}`)) return false;
+  return await git(cwd, ["merge-base", ancestor, commit], { optional: true }) === ancestor;
+}
+
+/** Where a branch of this name stands, here and on each remote. */
+export async function branchTips(cwd: string, name: string): Promise<string[]> {
+  const format = "--format=%(objectname) %(refname)";
+  const rows = linesOf(await git(cwd, ["for-each-ref", format, "refs/heads", "refs/remotes"]));
+  const tips = rows.map((row) => /^(\w+) refs\/(?:heads|remotes\/[^/]+)\/(.*)$/.exec(row) ?? []);
+  return [...new Set(tips.flatMap(([, tip, branch]) => tip && branch === name ? tip : []))];
+}
+
+/** Whether HEAD holds the work that `tip` did since it left `base`, as it does after a rebase or a squash. */
+export async function repeats(cwd: string, base: string, tip: string): Promise<boolean> {
+  const own = ["rev-list", "--cherry-pick", "--left-only", "--no-merges", `${tip}...HEAD`, `^${base}`, "--"];
+  if (await git(cwd, own) === "") return true;
+  const fork = await git(cwd, ["merge-base", base, tip], { optional: true });
+  if (!fork) return false;
+  const differing = new Set(await changedSince(cwd, tip));
+  return !(await changedSince(cwd, fork, tip)).some((path) => differing.has(path));
 }

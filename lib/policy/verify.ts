@@ -1,7 +1,7 @@
 import { bringsWaiver, WAIVERS_PATH } from "../approvals/waiver.ts";
 import type { Disk } from "../core/disk.ts";
 import { Fault } from "../core/fault.ts";
-import { changedSince, diskAt, forkPoint, type Range } from "../git/history.ts";
+import { changedSince, currentBranch, diskAt, forkPoint, type Range } from "../git/history.ts";
 import { resolveRevision } from "../git/queries.ts";
 import { type Coverage, coveredBy, type Level } from "../plans/source.ts";
 import { type Config, CONFIG_FILE, workflowOf } from "../project/config.ts";
@@ -19,7 +19,7 @@ export interface OpenRange extends Range {
 }
 
 export async function openRange(project: Project, revision: string): Promise<OpenRange> {
-  const { root } = project;
+  const { root, machine: { env } } = project;
   const [base, head] = await Promise.all([revision, "HEAD"].map((name) => resolveRevision(root, `${name}^{commit}`)));
   if (!base || !head) {
     throw new Fault("unknown_revision", say.unknownRevision(base ? "HEAD" : revision), say.fetchHistory);
@@ -39,6 +39,9 @@ export async function openRange(project: Project, revision: string): Promise<Ope
     fork,
     head,
     changed: await changedSince(root, fork),
+    proposed,
+    // A CI job checks out a commit, and names its branch in a variable.
+    branch: await currentBranch(root) ?? env("GITHUB_HEAD_REF") ?? env("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"),
     adopting,
   };
 }

@@ -175,7 +175,7 @@ async function stageItems(
   const release = outdated;
   const record = async (reference: string): Promise<void> => {
     await moveTo(project, release, "pending_acceptance");
-    await first.record(reference);
+    await first.record?.(reference);
   };
   return [{ ...first, record }, ...rest];
 }

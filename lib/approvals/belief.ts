@@ -1,0 +1,151 @@
+import { relative } from "pathe";
+import type { Problem } from "../core/fault.ts";
+import {
+  blobTexts,
+  branchTips,
+  type CommittedFile,
+  committedFiles,
+  forkPoint,
+  isAncestor,
+  pathsEverIn,
+  type Range,
+  repeats,
+} from "../git/history.ts";
+import * as doubt from "./doubts.ts";
+import { approverLine } from "./enrolment.ts";
+import { isSignedBy } from "./keys.ts";
+import {
+  type Approval,
+  type Claim,
+  isRecordPath,
+  type Kind,
+  parseRecord,
+  recordPath,
+  RECORDS_FOLDER,
+  signedText,
+} from "./records.ts";
+
+/** A record that `verify` believes. Under `approvers: anyone` nobody has signed it. */
+export interface Proof {
+  readonly record: Approval;
+  readonly approver: string | undefined;
+}
+
+export type Belief = ({ readonly ok: true } & Proof) | ({ readonly ok: false } & Problem);
+
+/** What `verify` looks for. With no subject or digest, any will do. */
+export interface Wanted extends Pick<Claim, "kind">, Partial<Pick<Claim, "subject" | "digest">> {
+  /** The command that gives it. */
+  readonly command: string;
+  /** Leaves out records that are over, such as those of an ended plan. */
+  counts?(record: Approval): boolean;
+}
+
+/** Whether the base takes records and document rows on trust. */
+export function isTrusting({ project }: Range): boolean {
+  return project.config.approvers === "anyone";
+}
+
+/** Asks each question of Git once for a range. */
+const ANSWERS = new WeakMap<Range, Map<string, Promise<unknown>>>();
+
+function once<T>(range: Range, question: string, ask: () => Promise<T>): Promise<T> {
+  const answers = ANSWERS.get(range) ?? new Map<string, Promise<unknown>>();
+  ANSWERS.set(range, answers);
+  if (!answers.has(question)) answers.set(question, ask());
+  return answers.get(question) as Promise<T>;
+}
+
+function recordFiles(range: Range, commit: string): Promise<CommittedFile[]> {
+  return once(range, `files ${commit}`, () => committedFiles(range.project.root, commit, [RECORDS_FOLDER]));
+}
+
+/** A plan or a stage may be merged before its code. Any other approval is for the one range that brings it. */
+function lasts(kind: Kind): boolean {
+  return kind === "plan" || kind === "stage";
+}
+
+async function isSpent(range: Range, record: Approval): Promise<boolean> {
+  const { project: { root }, base, fork } = range;
+  const path = recordPath(record);
+  if (lasts(record.kind) && (await recordFiles(range, fork)).some((file) => file.path === path)) return false;
+  if (lasts(record.kind) && (await recordFiles(range, base)).some((file) => file.path === path)) return false;
+  // The history and not the tree, or deleting a record would make it new again.
+  return (await once(range, "history", () => pathsEverIn(root, base, RECORDS_FOLDER))).has(path);
+}
+
+/**
+ * Whether a record belongs to other work: it names another branch, and this range neither continues that branch nor
+ * repeats it. Where that branch is gone it was most likely renamed, and the digest still ties the record to its content.
+ * A waiver has no content, and so gets no such benefit.
+ */
+async function isBorrowed(range: Range, record: Approval): Promise<boolean> {
+  const { project: { root }, fork, branch } = range;
+  const path = recordPath(record);
+  const named = record.branch;
+  if (named === undefined || named === branch) return false;
+  if ((await recordFiles(range, fork)).some((file) => file.path === path)) return false;
+  const tips = await once(range, `tips ${named}`, () => branchTips(root, named));
+  if (tips.length === 0) return record.kind === "waiver" && branch !== undefined;
+  for (const tip of tips) {
+    const shared = await once(range, `shared ${tip}`, () => forkPoint(root, tip));
+    if (shared && (await recordFiles(range, shared)).some((file) => file.path === path)) return false;
+    if (await once(range, `repeats ${tip}`, () => repeats(root, range.base, tip))) return false;
+  }
+  return true;
+}
+
+/** Whether `verify` believes one record, whatever it is about. `command` gives such an approval anew. */
+export async function judged(range: Range, record: Approval, command: string): Promise<Belief> {
+  const { project: { root, worktree = root, config: { approvers } }, base, proposed } = range;
+  const { key, signature, repository, folder = "" } = record;
+  const path = recordPath(record);
+  const no = (problem: Problem): Belief => ({ ok: false, ...problem });
+  if (await isSpent(range, record)) return no(doubt.spent(path, command));
+  if (approvers === "anyone") return { ok: true, record, approver: undefined };
+  if (key === undefined || signature === undefined) return no(doubt.unsigned(path));
+  const approver = approvers.find((one) => one.key === key);
+  if (!approver) {
+    const enrols = proposed.approvers !== "anyone" && proposed.approvers.some((one) => one.key === key);
+    return no(doubt.stranger(path, record.by, enrols, approvers.map(({ name }) => name)));
+  }
+  if (!await isSignedBy(approver.key, signedText(record), signature)) return no(doubt.badSignature(path, command));
+  const isHere = repository && await once(range, `root ${repository}`, () => isAncestor(root, repository, base));
+  if (!isHere || folder !== relative(worktree, root)) return no(doubt.otherRepository(path));
+  if (await isBorrowed(range, record)) return no(doubt.otherBranch(path, record.branch ?? ""));
+  return { ok: true, record, approver: approver.name };
+}
+
+/** What the records at the head say for `wanted`, the likeliest first. It yields at least once. */
+export async function* beliefs(range: Range, wanted: Wanted): AsyncGenerator<Belief, undefined> {
+  const { project, head, changed } = range;
+  const { kind, subject, digest, command, counts = () => true } = wanted;
+  const { approvers } = project.config;
+  if (approvers.length === 0) {
+    return void (yield { ok: false, ...doubt.noApprovers(await approverLine(project.machine, project.root), command) });
+  }
+  const brought = new Set(changed);
+  const files = (await recordFiles(range, head))
+    .filter(({ path }) => isRecordPath(path, kind, subject) && (lasts(kind) || brought.has(path)));
+  const texts = files.length > 0 ? await blobTexts(project.root, files) : [];
+  const parsed = files.map(({ path }, index) => parseRecord(path, texts[index]));
+  const about = parsed.flatMap((record) => record && record.subject === (subject ?? record.subject) ? record : [])
+    .filter(counts).sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+  const matching = about.filter((record) => record.digest === (digest ?? record.digest));
+  for (const record of matching) yield await judged(range, record, command);
+  const damaged = files.find((_, index) => !parsed[index]);
+  if (damaged) yield { ok: false, ...doubt.damaged(damaged.path, command) };
+  else if (matching.length === 0) {
+    yield { ok: false, ...(about.length > 0 ? doubt.changed : doubt.missing)(subject ?? kind, command) };
+  }
+}
+
+/** The record that proves `wanted`, or the best reason why none does. */
+export async function believed(range: Range, wanted: Wanted): Promise<Belief> {
+  let first: Belief | undefined;
+  for await (const belief of beliefs(range, wanted)) {
+    if (belief.ok) return belief;
+    first ??= belief;
+  }
+  return first ?? { ok: false, ...doubt.missing(wanted.subject ?? wanted.kind, wanted.command) };
+}

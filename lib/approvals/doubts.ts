@@ -1,0 +1,98 @@
+import type { Problem } from "../core/fault.ts";
+import { joinText, listed, printable, type Text } from "../core/text.ts";
+
+// Why `verify` does not believe an approval, and what mends that.
+
+const approveAgain = (command: string): Text => ({
+  en: `An approver runs "${command}" on this branch, and commits what it stages.`,
+  zh: `请批准人在此分支上运行“${command}”，并提交它暂存的内容。`,
+});
+
+const sign = (path: string): Text => ({
+  en: `An approver runs "gatepost sign ${path}" on this branch, and commits the result.`,
+  zh: `请批准人在此分支上运行“gatepost sign ${path}”，并提交结果。`,
+});
+
+export const noApprovers = (line: string, command: string): Problem => ({
+  message: {
+    en: "this needs an approval, and the base's gatepost.yaml names no approvers whose signature could prove one",
+    zh: "此改动需要批准，而基准的 gatepost.yaml 没有列出可用签名证明批准的 approvers",
+  },
+  fix: {
+    en: `Add this line to gatepost.yaml on the base branch itself: approvers: [${line}] ` +
+      `(or "approvers: anyone", which takes approvals on trust). Then an approver runs "${command}" on this branch.`,
+    zh: `请直接在基准分支的 gatepost.yaml 中加入：approvers: [${line}] ` +
+      `（或“approvers: anyone”，即不经证明地信任批准）。然后请批准人在此分支上运行“${command}”。`,
+  },
+});
+
+export const missing = (subject: string, command: string): Problem => ({
+  message: {
+    en: `${printable(subject)} has no approval record, and a row in a document proves nothing`,
+    zh: `${printable(subject)} 没有批准记录，文档中的一行不能作为证明`,
+  },
+  fix: approveAgain(command),
+});
+
+export const changed = (subject: string, command: string): Problem => ({
+  message: { en: `${printable(subject)} changed after it was approved`, zh: `${printable(subject)} 在批准之后被修改` },
+  fix: approveAgain(command),
+});
+
+export const damaged = (path: string, command: string): Problem => ({
+  message: {
+    en: `${printable(path)} is no record: it is cut short, renamed, over 1 MiB, or from a later Gatepost`,
+    zh: `${printable(path)} 不是有效记录：它被截断、被改名、超过 1 MiB，或来自更新版本的 Gatepost`,
+  },
+  fix: joinText([{ en: "Delete it.", zh: "请删除它。" }, approveAgain(command)], " "),
+});
+
+export const spent = (path: string, command: string): Problem => ({
+  message: { en: `${path} was used before, by work that the base already has`, zh: `${path} 已被基准中的既有改动用过` },
+  fix: approveAgain(command),
+});
+
+export const unsigned = (path: string): Problem => ({
+  message: { en: `${path} is not signed`, zh: `${path} 没有签名` },
+  fix: sign(path),
+});
+
+export const stranger = (path: string, by: string, enrolled: boolean, approvers: readonly string[]): Problem => ({
+  message: {
+    en: `${path} has the key of ${printable(by)}, which ${
+      enrolled ? "only this branch enrols" : "is no approver's"
+    }; the base's approvers are ${listed(approvers)}`,
+    zh: `${path} 使用了 ${printable(by)} 的密钥，该密钥${
+      enrolled ? "只在此分支中登记" : "不属于任何批准人"
+    }；基准的批准人是 ${listed(approvers)}`,
+  },
+  fix: sign(path),
+});
+
+export const badSignature = (path: string, command: string): Problem => ({
+  message: {
+    en:
+      `the signature in ${path} does not match: the record was edited, or it was not signed in the gatepost namespace`,
+    zh: `${path} 中的签名不匹配：记录被改动过，或并非在 gatepost 命名空间中签署`,
+  },
+  fix: approveAgain(command),
+});
+
+export const otherRepository = (path: string): Problem => ({
+  message: {
+    en: `${path} was given in another repository or project, or this clone lacks the first commit`,
+    zh: `${path} 是在其他仓库或项目中批准的，或者此克隆缺少第一个提交`,
+  },
+  fix: joinText([{
+    en: "In a shallow clone, run: git fetch --unshallow. Otherwise:",
+    zh: "若是浅克隆，请运行：git fetch --unshallow。否则：",
+  }, sign(path)], " "),
+});
+
+export const otherBranch = (path: string, branch: string): Problem => ({
+  message: {
+    en: `${path} was given for other work, on the branch ${printable(branch)}`,
+    zh: `${path} 是为分支 ${printable(branch)} 上的其他改动批准的`,
+  },
+  fix: sign(path),
+});

@@ -1,0 +1,126 @@
+import { resolve } from "pathe";
+import { causeOf, Fault } from "../core/fault.ts";
+import { writing } from "../core/files.ts";
+import type { Machine } from "../core/machine.ts";
+import { printable } from "../core/text.ts";
+import { git, linesOf } from "../git/run.ts";
+import { type Approver, publicKey } from "../project/approvers_config.ts";
+import type { Project } from "../project/project.ts";
+import * as say from "./messages.ts";
+
+/** Git signs in `git`, so a signed commit can never pass for an approval. */
+const NAMESPACE = "gatepost";
+/** A key that wants a touch or a confirmation would keep a hook from answering. */
+const UNATTENDED_MS = 2000;
+
+/** One of the person's SSH keys. */
+export interface OwnKey {
+  /** `KEY-TYPE KEY`. */
+  readonly key: string;
+  /** The private key's file. Nothing when only ssh-agent has it. */
+  readonly file?: string;
+}
+
+interface Run {
+  readonly ok: boolean;
+  readonly stdout: string;
+  /** The last thing that it complained of. */
+  readonly cause: string;
+}
+
+/** Only an attended run may use the terminal, or take its time. */
+async function openSsh(program: string, args: readonly string[], attended: boolean, input?: string): Promise<Run> {
+  let child: Deno.ChildProcess;
+  try {
+    child = new Deno.Command(program, {
+      args: [...args],
+      stdin: input !== undefined ? "piped" : attended ? "inherit" : "null",
+      stdout: "piped",
+      stderr: attended && input === undefined ? "inherit" : "piped",
+      ...!attended && { signal: AbortSignal.timeout(UNATTENDED_MS), env: { SSH_ASKPASS_REQUIRE: "never" } },
+    }).spawn();
+  } catch (error) {
+    throw new Fault("ssh_keygen_missing", say.cannotRun(program, causeOf(error)), say.installOpenSsh);
+  }
+  const bytes = input === undefined ? undefined : ReadableStream.from([new TextEncoder().encode(input)]);
+  // When it exits without reading its input, its exit code tells why better than the broken pipe does.
+  const [result] = await Promise.all([child.output(), bytes?.pipeTo(child.stdin).catch(() => {})]);
+  const text = (output: Uint8Array): string => new TextDecoder().decode(output).trim();
+  const complaint = attended && input === undefined ? "" : text(result.stderr).split("\n").at(-1);
+  const cause = printable(complaint || (result.signal ?? `exit ${result.code}`));
+  return { ok: result.success, stdout: text(result.stdout), cause };
+}
+
+async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = writing("TMPDIR", () => Deno.makeTempDirSync({ prefix: "gatepost-" }));
+  try {
+    return await work(folder);
+  } finally {
+    Deno.removeSync(folder, { recursive: true });
+  }
+}
+
+function put(path: string, text: string): string {
+  writing(path, () => Deno.writeTextFileSync(path, text, { mode: 0o600 }));
+  return path;
+}
+
+/** The keys that ssh-agent holds. */
+export async function agentKeys(): Promise<string[]> {
+  const listing = await openSsh("ssh-add", ["-L"], false).catch(() => undefined);
+  return linesOf(listing?.stdout ?? "").flatMap((line) => publicKey(line) ?? []);
+}
+
+/** Git's signing key if it is an SSH key, then `~/.ssh/id_*.pub`, then the other keys there. */
+export async function keyFiles(machine: Machine, cwd: string): Promise<OwnKey[]> {
+  const { disk, home } = machine;
+  const named = await git(cwd, ["config", "--type=path", "--get", "user.signingkey"], { optional: true });
+  const literal = publicKey(named.replace(/^key::/, ""));
+  const names = disk.list(`${home}/.ssh`).filter((name) => name.endsWith(".pub") && !name.endsWith("-cert.pub"));
+  const ranked = [/^id_.*_sk/, /^id_ed25519/, /^id_/, /^/].flatMap((rank) => names.filter((name) => rank.test(name)));
+  const paths = [...named && !literal ? [resolve(cwd, named)] : [], ...ranked.map((name) => `${home}/.ssh/${name}`)];
+  const found = [...new Set(paths)].flatMap((path): OwnKey[] => {
+    const file = path.replace(/\.pub$/, "");
+    const key = publicKey(disk.readText(`${file}.pub`) ?? "");
+    return key ? [{ key, ...disk.kind(file) !== "missing" && { file } }] : [];
+  });
+  return literal ? [found.find(({ key }) => key === literal) ?? { key: literal }, ...found] : found;
+}
+
+/** The first of these approvers whose key the person has, with that key. */
+export async function ownApprover(
+  { machine, root }: Pick<Project, "machine" | "root">,
+  approvers: readonly Approver[],
+): Promise<(Approver & OwnKey) | undefined> {
+  const [files, loaded] = await Promise.all([keyFiles(machine, root), agentKeys()]);
+  const own = [...files.filter(({ file }) => file), ...loaded.map((key) => ({ key })), ...files];
+  return approvers.flatMap((approver) =>
+    own.filter(({ key }) => key === approver.key).map((key) => ({ ...approver, ...key }))
+  )[0];
+}
+
+/** One signature for each text, for one passphrase. Unattended, a key that needs one is a `Fault` at once. */
+export function signTexts({ key, file }: OwnKey, texts: readonly string[], attended: boolean): Promise<string[]> {
+  return inTemporaryFolder(async (folder) => {
+    const paths = texts.map((text, index) => put(`${folder}/${index}`, text));
+    const options = ["-q", "-n", NAMESPACE, "-f", file ?? put(`${folder}/key.pub`, key), ...attended ? [] : ["-P", ""]];
+    const { ok, cause } = await openSsh("ssh-keygen", ["-Y", "sign", ...options, ...paths], attended);
+    if (!ok) throw new Fault("signing_failed", say.cannotSign(cause), say.signLater, 1);
+    return paths.map((path) => Deno.readTextFileSync(`${path}.sig`).replace(/-----.*?-----|\s/g, ""));
+  });
+}
+
+/** Whether `signature` is this key's, for this text and in our namespace. */
+export function isSignedBy(key: string, text: string, signature: string): Promise<boolean> {
+  return inTemporaryFolder(async (folder) => {
+    const signers = put(`${folder}/signers`, `approver ${key}\n`);
+    const armoured = `-----BEGIN SSH SIGNATURE-----\n${signature}\n-----END SSH SIGNATURE-----\n`;
+    const options = ["-n", NAMESPACE, "-I", "approver", "-f", signers, "-s", put(`${folder}/signature`, armoured)];
+    return (await openSsh("ssh-keygen", ["-Y", "verify", ...options], true, text)).ok;
+  });
+}
+
+/** Whether a key's file can be used with no passphrase. */
+export async function isUnlocked(file: string): Promise<boolean> {
+  return (await openSsh("ssh-keygen", ["-y", "-P", "", "-f", file], false)).ok;
+}

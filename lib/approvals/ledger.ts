@@ -1,0 +1,104 @@
+import { type Disk, unrepeatable } from "../core/disk.ts";
+import type { CommitEffect } from "../core/effect.ts";
+import { Fault } from "../core/fault.ts";
+import { type Refusal, refuse } from "../core/refusal.ts";
+import { type CommitContent, stagedText } from "../git/commit.ts";
+import { commitsThatMayHold, diskAt } from "../git/history.ts";
+import { headCommit } from "../git/queries.ts";
+import type { Project } from "../project/project.ts";
+import { readStore, type Store, type Texts, textStore, updateStore } from "../project/store.ts";
+import * as say from "./messages.ts";
+import { type Approval, isRecordPath, parseRecord, recordAt, recordPath, recordsIn } from "./records.ts";
+import { WAIVERS_PATH, waiverTimes } from "./waiver.ts";
+
+/** One file for each record, so that a gate reads as little with a thousand as with one. */
+function storeOf({ id }: Approval): Store<Texts> {
+  return textStore(`ledger/records/${id}.json`);
+}
+
+/** What the person said yes to. Signing it later changes none of this. */
+function sealOf({ id, kind, subject, digest, marks, at }: Approval): string {
+  return JSON.stringify([id, kind, subject, digest, marks, at]);
+}
+
+export async function vouchFor(project: Project, record: Approval): Promise<void> {
+  await updateStore(project, storeOf(record), () => ({ seal: sealOf(record) }));
+}
+
+async function inLedger(project: Project, record: Approval): Promise<boolean> {
+  return (await readStore(project, storeOf(record))).seal === sealOf(record);
+}
+
+function holds(disk: Disk, root: string, record: Approval): boolean {
+  const held = recordAt(disk, root, recordPath(record));
+  return held !== undefined && sealOf(held) === sealOf(record);
+}
+
+/**
+ * Whether a record may open a gate here: a person gave it in this worktree, or HEAD holds it, since the commit gate
+ * keeps out those that nobody gave. The ledger then takes it in, so that Git is asked only once.
+ */
+export async function vouched(project: Project, record: Approval): Promise<boolean> {
+  if (await inLedger(project, record)) return true;
+  const { root, worktree } = project;
+  // Also where Git is not asked, since the folder may yet become a repository.
+  unrepeatable();
+  const head = worktree && await headCommit(root);
+  if (!head || !holds(await diskAt(root, head, [recordPath(record)]), root, record)) return false;
+  try {
+    await vouchFor(project, record);
+  } catch (error) {
+    // A sandboxed command cannot write the ledger; the next hook will.
+    if (!(error instanceof Fault && error.code === "write_failed")) throw error;
+  }
+  return true;
+}
+
+/** Something in a file of a commit that only a person may have put there. */
+interface Entry {
+  readonly path: string;
+  isIn(disk: Disk): boolean;
+}
+
+async function unvouchedIn(project: Project, path: string, text: string): Promise<Entry[]> {
+  const { root, machine } = project;
+  if (path !== WAIVERS_PATH) {
+    const record = parseRecord(path, text);
+    if (record && await inLedger(project, record)) return [];
+    return [{ path, isIn: (disk) => record ? holds(disk, root, record) : disk.readText(`${root}/${path}`) === text }];
+  }
+  const rows = new Set(waiverTimes(text));
+  for (const record of recordsIn(machine.disk, root, "waiver")) {
+    if (await inLedger(project, record)) rows.delete(record.at);
+  }
+  if (rows.size === 0) return [];
+  const isIn = (disk: Disk, time: string): boolean => disk.readText(`${root}/${path}`)?.includes(time) ?? false;
+  return Array.from(rows, (time) => ({ path, isIn: (disk) => isIn(disk, time) }));
+}
+
+/**
+ * Why a commit may not take its records or waiver rows. Those that another commit holds are no new claim: they come
+ * with a merge, a rebase or a squash.
+ */
+export async function unvouchedRecords(
+  project: Project,
+  { takes }: CommitEffect,
+  content: CommitContent,
+): Promise<Refusal | undefined> {
+  const { root, machine } = project;
+  const files = content.readable ? content.files.filter((path) => isRecordPath(path) || path === WAIVERS_PATH) : [];
+  let entries: Entry[] = [];
+  const staged = await Promise.all(files.map((path) => stagedText(project, path)));
+  for (const [index, path] of files.entries()) {
+    const texts = new Set([staged[index], takes === "index" ? undefined : machine.disk.readText(`${root}/${path}`)]);
+    for (const text of texts) if (text !== undefined) entries.push(...await unvouchedIn(project, path, text));
+  }
+  const paths = (): string[] => [...new Set(entries.map(({ path }) => path))];
+  if (entries.length === 0) return undefined;
+  for await (const commit of commitsThatMayHold(root, paths())) {
+    const disk = await diskAt(root, commit, paths());
+    entries = entries.filter(({ isIn }) => !isIn(disk));
+    if (entries.length === 0) return undefined;
+  }
+  return refuse("governance_approval_unvouched", say.unvouched(paths()), "spec_write", paths());
+}

@@ -1,0 +1,140 @@
+import { relative } from "pathe";
+import { sha256 } from "../core/digest.ts";
+import { Fault } from "../core/fault.ts";
+import { removeFile, replaceFile } from "../core/files.ts";
+import type { Machine } from "../core/machine.ts";
+import { joinText, type Text } from "../core/text.ts";
+import { currentBranch, defaultBranch, diskAt, firstCommit, stageFiles } from "../git/history.ts";
+import { git } from "../git/run.ts";
+import type { Approver, Approvers } from "../project/approvers_config.ts";
+import { CONFIG_FILE } from "../project/config.ts";
+import { parseConfig } from "../project/config_file.ts";
+import type { Project } from "../project/project.ts";
+import { ownApprover, type OwnKey, signTexts } from "./keys.ts";
+import { vouchFor } from "./ledger.ts";
+import * as say from "./messages.ts";
+import {
+  type Approval,
+  type Claim,
+  type Origin,
+  recordPath,
+  RECORDS_FOLDER,
+  recordsIn,
+  recordText,
+  signedText,
+} from "./records.ts";
+
+/** How a person's answer reached us. Only on a terminal can a key ask for its passphrase. */
+export type Route = "terminal" | "dialog";
+
+/** A claim, and the root-relative files that are staged along with its record. */
+export interface Filing extends Claim {
+  readonly files?: readonly string[];
+}
+
+export async function originOf({ root, worktree }: Project): Promise<Origin> {
+  if (!worktree) return { repository: undefined, folder: undefined, branch: undefined };
+  const [repository, branch, trunk] = await Promise.all([firstCommit(root), currentBranch(root), defaultBranch(root)]);
+  return {
+    repository,
+    folder: relative(worktree, root) || undefined,
+    branch: trunk === undefined || trunk.replace(/^origin\//, "") === branch ? undefined : branch,
+  };
+}
+
+/** What Git calls the person, which is how a new approver is named. */
+export async function personsName(machine: Machine, cwd: string): Promise<string> {
+  const setting = (key: string): Promise<string> => git(cwd, ["config", "--get", key], { optional: true });
+  return await setting("user.email") || await setting("user.name") || machine.env("USER") || "unknown";
+}
+
+/** What one answer left in the worktree. */
+export interface Filed {
+  readonly records: readonly Approval[];
+  /** Root-relative: the records, those that they replace, and what they approve. */
+  readonly files: readonly string[];
+}
+
+/** Writes unsigned records, for which the ledger vouches. A plan or a stage has one record, so its earlier ones go. */
+export async function fileRecords(project: Project, filings: readonly Filing[], at: string): Promise<Filed> {
+  const { root, machine } = project;
+  const records: Approval[] = [];
+  const files: string[] = [];
+  if (filings.length === 0) return { records, files };
+  const [origin, by] = await Promise.all([originOf(project), personsName(machine, root)]);
+  for (const { files: approved = [], ...claim } of filings) {
+    const { kind, subject } = claim;
+    const earlier = kind === "plan" || kind === "stage" ? recordsIn(machine.disk, root, kind, subject) : [];
+    const id = (await sha256(crypto.randomUUID())).slice(0, 16);
+    const record = { ...claim, id, at, by, ...origin };
+    await vouchFor(project, record);
+    replaceFile(`${root}/${recordPath(record)}`, recordText(record));
+    for (const old of earlier) removeFile(`${root}/${recordPath(old)}`);
+    records.push(record);
+    files.push(...[record, ...earlier].map(recordPath), ...approved);
+  }
+  return { records, files };
+}
+
+/** The approvers that a commit names. None if its configuration cannot be read. */
+async function approversAt(root: string, commit: string): Promise<Approvers> {
+  try {
+    return parseConfig((await diskAt(root, commit, [CONFIG_FILE])).readText(`${root}/${CONFIG_FILE}`) ?? "").approvers;
+  } catch (error) {
+    if (error instanceof Fault) return [];
+    throw error;
+  }
+}
+
+/** Those who may sign. The default branch's come first, since `verify` will ask for one of them. */
+export async function signers({ root, worktree, config }: Project): Promise<Approver[]> {
+  const trunk = worktree && await defaultBranch(root);
+  return [trunk ? await approversAt(root, trunk) : [], config.approvers].flatMap((list) =>
+    list === "anyone" ? [] : list
+  );
+}
+
+/** Writes the records again, signed by this approver. */
+export async function signRecords(
+  { root }: Project,
+  approver: Approver & OwnKey,
+  records: readonly Approval[],
+  route: Route,
+): Promise<void> {
+  const named = records.map((record) => ({ ...record, by: approver.name, key: approver.key }));
+  const signatures = await signTexts(approver, named.map(signedText), route === "terminal");
+  for (const [index, record] of named.entries()) {
+    replaceFile(`${root}/${recordPath(record)}`, recordText({ ...record, signature: signatures[index] }));
+  }
+}
+
+async function trouble(work: () => Promise<Text[]>, consequence: Text): Promise<Text[]> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return [joinText([consequence, error.text, error.fix ?? []].flat(), " ")];
+  }
+}
+
+/** Stages root-relative files, and says so if that fails. */
+export function stage({ root, worktree }: Project, files: readonly string[]): Promise<Text[]> {
+  return trouble(async () => {
+    if (worktree) await stageFiles(root, files);
+    return [];
+  }, say.notStaged(RECORDS_FOLDER));
+}
+
+/** Signs and stages what was filed. The approval stands even if neither works, and the result says what is left. */
+export async function signAndStage(project: Project, { records, files }: Filed, route: Route): Promise<Text[]> {
+  if (records.length === 0) return [];
+  const unsigned = await trouble(async () => {
+    const approvers = await signers(project);
+    if (approvers.length === 0) return [];
+    const approver = await ownApprover(project, approvers);
+    if (!approver) throw new Fault("not_an_approver", say.notAnApprover, say.anApproverSigns);
+    await signRecords(project, approver, records, route);
+    return [];
+  }, say.notSigned);
+  return [...unsigned, ...await stage(project, files)];
+}
