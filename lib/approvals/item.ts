@@ -4,7 +4,7 @@ import type { Text } from "../core/text.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, type Store, type Texts, textStore, updateStore } from "../project/store.ts";
 import * as say from "./messages.ts";
-import type { Filing } from "./signing.ts";
+import type { Filing } from "./records.ts";
 
 /** The files at or below a root-relative path, each under its name. A symlink is its target's name. */
 export function filesText(project: Project, path: string, except: (path: string) => unknown = () => false): string {

@@ -120,3 +120,8 @@ export function recordsIn(disk: Disk, root: string, kind: Kind, subject?: string
     .filter((record) => subject === undefined || record.subject === subject)
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
+
+/** A claim, and the root-relative files that are staged along with its record. */
+export interface Filing extends Claim {
+  readonly files?: readonly string[];
+}

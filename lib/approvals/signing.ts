@@ -15,7 +15,7 @@ import { vouchFor } from "./ledger.ts";
 import * as say from "./messages.ts";
 import {
   type Approval,
-  type Claim,
+  type Filing,
   type Origin,
   recordPath,
   RECORDS_FOLDER,
@@ -26,11 +26,6 @@ import {
 
 /** How a person's answer reached us. Only on a terminal can a key ask for its passphrase. */
 export type Route = "terminal" | "dialog";
-
-/** A claim, and the root-relative files that are staged along with its record. */
-export interface Filing extends Claim {
-  readonly files?: readonly string[];
-}
 
 export async function originOf({ root, worktree }: Project): Promise<Origin> {
   if (!worktree) return { repository: undefined, folder: undefined, branch: undefined };
