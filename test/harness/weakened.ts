@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { pendingWeakening } from "../../lib/checks/weakened/weakening.ts";
+import { Scratch } from "./scratch.ts";
+
+/** Each edit is a new text, `null` to delete the file, `[from, to]` to replace a part, or `{ to }` to move it. */
+export function edit(repo, edits) {
+  for (const [file, change] of Object.entries(edits)) {
+    if (typeof change === "string") repo.write({ [file]: change });
+    else if (Array.isArray(change)) {
+      const text = repo.read(file).replace(...change);
+      assert.notEqual(text, repo.read(file), `${file} holds ${change[0]}`);
+      repo.write({ [file]: text });
+    } else {
+      if (change) repo.write({ [change.to]: repo.read(file) });
+      Deno.removeSync(repo.path(file));
+    }
+  }
+}
+
+export function guardedRepo(run, files) {
+  return Scratch.repo({ "gatepost.yaml": JSON.stringify({ checks: { tests: run } }), ...files });
+}
+
+export async function pending(repo, next = { from: "worktree" }) {
+  return await pendingWeakening(await repo.project(), next);
+}
+
+/** A test whose steps each edit the same committed files, and name the kinds of finding that must result. */
+export function weakeningTable(title, run, files, rows) {
+  Deno.test(title, async (t) => {
+    using repo = await guardedRepo(run, files);
+    for (const [behaviour, edits, kinds = ""] of rows) {
+      await t.step(`${kinds ? "stops" : "allows"} ${behaviour}`, async () => {
+        edit(repo, edits);
+        const found = await pending(repo);
+        assert.equal([...new Set(found?.findings.map(({ kind }) => kind))].join(), kinds, JSON.stringify(found));
+      });
+      await repo.git("clean", "-qfd");
+      await repo.git("checkout", "-q", ".");
+    }
+  });
+}
