@@ -1,8 +1,8 @@
 // Writes plugin/ from the table that `gatepost init` wires: deno run -A .ci/plugin.ts
 import { dirname } from "pathe";
 import { VERSION } from "../lib/core/version.ts";
-import { commandLine } from "../lib/core/words.ts";
-import { type FullHost, fullHost, type HostName, HOSTS } from "../lib/hosts/registry.ts";
+import { pluginCommand } from "../lib/hosts/commands.ts";
+import { type FullHost, fullHost, HOSTS } from "../lib/hosts/registry.ts";
 import type { PluginKit, WiredEvent } from "../lib/hosts/setup.ts";
 
 const ABOUT = {
@@ -10,24 +10,11 @@ const ABOUT = {
   version: VERSION,
   description: "Gates code writes, commits and releases in projects that have a gatepost.yaml.",
 };
-const MISSING =
-  "The Gatepost plugin cannot find gatepost on PATH. Ask the person to install it, or to remove the plugin.";
-
-/**
- * Most hosts run the tool, some without a word, when a hook's program is missing, so that case refuses the call. Other
- * events only warn: there, exit 2 would swallow the prompt or keep the agent from stopping.
- */
-function command(host: HostName | undefined, gates: boolean): string {
-  const hook = commandLine(["gatepost", "hook", ...host ? ["--host", host] : [], "--opt-in"]);
-  const complain = `${commandLine(["echo", MISSING])} >&2; exit ${gates ? 2 : 1}`;
-  return `command -v gatepost >/dev/null || { ${complain}; }; exec ${hook}`;
-}
 
 const FULL_HOSTS = await Promise.all(HOSTS.map(fullHost));
 
 function kitFor(host: FullHost): PluginKit {
-  const commandOf = (row: WiredEvent, named = true): string =>
-    command(named ? host.name : undefined, row === host.events[0]);
+  const commandOf: PluginKit["command"] = (row, named) => pluginCommand(host, row, named);
   const usual = (row: WiredEvent): object => ({ command: commandOf(row), timeout: row.seconds * (host.second ?? 1) });
   return {
     about: ABOUT,

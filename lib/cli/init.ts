@@ -135,7 +135,7 @@ async function wire(
 ): Promise<WiringPlan & { hosts: FullHost[] }> {
   const planned = await plannedProject(invocation);
   const hosts = named ?? await usualHosts(planned);
-  const wiring = await planWiring(planned, "install", hosts);
+  const wiring = await planWiring(planned, invocation.flag("shared") ? "share" : "install", hosts);
   const gitHooks = invocation.flag("git-hooks");
   const git = gitHooks ? await planGitHooks(planned, "install") : { changes: [], notes: [] };
   const change = (): void =>
@@ -184,6 +184,10 @@ export const command: Command = {
     "--host <names>": {
       en: `Any of ${HOST_NAMES} (default: those installed)`,
       zh: `${HOST_NAMES} 中的任意几个（默认：已安装的宿主）`,
+    },
+    "--shared": {
+      en: "Write wiring that can be committed, so that every clone is guarded",
+      zh: "写入可以提交的接入配置，让每个克隆都受门禁约束",
     },
     "--git-hooks": {
       en: "Also gate commits and pushes through Git's own hooks",

@@ -5,6 +5,8 @@ export interface ToolUse {
   readonly id: string | undefined;
   /** The shell that would run a command of this call. */
   readonly dialect: "bash" | "powershell";
+  /** Set when this call puts a plan to the person in the host's own dialog: the text that the dialog opens with. */
+  readonly plan?: string;
 }
 
 export interface ToolResult {
@@ -18,6 +20,8 @@ export interface ToolResult {
   readonly output: string;
   /** As the host sent it, for MCP receipts. */
   readonly raw: unknown;
+  /** The plan that was accepted in the host's dialog. Unless the person `edited` it, it should be the one shown. */
+  readonly plan?: { readonly text: string; readonly edited: boolean };
 }
 
 export interface Agent {

@@ -14,6 +14,7 @@ export interface Adapter {
   delivers(kind: EventKind): boolean;
   /** Whether the host's own dialog can carry an approval. */
   readonly asks: boolean;
+  readonly failures: Protocol["failures"];
 }
 
 /** For a caller that names no host: it may be any of them, or one of the tools that Gatepost replaces. */
@@ -40,5 +41,6 @@ export function adapterFor(host: HostName | undefined): Adapter {
     render: (event, reply, platform) => render(protocol, event, reply, platform),
     delivers: (kind) => protocol.contextOn.includes(kind),
     asks: protocol.ask !== undefined,
+    failures: protocol.failures,
   };
 }

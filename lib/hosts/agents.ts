@@ -1,8 +1,7 @@
 import type { ToolUse } from "../core/event.ts";
 import type { Machine } from "../core/machine.ts";
 import type { Project } from "../project/project.ts";
-import { namesIn, type Todo } from "./host.ts";
-import { siteOf } from "./places.ts";
+import { namesIn, siteOf, type Todo } from "./host.ts";
 import { hostNamed, HOSTS } from "./registry.ts";
 
 const TRAITS = HOSTS.map(({ agents = {} }) => agents);

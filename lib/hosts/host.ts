@@ -1,7 +1,7 @@
 import { valueAt } from "../core/json.ts";
 import type { Machine } from "../core/machine.ts";
 import { realPath } from "../core/paths.ts";
-import type { Protocol } from "./protocol.ts";
+import type { Payload, Protocol } from "./protocol.ts";
 
 /** A host in one project, on this machine. */
 export interface Site {
@@ -18,6 +18,8 @@ export type Holds = "settings" | "trust" | "plugins" | "env";
 export interface Tools {
   /** They change nothing in a project. What a subagent or a scheduled prompt goes on to do is hooked in turn. */
   readonly read: string;
+  /** Reads that must reach the hook all the same, since they put a plan to the person. */
+  readonly plan?: string;
   /** They run `command`, in the host's usual shell or in PowerShell. */
   readonly command: string;
   readonly powershell?: string;
@@ -88,6 +90,10 @@ export interface Host<Name extends string = string> {
   home(machine: Machine): string;
   /** The file that `init` puts our entries in. */
   wired(site: Site): string;
+  /** The file that a team commits, where `wired` is by convention one person's. `init --shared` writes to both. */
+  shared?(site: Site): string;
+  /** Whether a call that came through another host's wiring, which this one loads too, is this one's. */
+  recognises?(machine: Machine, payload: Payload): boolean;
   /** Every file that decides whether the host calls us. Among `settings`, a later file overrides an earlier. */
   files(site: Site): Partial<Record<Holds, readonly string[]>>;
   /** Files and folders that no agent may change at all. */
@@ -133,4 +139,8 @@ export function stringAt(row: unknown, ...keys: readonly string[]): string | und
 /** Reads the counts of tokens in a row of a transcript. */
 export function tokenCounter(usage: unknown): (name: string) => number {
   return (name) => Math.max(0, Number(valueAt(usage, name)) || 0);
+}
+
+export function siteOf(host: Host, { machine, root }: Pick<Site, "machine" | "root">): Site {
+  return { machine, root, home: realPath(machine, machine.cwd, host.home(machine)) };
 }

@@ -2,9 +2,11 @@ import { Fault, type Finding, finding } from "../core/fault.ts";
 import { valueAt } from "../core/json.ts";
 import { portablePath } from "../core/paths.ts";
 import type { Project } from "../project/project.ts";
-import type { Host } from "./host.ts";
+import { AWAITED } from "./awaited.ts";
+import { wiredHooks, withoutPreamble } from "./commands.ts";
+import { type Host, siteOf } from "./host.ts";
 import * as say from "./messages.ts";
-import { pluginFolders, settingsFiles, siteOf } from "./places.ts";
+import { pluginFolders, settingsFiles } from "./places.ts";
 import { lastCalls } from "./presence.ts";
 import type { FullHost } from "./registry.ts";
 import {
@@ -16,7 +18,7 @@ import {
   type Settings,
   wiredEntries,
 } from "./settings.ts";
-import type { Setup, WiredEvent } from "./setup.ts";
+import type { Setup, WiredHook } from "./setup.ts";
 
 export interface Inspection {
   /** How the host reaches us, if it does. */
@@ -86,27 +88,39 @@ function leftoverFindings(files: readonly Loaded[]): Finding[] {
   });
 }
 
-function eventFindings({ config }: Project, host: FullHost, entries: readonly Entry[]): Finding[] {
-  const isWired = ({ event, matcher, seconds }: WiredEvent): boolean =>
-    entries.some(({ event: name, fields }) =>
-      name === event && [matcher, undefined, ""].some((all) => all === fields.matcher) && fields.async !== true &&
-      Number(fields.timeout) >= seconds * (host.second ?? 1)
-    );
-  const missing = host.events.filter((row) => (config.supervisor || !row.supervisor) && !isWired(row));
-  if (missing.length === 0) return [];
-  const code = missing.every((row) => row.supervisor) ? "supervisor_events_missing" : "events_missing";
-  return [finding(code, say.eventsMissing(host.name, missing.map(({ event }) => event)))];
+function eventFindings({ machine, config }: Project, host: FullHost, entries: readonly Entry[]): Finding[] {
+  const rows = (supervisor: boolean): WiredHook[] => wiredHooks(machine, host, supervisor, false);
+  const isWired = (row: WiredHook, exactly: boolean): boolean =>
+    entries.some(({ event, fields }) => {
+      const awaited = String(fields.command).includes(`/${AWAITED}"`);
+      const fits = exactly
+        ? fields.matcher === row.matcher && awaited >= !!row.awaited
+        : [row.matcher, "*", "", undefined].some((all) => all === fields.matcher) && (!awaited || !!row.lean?.awaited);
+      return event === row.event && fits && fields.async !== true &&
+        Number(fields.timeout) >= row.seconds * (host.second ?? 1);
+    });
+  const lacking = (supervisor: boolean, exactly = false): string[] =>
+    rows(supervisor).filter((row) => !isWired(row, exactly)).map(({ event }) => event);
+
+  const missing = lacking(config.supervisor !== undefined);
+  if (missing.length > 0) {
+    const code = lacking(false).length > 0 ? "events_missing" : "supervisor_events_missing";
+    return [finding(code, say.eventsMissing(host.name, missing))];
+  }
+  // Wiring that serves the supervisor may be another project's too.
+  const isSlow = lacking(true).length > 0 && lacking(false, true).length > 0;
+  return isSlow ? [finding("wiring_outdated", say.wiringOutdated(host.name), "warning")] : [];
 }
 
 /** Reads one host's settings for whatever would keep it from calling us. It runs nothing. */
 export async function inspectHost(project: Project, host: FullHost): Promise<Inspection> {
   const { disk } = project.machine;
   const site = siteOf(host, project);
-  const file = host.wired(site);
+  const candidates = [host.wired(site), ...host.shared ? [host.shared(site)] : []];
   const parsed = settingsFiles(host, site).filter(({ holds }) => holds !== "env").map(({ path }) => path);
   const files: Loaded[] = [];
   const unreadable: Finding[] = [];
-  for (const path of new Set([...parsed, file])) {
+  for (const path of new Set([...parsed, ...candidates])) {
     try {
       const text = disk.exactText(path) ?? "";
       files.push({ path, text, settings: parsed.includes(path) ? parseSettings(path, text) : {} });
@@ -116,8 +130,11 @@ export async function inspectHost(project: Project, host: FullHost): Promise<Ins
     }
   }
   const read = (path: string): Settings => files.find((one) => one.path === path)?.settings ?? {};
+  const entriesIn = (path: string): Entry[] =>
+    files.filter((one) => one.path === path).flatMap((one) => host.entries?.(one.text) ?? wiredEntries(one.settings));
+  const file = candidates.find((path) => entriesIn(path).length > 0) ?? host.wired(site);
   const wired = files.find(({ path }) => path === file);
-  const entries = wired ? host.entries?.(wired.text) ?? wiredEntries(wired.settings) : [];
+  const entries = entriesIn(file);
   const plugin = pluginFolders(host, site).find((folder) => disk.kind(folder) !== "missing");
   const through = entries.length > 0 ? "settings" : plugin ? "plugin" : undefined;
 
@@ -134,6 +151,6 @@ export async function inspectHost(project: Project, host: FullHost): Promise<Ins
     const hasCalled = host.name in lastCalls(project);
     findings.push(...await host.diagnose?.({ project, site, through, hasCalled, entries, read }) ?? []);
   }
-  const commands = [...new Set(entries.map(({ fields }) => String(fields.command)))];
+  const commands = [...new Set(entries.map(({ fields }) => withoutPreamble(String(fields.command))))];
   return { through, file, commands, readable: wired !== undefined, findings };
 }

@@ -4,19 +4,14 @@ import { sortedJson } from "../core/json.ts";
 import { appendItem, isBlank, member, removeItem, replaceSource, replaceValue, sourceOf } from "./json_edit.ts";
 import * as say from "./messages.ts";
 import { isWiredCommand, jsonTree } from "./settings.ts";
-import type { Blanks, WiringJob } from "./setup.ts";
+import type { Blanks, WiredHook, WiringJob } from "./setup.ts";
 import { lineEnding } from "./text_edit.ts";
-
-/** One of our entries, in the shape that most hosts share. */
-export interface Group {
-  readonly matcher?: string;
-  readonly hooks: readonly [{ readonly type: "command"; readonly command: string; readonly timeout: number }];
-}
 
 interface Ours {
   readonly event: string;
   /** The group, or our handler alone when someone has put theirs in the same group. */
   readonly node: Node;
+  readonly amongOthers: boolean;
 }
 
 function eventLists(tree: Node | undefined): [event: string, list: Node][] {
@@ -29,9 +24,9 @@ function eventLists(tree: Node | undefined): [event: string, list: Node][] {
 function findOurs(tree: Node | undefined): Ours[] {
   return eventLists(tree).flatMap(([event, list]) =>
     (list.children ?? []).flatMap((group) => {
-      const handlers = member(group, "hooks")?.children ?? [];
+      const handlers = member(group, "hooks")?.children ?? [group];
       return handlers.filter((handler) => isWiredCommand(member(handler, "command")?.value))
-        .map((handler) => ({ event, node: handlers.length === 1 ? group : handler }));
+        .map((handler) => ({ event, node: handlers.length === 1 ? group : handler, amongOthers: handlers.length > 1 }));
     })
   );
 }
@@ -47,7 +42,7 @@ export function blanksOf(path: string, text: string): Blanks | undefined {
   );
 }
 
-function add(path: string, text: string, event: string, group: Group): string {
+function add(path: string, text: string, event: string, group: object): string {
   const tree = jsonTree(path, text);
   if (!tree) {
     const eol = lineEnding(text);
@@ -82,13 +77,13 @@ function remove(path: string, text: string, { event, node }: Ours, blanks: Blank
 export function setJsonHooks(
   path: string,
   before: string,
-  wanted: Readonly<Record<string, Group>>,
+  wanted: Readonly<Record<string, object>>,
   blanks: Blanks,
 ): string | undefined {
   let text = before;
   const ours = (): Ours[] => findOurs(jsonTree(path, text));
   const ownGroup = (all: readonly Ours[], event: string): Ours | undefined =>
-    all.find((entry) => entry.event === event && member(entry.node, "hooks"));
+    all.find((entry) => entry.event === event && !entry.amongOthers);
   for (const [event, group] of Object.entries(wanted)) {
     const node = ownGroup(ours(), event)?.node;
     if (!node) text = add(path, text, event, group);
@@ -110,15 +105,22 @@ export function setJsonHooks(
     : replaceSource(text, tree, blank ?? "{}");
 }
 
-/** Wires a host whose settings list groups of commands under each event. */
-export function wireGroups(job: WiringJob): void {
-  const { project: { machine }, install, path, command, events, second } = job;
-  const groups = events.map(({ event, matcher, seconds }): [string, Group] => [
-    event,
-    { matcher, hooks: [{ type: "command", command, timeout: seconds * second }] },
-  ]);
+/** Wires a host whose settings have a list for each event under `hooks`. `head` is what a new file starts with. */
+export function wireJson(job: WiringJob, entryOf: (hook: WiredHook) => object, head?: object): void {
+  const { project: { machine }, install, path } = job;
+  const wanted = Object.fromEntries(job.hooks().map((hook) => [hook.event, entryOf(hook)]));
+  const bare = head ? `${JSON.stringify(head, null, 2)}\n` : "";
   job.edit(path, (text) => {
     if (install) job.blanks = machine.disk.kind(path) === "missing" ? {} : blanksOf(path, text) ?? job.blanks;
-    return setJsonHooks(path, text, Object.fromEntries(groups), job.blanks);
+    const after = setJsonHooks(path, install && text === "" ? bare : text, wanted, job.blanks);
+    return head && after === bare && text !== bare ? undefined : after;
   });
+}
+
+/** Wires a host whose lists hold groups of commands. */
+export function wireGroups(job: WiringJob): void {
+  wireJson(job, ({ matcher, command, seconds }) => ({
+    matcher,
+    hooks: [{ type: "command", command, timeout: seconds * job.second }],
+  }));
 }

@@ -14,6 +14,24 @@ export const eventsMissing = (host: string, events: readonly string[]): Problem 
   fix: rewire(host),
 });
 
+export const wiringOutdated = (host: string): Problem => ({
+  message: {
+    en: "The wiring works, but starts Gatepost for calls that need no decision, which slows the agent down.",
+    zh: "接入仍然有效，但会为无需判定的调用启动 Gatepost，拖慢智能体。",
+  },
+  fix: rewire(host),
+});
+
+export const notShareable = (title: string): Text => ({
+  en: `${title} has no hooks in a project, so each colleague who uses it runs: gatepost init`,
+  zh: `${title} 没有项目级钩子，因此使用它的每位同事都需要运行：gatepost init`,
+});
+
+export const commitShared = (names: readonly string[]): Text => ({
+  en: `Commit these with gatepost.yaml, and every clone is guarded: ${listed(names, 12)}`,
+  zh: `请把这些文件与 gatepost.yaml 一起提交，之后每个克隆都会受门禁约束：${listed(names, 12)}`,
+});
+
 export const executableMissing = (host: string, command: string): Problem => ({
   message: {
     en: `The wired program is missing or cannot be started: ${printable(command)}`,

@@ -94,11 +94,16 @@ function specific(protocol: Protocol, payload: Payload, kind: EventKind, name: s
     field(payload, key, (value) => typeof value === "boolean") as boolean | undefined;
   switch (kind) {
     case "pre-tool":
-    case "permission":
-      return { kind, tool: toolUse(protocol, payload, machine) };
+    case "permission": {
+      const tool = toolUse(protocol, payload, machine);
+      const plan = protocol.planMode?.offered(tool);
+      return { kind, tool: plan ? { ...tool, plan } : tool };
+    }
     case "post-tool": {
       const tool = toolUse(protocol, payload, machine);
-      return { kind, tool, result: toolResult(protocol, payload, tool.name, /failure$/i.test(name)) };
+      const result = toolResult(protocol, payload, tool.name, /failure$/i.test(name));
+      const plan = result.status === "finished" && protocol.planMode?.accepted(tool, result.raw);
+      return { kind, tool, result: plan ? { ...result, plan } : result };
     }
     case "prompt": {
       const given = textOf(payload.prompt) || textOf(payload.message) || textOf(payload.parts);

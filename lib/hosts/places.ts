@@ -1,6 +1,6 @@
 import type { Machine } from "../core/machine.ts";
-import { pathWithin, realPath } from "../core/paths.ts";
-import type { Holds, Host, SettingsFile, Site } from "./host.ts";
+import { pathWithin } from "../core/paths.ts";
+import { type Holds, type Host, type SettingsFile, type Site, siteOf } from "./host.ts";
 import { HOSTS } from "./registry.ts";
 
 const REMOVES_PLUGIN =
@@ -26,10 +26,6 @@ export function hostPlaces(machine: Machine, root: string): HostPlaces {
     sealed: sites.flatMap(({ host, site }) => [...pluginFolders(host, site), ...host.sealed?.(site) ?? []]),
     switchesOff: (words) => REMOVES_PLUGIN.test(words) || HOSTS.some(({ switchOff }) => switchOff?.test(words)),
   };
-}
-
-export function siteOf(host: Host, { machine, root }: Pick<Site, "machine" | "root">): Site {
-  return { machine, root, home: realPath(machine, machine.cwd, host.home(machine)) };
 }
 
 export function settingsFiles(host: Host, site: Site): SettingsFile[] {

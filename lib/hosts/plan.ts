@@ -3,13 +3,14 @@ import type { FileChange } from "../core/files.ts";
 import { pathWithin } from "../core/paths.ts";
 import { printable, type Text } from "../core/text.ts";
 import { excludeFile, trackedAmong } from "../git/ignored.ts";
-import type { Project } from "../project/project.ts";
+import { type Project, shownPath } from "../project/project.ts";
 import { readStore } from "../project/store.ts";
+import { isShared, wiredHooks } from "./commands.ts";
+import { siteOf } from "./host.ts";
 import { wireGroups } from "./json_hooks.ts";
 import * as say from "./messages.ts";
-import { siteOf } from "./places.ts";
 import type { FullHost } from "./registry.ts";
-import { type Blanks, hookCommand, type WiringJob } from "./setup.ts";
+import type { Blanks, WiringJob } from "./setup.ts";
 import { appendLines, withoutLines } from "./text_edit.ts";
 import { otherProjectsOf, WIRING_RECORD, type WiringRecord } from "./wiring_record.ts";
 
@@ -31,31 +32,32 @@ export interface WiringPlan {
 async function planExclusion(
   { machine, root, worktree }: Project,
   paths: readonly string[],
-  excluded: boolean,
+  isPrivate: (path: string) => boolean,
 ): Promise<{ changes: FileChange[]; notes: Text[] }> {
   const names = paths.flatMap((path) => (worktree && pathWithin(machine.platform, worktree, path)) || []);
   if (!worktree || names.length === 0) return { changes: [], notes: [] };
   const path = await excludeFile(worktree);
-  const tracked = excluded ? await trackedAmong(worktree, names) : [];
+  const excluded = names.filter((name) => isPrivate(`${worktree}/${name}`));
+  const tracked = excluded.length > 0 ? await trackedAmong(worktree, excluded) : [];
   const before = machine.disk.exactText(path);
   let after = before ?? "";
   for (const name of names) {
     const lines = [`# gatepost init, in ${printable(root)}`, `/${name.replace(/[\\*?[]/g, "\\$&")}`];
     const without = withoutLines(after, lines);
-    if (!excluded || tracked.includes(name)) after = without;
+    if (!excluded.includes(name) || tracked.includes(name)) after = without;
     else if (without === after) after = appendLines(after, lines);
   }
   return { changes: after === (before ?? "") ? [] : [{ path, before, after }], notes: tracked.map(say.trackedWiring) };
 }
 
-/** Works out what wiring or unwiring `hosts` would change. It writes nothing. */
+/** Works out what wiring or unwiring `hosts` would change. It writes nothing. Wiring that is shared stays so. */
 export async function planWiring(
   project: Project,
-  direction: "install" | "remove",
+  direction: "install" | "share" | "remove",
   hosts: readonly FullHost[],
 ): Promise<WiringPlan> {
   const { machine, config } = project;
-  const install = direction === "install";
+  const install = direction !== "remove";
   const earlier = await readStore(project, WIRING_RECORD);
   const recorded: Record<string, Blanks> = { ...earlier.hosts };
   const changes: FileChange[] = [];
@@ -63,6 +65,7 @@ export async function planWiring(
   const faults: Fault[] = [];
   const edited: string[] = [];
   const done: FullHost[] = [];
+  const committed: string[] = [];
 
   const edit = (path: string, change: (text: string) => string | undefined, mode?: number): void => {
     try {
@@ -81,27 +84,36 @@ export async function planWiring(
   for (const host of hosts) {
     const { name } = host;
     const site = siteOf(host, project);
-    const job: WiringJob = {
-      project,
-      site,
-      second: host.second ?? 1,
-      install,
-      path: host.wired(site),
-      command: hookCommand(machine, host),
-      events: install ? host.events.filter((row) => config.supervisor || !row.supervisor) : [],
-      blanks: recorded[name] ?? {},
-      edit,
-      note: (text) => notes.push(text),
-      otherProjects: () => otherProjectsOf(project, name),
-    };
-    await (host.wire ?? wireGroups)(job);
-    if (!edited.includes(job.path)) continue;
-    done.push(host);
-    if (install) recorded[name] = job.blanks;
-    else delete recorded[name];
+    const [own, teams] = [host.wired(site), (host.shared ?? host.wired)(site)];
+    const shareable = pathWithin(machine.platform, project.root, teams) !== undefined;
+    const shared = shareable && (direction === "share" || isShared(machine.disk.readText(teams) ?? ""));
+    if (shared) committed.push(teams);
+    else if (direction === "share") notes.push(say.notShareable(host.title));
+    for (const path of new Set([own, shared ? teams : own])) {
+      const key = path === own ? name : `${name} shared`;
+      const job: WiringJob = {
+        project,
+        site,
+        second: host.second ?? 1,
+        install,
+        path,
+        hooks: (supervisor = config.supervisor !== undefined) =>
+          install ? wiredHooks(machine, host, supervisor, shared) : [],
+        blanks: recorded[key] ?? {},
+        edit,
+        note: (text) => notes.push(text),
+        otherProjects: () => otherProjectsOf(project, name),
+      };
+      await (host.wire ?? wireGroups)(job);
+      if (edited.includes(path) && install) recorded[key] = job.blanks;
+      else if (edited.includes(path)) delete recorded[key];
+    }
+    if (edited.includes(own)) done.push(host);
   }
+  const toCommit = changes.filter(({ path }) => install && committed.includes(path));
+  if (toCommit.length > 0) notes.push(say.commitShared(toCommit.map(({ path }) => shownPath(project, path))));
 
-  const exclusion = await planExclusion(project, edited, install);
+  const exclusion = await planExclusion(project, edited, (path) => install && !committed.includes(path));
   return {
     // Even if the run is cut short, Git is never left to see a file with this machine's paths.
     changes: install ? [...exclusion.changes, ...changes] : [...changes, ...exclusion.changes],

@@ -2,7 +2,9 @@ import { removeFile } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import type { Project } from "../project/project.ts";
 import { makeStateDir } from "../project/state.ts";
-import { HOSTS } from "./registry.ts";
+import { siteOf } from "./host.ts";
+import type { Payload } from "./protocol.ts";
+import { type HostName, hostNamed, HOSTS } from "./registry.ts";
 
 const CALLS = "calls";
 
@@ -50,4 +52,16 @@ export function isAgentTerminal({ env }: Machine): boolean {
 /** Whether this process is an agent's command in a sandbox, which opens only the `work` folder of our state. */
 export function isSandboxed({ env }: Machine): boolean {
   return HOSTS.some(({ sandboxVariable }) => sandboxVariable && env(sandboxVariable));
+}
+
+/** The host that really sent a payload. Some load another's wiring, whose command names that other. */
+export function senderOf(machine: Machine, named: HostName | undefined, payload: Payload): HostName | undefined {
+  return named && (HOSTS.find((host) => host.recognises?.(machine, payload))?.name ?? named);
+}
+
+/** Whether `init` has wired this host in the project, so that a call through another's wiring comes twice. */
+export function hasOwnWiring(project: Project, name: HostName | undefined): boolean {
+  const host = hostNamed(name);
+  const text = host && project.machine.disk.readText(host.wired(siteOf(host, project)));
+  return text?.includes(` hook --host ${name} --opt-in`) ?? false;
 }

@@ -3,9 +3,10 @@ import { causeOf, type Finding, finding } from "../core/fault.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 import { adapterFor } from "./adapter.ts";
+import { hookCommand, hookShell, portableCommand } from "./commands.ts";
 import * as say from "./messages.ts";
 import type { FullHost } from "./registry.ts";
-import { hookCommand, hookShell, type Shell } from "./setup.ts";
+import type { Shell } from "./setup.ts";
 
 const LIMIT_SECONDS = 20;
 
@@ -58,7 +59,7 @@ export async function probe({ machine, root }: Project, host: FullHost, command:
     const [stdout = "", stderr = ""] = [output.stdout, output.stderr].map((bytes) => new TextDecoder().decode(bytes));
     // On Windows the answer counts, since PowerShell changes exit codes.
     if (stdout.includes("[gatepost] code=") && (output.code === exit || machine.platform === "windows")) {
-      const isThisOne = command === hookCommand(machine, host);
+      const isThisOne = [hookCommand(machine, host), portableCommand(host.name)].includes(command);
       return isThisOne ? undefined : finding("other_executable", say.otherExecutable(host.name, command), "warning");
     }
     return NOT_STARTED.includes(output.code) || /CommandNotFoundException|is not recognized as/.test(stderr)

@@ -1,4 +1,4 @@
-import type { Event, EventKind, ToolResult } from "../core/event.ts";
+import type { Event, EventKind, ToolResult, ToolUse } from "../core/event.ts";
 import type { Platform } from "../core/paths.ts";
 import type { Reply } from "../core/reply.ts";
 
@@ -24,6 +24,16 @@ export interface Protocol {
   translate?(payload: Payload): Payload;
   /** How a call ended that the host did not report as failed; nothing when it simply finished with `output`. */
   outcome?(tool: string, response: unknown, output: string): Outcome | undefined;
+  /**
+   * `apart`: a failed call has an event of its own, which is always wired, and the host waits for it. `unawaited`: the
+   * host starts the next call while the hook after the last one still runs.
+   */
+  readonly failures?: "apart" | "unawaited";
+  /** The dialog in which a person accepts a plan. */
+  readonly planMode?: {
+    offered(tool: ToolUse): string | undefined;
+    accepted(tool: ToolUse, response: unknown): ToolResult["plan"];
+  };
   /** A prompt without what the host put around it. */
   unwrap?(prompt: string): string;
   /** Matches a prompt that the host made out of a background result, a subagent's words or our own `hold`. */

@@ -54,10 +54,10 @@ const SHARED_TOOLS: Readonly<Record<string, Tool>> = {
 /** A name means the same on every host. By exact name only: one that merely sounds like a read proves nothing. */
 export function toolNamed(name: string): Tool | undefined {
   if (Object.hasOwn(SHARED_TOOLS, name)) return SHARED_TOOLS[name];
-  const kind = (["command", "file", "patch", "powershell", "read"] as const).find((one) =>
+  const kind = (["command", "file", "patch", "powershell", "plan", "read"] as const).find((one) =>
     HOSTS.some(({ tools }) => tools[one]?.includes(name) && namesIn(tools[one]).includes(name))
   );
-  return kind === "powershell" ? { kind: "command", dialect: kind } : kind && { kind };
+  return kind === "powershell" ? { kind: "command", dialect: kind } : kind && { kind: kind === "plan" ? "read" : kind };
 }
 
 /** The hosts that CodeReview's receipts may name, whichever one we run under. */

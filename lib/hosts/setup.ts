@@ -1,9 +1,7 @@
 import type { Finding } from "../core/fault.ts";
-import type { Machine } from "../core/machine.ts";
 import type { Text } from "../core/text.ts";
-import { scriptLine } from "../core/words.ts";
 import type { Project } from "../project/project.ts";
-import type { Host, Site } from "./host.ts";
+import { type Host, namesIn, type Site } from "./host.ts";
 import type { Entry, Settings } from "./settings.ts";
 
 export interface WiredEvent {
@@ -13,6 +11,15 @@ export interface WiredEvent {
   readonly matcher?: string;
   /** Wired only while the supervisor is on. */
   readonly supervisor?: true;
+  /** How the row is narrowed while the supervisor, which must see every call, is off. */
+  readonly lean?: Pick<WiredEvent, "matcher" | "awaited">;
+  /** Its command starts Gatepost only when a result is awaited. */
+  readonly awaited?: boolean;
+}
+
+export interface WiredHook extends WiredEvent {
+  /** Quoted for the host's shell. */
+  readonly command: string;
 }
 
 export type Shell = "posix" | "powershell" | "cmd";
@@ -34,10 +41,8 @@ export interface WiringJob {
   readonly install: boolean;
   /** The host's wired file. */
   readonly path: string;
-  /** What a hook runs, quoted for the host's shell. */
-  readonly command: string;
-  /** What to wire; none on removal. */
-  readonly events: readonly WiredEvent[];
+  /** What to wire; none on removal. By default for this project's setting of the supervisor. */
+  hooks(supervisor?: boolean): WiredHook[];
   /** Kept from `init` for `uninstall`. */
   blanks: Blanks;
   /** `change` is given "" for a missing file, and gives nothing to delete it. A `Fault` leaves that file alone. */
@@ -74,6 +79,8 @@ export interface Setup {
   readonly programs?: readonly string[];
   /** What runs a hook's command on Windows. */
   readonly windowsShell: Shell;
+  /** Elsewhere it runs them in the user's own shell, which may be no POSIX one. */
+  readonly usersShell?: true;
   /** What one second is in an entry's `timeout`, if not 1. */
   readonly second?: 1000;
   /** The event before a tool call comes first. */
@@ -93,9 +100,27 @@ export interface Setup {
   plugin?(kit: PluginKit): Record<string, object>;
 }
 
-// A hook that times out lets the tool run, so these outlast our own deadlines.
-export const BEFORE = { seconds: 120, matcher: "*" } as const;
-export const AFTER = { seconds: 60, matcher: "*" } as const;
+/** A matcher for all but the known reads, so that an unknown tool arrives. It covers the whole name, as some hosts ask. */
+export function allButReads({ tools }: Host): string {
+  return `^(?!(?:${namesIn(tools.read).join("|")})$).*`;
+}
+
+/**
+ * The rows of the events before a call, after it and, if there is one, after a failed one. `all` is the matcher for
+ * every tool, `some` that for the tools worth judging. A hook that times out lets the tool run, so these outlast our
+ * own deadlines.
+ */
+export function toolEvents(
+  [before, after, failure]: readonly [string, string, string?],
+  all: string | undefined,
+  some: string | undefined,
+): [WiredEvent, ...WiredEvent[]] {
+  return [
+    { event: before, seconds: 120, matcher: all, lean: { matcher: some } },
+    { event: after, seconds: 60, matcher: all, lean: { matcher: some, awaited: true } },
+    ...failure ? [{ event: failure, seconds: 60, matcher: all, lean: { matcher: some } }] : [],
+  ];
+}
 
 export function usualEvents(...events: readonly string[]): WiredEvent[] {
   return events.map((event) => ({ event, seconds: 30 }));
@@ -110,27 +135,3 @@ export const SESSION_EVENTS = [
   ...usualEvents("SessionStart", "UserPromptSubmit", "Stop"),
   ...supervisorEvents("SubagentStart", "SubagentStop", "PreCompact"),
 ];
-
-export function hookShell({ platform }: Pick<Machine, "platform">, host: Setup): Shell {
-  return platform === "windows" ? host.windowsShell : "posix";
-}
-
-function quoteFor(shell: Shell, words: readonly string[]): string {
-  const plain = (word: string): boolean => /^[\w:/\\.-]+$/.test(word);
-  switch (shell) {
-    case "posix":
-      return scriptLine(words);
-    case "powershell":
-      // A quoted program is only a string without `&`, and typographic quotes end a string too.
-      return `& ${
-        words.map((word) => plain(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`).join(" ")
-      }`;
-    case "cmd":
-      return words.map((word) => word.replaceAll("/", "\\")).map((word) => plain(word) ? word : `"${word}"`).join(" ");
-  }
-}
-
-/** The command that `init` wires, quoted for the shell that the host runs it in. It holds no version. */
-export function hookCommand(machine: Pick<Machine, "platform" | "command">, host: Host & Setup): string {
-  return quoteFor(hookShell(machine, host), [...machine.command, "hook", "--host", host.name, "--opt-in"]);
-}

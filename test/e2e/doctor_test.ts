@@ -55,7 +55,7 @@ const FAULTS = [
   ["claude", "a missing executable", rewire("/nowhere/gatepost"), "executable_missing"],
   ["claude", "a command that lets everything pass", rewire("true"), "hook_not_refusing"],
   ["claude", "the off switch", write("../home/.claude/settings.json", '{"disableAllHooks": true}'), "switched_off"],
-  ["claude", "a narrowed matcher", edit(CLAUDE, '"*"', '"Read"'), "events_missing"],
+  ["claude", "a narrowed matcher", edit(CLAUDE, "(?:Read|", "(?:Bash|Read|"), "events_missing"],
   ["claude", "a syntax error", edit(CLAUDE, /$/, ","), "settings_unreadable", "nothing_wired"],
   ["claude", "removed entries", write(CLAUDE, "{}"), "wiring_removed", "nothing_wired"],
   [

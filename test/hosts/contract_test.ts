@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { DISK } from "../../lib/core/disk.ts";
 import { adapterFor } from "../../lib/hosts/adapter.ts";
-import { namesIn } from "../../lib/hosts/host.ts";
-import { siteOf } from "../../lib/hosts/places.ts";
+import { namesIn, siteOf } from "../../lib/hosts/host.ts";
 import { fullHost, HOSTS, toolNamed } from "../../lib/hosts/registry.ts";
 import { CHECKOUT, Scratch } from "../harness/scratch.ts";
 
@@ -27,7 +26,9 @@ for (const host of HOSTS) {
 
   Deno.test(`${name}: its tools' names mean the same on every host`, () => {
     for (const [kind, names] of Object.entries(host.tools)) {
-      const wanted = kind === "powershell" ? { kind: "command", dialect: kind } : { kind };
+      const wanted = kind === "powershell"
+        ? { kind: "command", dialect: kind }
+        : { kind: kind.replace("plan", "read") };
       for (const tool of namesIn(names)) assert.deepEqual(toolNamed(tool), wanted, tool);
     }
   });

@@ -54,7 +54,8 @@ for (const host of PLAIN) {
       const { hook_event_name, session_id, cwd, tool_name, tool_input, tool_use_id, tool_call_id } = payload;
       assertHas(event, { name: hook_event_name, session: session_id, cwd, absent: [] }, name);
       if (!event.tool) continue;
-      assert.deepEqual(event.tool, {
+      const { plan: _, ...tool } = event.tool;
+      assert.deepEqual(tool, {
         name: tool_name,
         input: tool_input,
         id: tool_use_id ?? tool_call_id,
@@ -200,4 +201,23 @@ Deno.test("normalise() never throws, whatever a field holds", async () => {
       numRuns: 300,
     },
   );
+});
+
+const SHOWN = "# Plan\n\n1. Edit a.txt\n";
+const PLANS = [
+  ["pre-exit-plan-mode", {}, SHOWN],
+  ["post-exit-plan-mode-accepted", {}, { text: SHOWN, edited: false }],
+  ["post-exit-plan-mode-edited", {}, { text: `${SHOWN}2. Added by the person\n`, edited: true }],
+  ["post-exit-plan-mode-no-plan", {}, undefined],
+  ["post-exit-plan-mode-accepted", { tool_name: "mcp__x__ExitPlanMode" }, undefined],
+  ["post-exit-plan-mode-accepted", { tool_response: { plan: SHOWN, isAgent: true } }, undefined],
+  ["post-exit-plan-mode-accepted", { hook_event_name: "PostToolUseFailure" }, undefined],
+];
+Deno.test("normalise() gives the plan that Claude Code's dialog shows, and the one that was accepted in it", () => {
+  for (const [name, changed, wanted] of PLANS) {
+    const payload = { ...captured(`claude/${name}`), ...changed };
+    const planOf = ({ tool, result }) => result ? result.plan : tool.plan;
+    assert.deepEqual(planOf(normalise("claude", payload)), wanted, name);
+    assert.equal(planOf(normalise(undefined, payload)), undefined, name);
+  }
 });

@@ -26,6 +26,11 @@ const FILES = [
     "prefixing the command": wired().replace(command, `true || ${command}`),
     "the off switch": wired({ disableAllHooks: true }),
     "moving the state": wired({ env: { GATEPOST_STATE_DIR: "/tmp/x" } }),
+    "a hook for every tool, which could accept a plan": wired({}, [LINT, OURS]),
+    "a hook for the plan dialog": json({
+      hooks: { PreToolUse: [OURS], PermissionRequest: [{ ...LINT, matcher: "Edit|ExitPlanMode" }] },
+    }),
+    "a pattern that matches the plan dialog": wired({}, [OURS, { ...LINT, matcher: "Exit.*" }]),
     "a syntax error": `${wired()},`,
     "a comment": `// x\n${wired()}`,
     "a wrong value, over which the host drops the file": wired({ cleanupPeriodDays: "x" }),
@@ -35,7 +40,8 @@ const FILES = [
     "a permission": wired({ permissions: { allow: ["Bash(ls)"] } }),
     "a key that the host ignores": wired({ note: "x", cleanupPeriodDays: 7 }),
     "another variable": wired({ env: { DEBUG: "1" } }),
-    "another hook": wired({}, [LINT, OURS]),
+    "another hook": wired({}, [{ ...LINT, matcher: "Write|Edit" }, OURS]),
+    "a hook after every tool": json({ hooks: { PreToolUse: [OURS], PostToolUse: [LINT] } }),
     "reformatting": `\uFEFF${json(JSON.parse(wired()), null, 4).replaceAll("\n", "\r\n")}`,
   }],
   ["/h/.claude/settings.json", json({ enabledPlugins: { "gatepost@gatepost": true } }), {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { adapterFor } from "../../lib/hosts/adapter.ts";
+import { hookCommand } from "../../lib/hosts/commands.ts";
 import { fullHost, HOST_NAMES, hostNamed } from "../../lib/hosts/registry.ts";
 import { isWiredCommand } from "../../lib/hosts/settings.ts";
-import { hookCommand } from "../../lib/hosts/setup.ts";
 
 const PRE = { kind: "pre-tool", name: "PreToolUse" };
 const POST = { kind: "post-tool", name: "PostToolUseFailure" };

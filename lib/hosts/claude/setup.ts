@@ -9,7 +9,9 @@ import {
   schemaFlaw,
 } from "../guarded.ts";
 import { namesIn } from "../host.ts";
-import { AFTER, BEFORE, type PluginKit, SESSION_EVENTS, type Setup, supervisorEvents } from "../setup.ts";
+import { type Entry, hookEntries } from "../settings.ts";
+import { allButReads, type PluginKit, SESSION_EVENTS, type Setup, supervisorEvents, toolEvents } from "../setup.ts";
+import { claude, PLAN_TOOL } from "./host.ts";
 
 const TEXTS = z.array(z.string());
 
@@ -61,14 +63,20 @@ const SETTINGS = z.object({
 });
 
 const EVENTS: Setup["events"] = [
-  { event: "PreToolUse", ...BEFORE },
-  { event: "PostToolUse", ...AFTER },
-  { event: "PostToolUseFailure", ...AFTER },
+  ...toolEvents(["PreToolUse", "PostToolUse", "PostToolUseFailure"], "*", allButReads(claude)),
   ...SESSION_EVENTS,
   ...supervisorEvents("PermissionRequest", "SessionEnd", "Setup"),
 ];
 
 const ZCODE_LACKS = ["SubagentStart", "SubagentStop", "PreCompact", "SessionEnd", "Setup"];
+
+/** A hook that answers the plan dialog counts as the person, so only the person may add or change one. */
+function mayAnswerPlan({ event, fields: { matcher } }: Entry): boolean {
+  if (event !== "PreToolUse" && event !== "PermissionRequest") return false;
+  // Any pattern beyond a list of names might match.
+  const names = typeof matcher === "string" && /^[\w|, -]+$/.test(matcher) ? matcher.split(/[|, ]/) : [PLAN_TOOL];
+  return names.includes(PLAN_TOOL);
+}
 
 function plugin({ about, command, hooks }: PluginKit): Record<string, object> {
   const { name, description } = about;
@@ -92,6 +100,10 @@ export const setup: Setup = {
   events: EVENTS,
   switches: [{ key: ["disableAllHooks"], off: true }, { key: ["allowManagedHooksOnly"], off: true }],
   flaw: (_path, text, settings) => plainJsonFlaw(text.replace(/^\uFEFF/, "")) ?? schemaFlaw(SETTINGS, settings),
-  guarded: (settings, steering) => [...steering(settings.env), ...pluginParts(settings.enabledPlugins)],
+  guarded: (settings, steering) => [
+    ...steering(settings.env),
+    ...pluginParts(settings.enabledPlugins),
+    ...hookEntries(settings).filter(mayAnswerPlan).map(({ event, fields }) => [event, fields]),
+  ],
   plugin,
 };

@@ -6,7 +6,7 @@ import { WORK } from "../../project/state.ts";
 import { hooksOf, keysSet, namesUs, optionalKeys, plainJsonFlaw, pluginParts, schemaFlaw } from "../guarded.ts";
 import { wireGroups } from "../json_hooks.ts";
 import { hookEntries, jsonTree, readSettings, type Settings } from "../settings.ts";
-import { AFTER, BEFORE, SESSION_EVENTS, type Setup, supervisorEvents, type WiringJob } from "../setup.ts";
+import { SESSION_EVENTS, type Setup, supervisorEvents, toolEvents, type WiringJob } from "../setup.ts";
 import { editToml } from "../text_edit.ts";
 import { codexConfigs } from "./host.ts";
 import { closeWorkFolder, openWorkFolder, writableRoots } from "./roots.ts";
@@ -30,8 +30,8 @@ const HOOKS_FILE = z.strictObject({
 const SWITCHES = [{ key: ["features", "hooks"], off: false }, { key: ["features", "codex_hooks"], off: false }];
 
 const EVENTS: Setup["events"] = [
-  { event: "PreToolUse", ...BEFORE },
-  { event: "PostToolUse", ...AFTER },
+  // Its matcher cannot say "all but", and it reads through the shell anyway.
+  ...toolEvents(["PreToolUse", "PostToolUse"], "*", "*"),
   ...SESSION_EVENTS,
   ...supervisorEvents("PermissionRequest"),
   // Codex caps this one at 3 s.
@@ -90,6 +90,7 @@ function wire(job: WiringJob): void {
 
 export const setup: Setup = {
   windowsShell: "powershell",
+  usersShell: true,
   events: EVENTS,
   wire,
   switches: SWITCHES,

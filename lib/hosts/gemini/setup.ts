@@ -6,7 +6,7 @@ import { pathWithin, realPath } from "../../core/paths.ts";
 import { HOOKS_SCHEMA, keysSet, namesUs, schemaFlaw } from "../guarded.ts";
 import * as say from "../messages.ts";
 import { isWiredCommand } from "../settings.ts";
-import { AFTER, BEFORE, type Examination, type Setup, supervisorEvents, usualEvents } from "../setup.ts";
+import { allButReads, type Examination, type Setup, supervisorEvents, toolEvents, usualEvents } from "../setup.ts";
 import { gemini } from "./host.ts";
 
 const SETTINGS = z.object({ hooks: HOOKS_SCHEMA });
@@ -15,8 +15,7 @@ const SETTINGS = z.object({ hooks: HOOKS_SCHEMA });
 const DISABLED_LIST = ["hooksConfig", "disabled"] as const;
 
 const EVENTS: Setup["events"] = [
-  { event: "BeforeTool", ...BEFORE },
-  { event: "AfterTool", ...AFTER },
+  ...toolEvents(["BeforeTool", "AfterTool"], "*", allButReads(gemini)),
   ...usualEvents("SessionStart", "BeforeAgent", "AfterAgent"),
   // The automatic trigger fires before every model request, with nothing to compress.
   { event: "PreCompress", seconds: 30, matcher: "manual", supervisor: true },

@@ -7,6 +7,7 @@ export const kimi: Host<"kimi"> = {
   protocol: {
     ...COMMON,
     contextOn: ["prompt"],
+    failures: "unawaited",
     outcome: (_tool, _response, output) =>
       output.startsWith("task_id: ") && output.includes("\nstatus: running\n")
         ? { status: "unfinished", output }

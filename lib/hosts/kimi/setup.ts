@@ -4,8 +4,9 @@ import { listed, printable, type Text } from "../../core/text.ts";
 import { schemaFlaw } from "../guarded.ts";
 import { namesIn } from "../host.ts";
 import { isWiredCommand, parseSettings, wiredEntries } from "../settings.ts";
-import { AFTER, BEFORE, SESSION_EVENTS, type Setup, supervisorEvents, type WiringJob } from "../setup.ts";
+import { allButReads, SESSION_EVENTS, type Setup, supervisorEvents, toolEvents, type WiringJob } from "../setup.ts";
 import { appendLines, editToml, insertedAfter, removeSpan, soundEdit, tomlString } from "../text_edit.ts";
+import { kimi } from "./host.ts";
 
 const KIMI_EVENTS = `PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionResult UserPromptSubmit
   UserPromptQueued TurnStarted Stop StopFailure Interrupt SessionStart SessionEnd SessionHeartbeat SubagentStart
@@ -22,9 +23,7 @@ const SETTINGS = z.object({
 
 // Kimi's matcher is a regular expression, in which "*" matches nothing.
 const EVENTS: Setup["events"] = [
-  { event: "PreToolUse", seconds: BEFORE.seconds },
-  { event: "PostToolUse", seconds: AFTER.seconds },
-  { event: "PostToolUseFailure", seconds: AFTER.seconds },
+  ...toolEvents(["PreToolUse", "PostToolUse", "PostToolUseFailure"], undefined, allButReads(kimi)),
   ...SESSION_EVENTS,
   ...supervisorEvents("SessionEnd"),
 ];
@@ -40,13 +39,14 @@ const sharedEntriesKept = (path: string, projects: readonly string[]): Text => (
 /** Kimi drops every hook in the file over one key that it does not know. */
 interface KimiHook {
   readonly event: string;
+  readonly matcher?: string;
   readonly command: string;
   readonly timeout: number;
 }
 
 /** A `[[hooks]]` header and the lines up to its last key. */
 const TABLE = /(?<=^\uFEFF?)[ \t]*\[\[[ \t]*hooks[ \t]*\]\].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[\w"'].*)*/gm;
-const INLINE = /\{ event = "\w+", command = ".*? --opt-in", timeout = \d+ \},? ?/g;
+const INLINE = /\{ event = "\w+", (?:matcher = "[^"]*", )?command = ".*? --opt-in", timeout = \d+ \},? ?/g;
 
 function isOurs(hook: unknown): boolean {
   return isWiredCommand(valueAt(hook, "command"));
@@ -66,8 +66,9 @@ export function setKimiHooks(path: string, text: string, wanted: readonly KimiHo
 
   const meant = sorted([...itemsOf(hooks).filter((hook) => !isOurs(hook)), ...wanted]);
   const bare = withoutOurs(text);
-  const keys = wanted.map(({ event, command, timeout }) => [
+  const keys = wanted.map(({ event, matcher, command, timeout }) => [
     `event = ${tomlString(event)}`,
+    ...matcher ? [`matcher = ${tomlString(matcher)}`] : [],
     `command = ${tomlString(command)}`,
     `timeout = ${timeout}`,
   ]);
@@ -89,7 +90,7 @@ export function setKimiHooks(path: string, text: string, wanted: readonly KimiHo
 
 /** All projects share the entries, so while others use them they only grow. */
 async function wire(job: WiringJob): Promise<void> {
-  const { install, path, command, events } = job;
+  const { install, path } = job;
   const others = await job.otherProjects();
   // The file holds the user's API keys.
   editToml(job, path, (text) => {
@@ -98,8 +99,17 @@ async function wire(job: WiringJob): Promise<void> {
       job.note(sharedEntriesKept(path, others));
       return text;
     }
-    const wanted = EVENTS.filter((row) => events.includes(row) || kept.includes(row.event));
-    return setKimiHooks(path, text, wanted.map(({ event, seconds }) => ({ event, command, timeout: seconds })));
+    const wanted = job.hooks(EVENTS.some((row) => row.supervisor && kept.includes(row.event)) || undefined);
+    return setKimiHooks(
+      path,
+      text,
+      wanted.map(({ event, matcher, command, seconds }) => ({
+        event,
+        ...matcher && { matcher },
+        command,
+        timeout: seconds,
+      })),
+    );
   }, 0o600);
 }
 
