@@ -9,7 +9,7 @@ import { type Scene } from "./call.ts";
 import { callIn } from "../effects/call.ts";
 
 /** The root-relative files that a call wrote, among those that the plan source follows. */
-function documentsIn(project: Project, { effects }: Call): string[] {
+export function documentsIn(project: Project, { effects }: Call): string[] {
   return effects.flatMap((effect) =>
     effect.kind === "write" && pathWithin(project.machine.platform, project.root, effect.path) || []
   )

@@ -2,11 +2,15 @@ import { type EventRules, LATE, within } from "../core/deadline.ts";
 import type { Call } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
 import { type Reply, SILENCE } from "../core/reply.ts";
-import { callIn } from "../effects/call.ts";
+import { callIn, commandOf } from "../effects/call.ts";
+import type { Adapter } from "../hosts/adapter.ts";
+import { awaitResult, earlierResults } from "../hosts/awaited.ts";
 import { decide } from "../policy/decide.ts";
 import { gateRefusal } from "../policy/evaluate.ts";
 import { gatesCommits, plansOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
+import { movedReflog } from "../project/root.ts";
+import { documentsIn } from "./after_tool.ts";
 import { approvalIn, callKey, mayCommit, runsProjectCode, type Scene } from "./call.ts";
 import { deadlineFault, failureReply } from "./failure.ts";
 import { noteRead } from "./last_read.ts";
@@ -25,12 +29,17 @@ function waitsForGit({ effects }: Call): boolean {
   );
 }
 
-/** What must be remembered of a call that passed. Plain writes leave nothing. */
-async function noted(project: Project, rules: EventRules, event: Before, call: Call): Promise<Reply> {
-  if (call.effects.every(({ kind }) => kind === "write")) return SILENCE;
-
-  const reply = await within(rules.deadlineMs, noteAllowed(project, event, call));
+/** What must be remembered of a call that passed. */
+async function noted(scene: Scene, rules: EventRules, event: Before, call: Call): Promise<Reply> {
+  const { project } = scene;
+  const reply = await within(rules.deadlineMs, noteAllowed(scene, event, call));
   return reply === LATE ? failureReply(project, rules, deadlineFault(rules)) : reply;
+}
+
+/** Whether a call's result may be evidence. Where failures come apart, a test run that did not fail tells nothing. */
+function mayBeEvidence({ failures }: Adapter, { tool }: Before, { direct, effects }: Call): boolean {
+  return /^mcp__codeguard__/.test(tool.name) || !!commandOf(tool)?.includes("codereview.py") ||
+    (failures !== "apart" && direct && effects.some(({ kind }) => kind === "run" || kind === "unknown"));
 }
 
 export async function beforeTool(scene: Scene<Project | undefined>, rules: EventRules, event: Before): Promise<Reply> {
@@ -42,28 +51,38 @@ export async function beforeTool(scene: Scene<Project | undefined>, rules: Event
   }
   const approval = adapter.asks && approvalIn(call);
   if (project && approval) {
+    awaitResult(machine, event);
     return await (await refusing()).askPerson({ ...scene, project }, event, approval);
   }
 
   const slow = waitsForGit(call);
+  if (slow && adapter.failures === "unawaited") await earlierResults(machine, event);
   const asked = decide(scene, { ...event, call, dryRun: false });
   const objection = await within(slow ? CONTENT_GATE_SECONDS * 1000 : rules.deadlineMs, asked);
-  if (objection === undefined) return project ? await noted(project, rules, event, call) : SILENCE;
+  if (objection === undefined) return project ? await noted({ ...scene, project }, rules, event, call) : SILENCE;
   if (objection === LATE && !slow) throw deadlineFault(rules);
   const { refusalReply, slowReply } = await refusing();
   return objection === LATE ? slowReply(project, CONTENT_GATE_SECONDS) : await refusalReply(scene, event, objection);
 }
 
 /** Notes what the gate let through, so that what follows from it can be told from what no hook saw. */
-async function noteAllowed(project: Project, { session, tool }: Before, call: Call): Promise<Reply> {
+async function noteAllowed({ project, host, adapter }: Scene, event: Before, call: Call): Promise<Reply> {
+  const { session, tool } = event;
   for (const effect of call.effects) {
     if (effect.kind === "gatepost") await (await plansOf(project))?.tasks?.noteCall(project, session, effect.args);
   }
-  const commits = mayCommit(call) && gatesCommits(project);
   const watched = runsProjectCode(call) && await gateRefusal(project, session, "code_write");
-  if (project.worktree === undefined || !(commits || watched)) return SILENCE;
-  const { expectCommit, watchTree } = await import("../policy/notice.ts");
+  if (watched || mayCommit(call) || mayBeEvidence(adapter, event, call) || documentsIn(project, call).length > 0) {
+    awaitResult(project.machine, event);
+  }
+  if (project.worktree === undefined) return SILENCE;
+  const commits = mayCommit(call) && gatesCommits(project);
+  // A wired host may have started no hook after the call that made a commit.
+  const moved = host && gatesCommits(project) && movedReflog(project) !== undefined;
+  if (!(commits || watched || moved)) return SILENCE;
+  const { commitsUnseen, expectCommit, watchTree } = await import("../policy/notice.ts");
+  const unseen = moved ? await commitsUnseen(project) : SILENCE;
   if (commits) await expectCommit(project);
   if (watched) await watchTree(project, await callKey(session, tool));
-  return SILENCE;
+  return unseen;
 }

@@ -1,13 +1,14 @@
 import { rulesOf } from "../core/deadline.ts";
 import type { Event } from "../core/event.ts";
 import { Fault } from "../core/fault.ts";
+import { emit } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import { portablePath, realPath } from "../core/paths.ts";
 import { merged, type Reply, SILENCE } from "../core/reply.ts";
-import { emit } from "../core/files.ts";
 import { commandLine } from "../core/words.ts";
 import { adapterFor } from "../hosts/adapter.ts";
-import { noteCall } from "../hosts/presence.ts";
+import { clearAwaited } from "../hosts/awaited.ts";
+import { hasOwnWiring, noteCall, senderOf } from "../hosts/presence.ts";
 import type { HostName } from "../hosts/registry.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { findRoot, type Search } from "../project/root.ts";
@@ -39,8 +40,8 @@ async function answer(scene: Scene<Project | undefined>, event: Event): Promise<
 }
 
 /** Answers the one event on stdin and gives the exit code. Nothing that goes wrong here escapes as a crash. */
-export async function runHook(machine: Machine, host: HostName | undefined, optIn: boolean): Promise<number> {
-  const adapter = adapterFor(host);
+export async function runHook(machine: Machine, named: HostName | undefined, optIn: boolean): Promise<number> {
+  let host = named;
   const search = optIn ? "configured" : "any";
   const open = (root: string | undefined): Promise<Project> | undefined =>
     root === undefined ? undefined : openProject(machine, root).then(withSupervisor);
@@ -53,8 +54,11 @@ export async function runHook(machine: Machine, host: HostName | undefined, optI
       project = await open(findRoot(machine, machine.cwd, search));
       throw new Fault("event_invalid", say.notAnEvent);
     }
-    event = await adapter.normalise(payload, machine);
+    host = senderOf(machine, named, payload);
+    const adapter = adapterFor(host);
+    event = adapter.normalise(payload, machine);
     project = await open(rootOf(machine, event, search, host));
+    if (project && host !== named && hasOwnWiring(project, host)) return 0;
     if (project && oversize) {
       project = {
         ...project,
@@ -65,7 +69,8 @@ export async function runHook(machine: Machine, host: HostName | undefined, optI
   } catch (error) {
     reply = failureReply(project, event && rulesOf(event), error);
   }
-  const { stdout, stderr, exit } = adapter.render(event, reply, machine.platform);
+  if (project && event) clearAwaited(machine, event);
+  const { stdout, stderr, exit } = adapterFor(host).render(event, reply, machine.platform);
   emit(Deno.stdout, stdout);
   emit(Deno.stderr, stderr);
   return exit;

@@ -7,16 +7,13 @@ import type { Text } from "../core/text.ts";
 import { surveyProject } from "../git/survey.ts";
 import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
-import { gitDirectoryOf } from "../project/root.ts";
+import { movedReflog, REFLOG_STAMP } from "../project/root.ts";
 import { awaitCommit, takeUngated } from "./commit_watch.ts";
 import * as say from "./messages.ts";
 import { classifyPath } from "./paths.ts";
 import { gatesCommits } from "./presets.ts";
 
 const WATCHED = "watched";
-
-/** Holds how the reflog looked when every commit in it had been accounted for. */
-const STAMP = "reflog-stamp";
 
 /** Noticing decides nothing, so Git or state that cannot be read must not stand in the way of a call. */
 async function ifPossible<T>(notice: () => Promise<T>): Promise<T | undefined> {
@@ -43,17 +40,6 @@ export async function changedSinceWatch(project: Project, callKey: string): Prom
   }) ?? [];
 }
 
-/** Changes whenever HEAD moves, in either of Git's ways to store refs. */
-function reflogStamp({ machine, root, worktree = root }: Project): string {
-  const directory = gitDirectoryOf(machine, worktree);
-  try {
-    const { size, mtime } = Deno.statSync(`${directory}/logs/HEAD`);
-    return `${size} ${mtime?.getTime()}`;
-  } catch {
-    return machine.disk.readText(`${directory}/reftable/tables.list`) ?? "";
-  }
-}
-
 /** The gate has let a commit or a history command through, so the next commit is no surprise. */
 export async function expectCommit(project: Project): Promise<void> {
   await ifPossible(async () => await awaitCommit(project));
@@ -61,11 +47,11 @@ export async function expectCommit(project: Project): Promise<void> {
 
 /** The short ids of the commits made here that passed no gate. Each is given once. */
 export async function ungatedCommits(project: Project): Promise<string[]> {
-  const stamp = reflogStamp(project);
-  if (project.machine.disk.readText(`${project.stateDir}/${STAMP}`) === stamp) return [];
+  const stamp = movedReflog(project);
+  if (stamp === undefined) return [];
   return await ifPossible(async () => {
     const commits = await takeUngated(project);
-    replaceFile(`${project.stateDir}/${STAMP}`, stamp, 0o600);
+    replaceFile(`${project.stateDir}/${REFLOG_STAMP}`, stamp, 0o600);
     return commits;
   }) ?? [];
 }

@@ -1,6 +1,7 @@
 import type { Machine } from "../core/machine.ts";
 import { foldPath, realPath } from "../core/paths.ts";
 import { CONFIG_FILE } from "./config.ts";
+import type { Project } from "./project.ts";
 
 export const LOGOS_CONFIG = "logos/logos.config.json";
 
@@ -62,4 +63,24 @@ export function isOwnWorktree({ machine, worktree }: Place, cwd: string | undefi
 /** A place that cannot be told is not elsewhere: it may be here. */
 export function isElsewhere(project: Place, cwd: string | undefined): boolean {
   return cwd !== undefined && !isOwnWorktree(project, cwd);
+}
+
+/** Holds how the reflog looked when every commit in it had been accounted for. */
+export const REFLOG_STAMP = "reflog-stamp";
+
+/** Changes whenever HEAD moves, in either of Git's ways to store refs. */
+function reflogStamp({ machine, root, worktree = root }: Project): string {
+  const directory = gitDirectoryOf(machine, worktree);
+  try {
+    const { size, mtime } = Deno.statSync(`${directory}/logs/HEAD`);
+    return `${size} ${mtime?.getTime()}`;
+  } catch {
+    return machine.disk.readText(`${directory}/reftable/tables.list`) ?? "";
+  }
+}
+
+/** The reflog's present stamp, unless it is the one that was accounted for. */
+export function movedReflog(project: Project): string | undefined {
+  const stamp = reflogStamp(project);
+  return project.machine.disk.readText(`${project.stateDir}/${REFLOG_STAMP}`) === stamp ? undefined : stamp;
 }
