@@ -39,8 +39,9 @@ export interface WriteEffect {
    * - `format`: a formatter, a lint fixer or a grant of permissions, which keeps a file's meaning.
    * - `restore`: Git puts back tracked content, from `source` if the command names one.
    * - `clean`: Git deletes untracked files; `clean-ignored` takes ignored ones too.
+   * - `merge`: Git works some commits' changes into the files and commits nothing. Its `GitEffect` names the commits.
    */
-  readonly change: "edit" | "mkdir" | "remove" | "format" | "restore" | "clean" | "clean-ignored";
+  readonly change: "edit" | "mkdir" | "remove" | "format" | "restore" | "merge" | "clean" | "clean-ignored";
   readonly source?: string;
   /** The ignore patterns that a clean is given with `-e`. */
   readonly excludes?: readonly string[];
@@ -54,10 +55,15 @@ export interface RunEffect {
   readonly kind: "run";
   /**
    * - `test`: runs tests. `lint`: a check-only linter or type checker, or a test runner that runs no tests.
-   * - `build`: the builds, dev servers and remote calls (`gh`, `curl`) that only `proposals` allows without a plan.
-   * - `spec`: Spec Kit or OpenSpec. `openlogos`: that tool. `allowed`: a prefix in `commands.allow`.
+   * - `build`: a build or a dev server. `install`: installs what a lockfile says, and leaves that file alone.
+   * - `remote`: changes something on a server or in another process, and no file, as `gh pr create` or `kill` does.
+   * - `task`: may write code, but OpenLogos lets it run with no proposal, as it does `ts-node` and `npm run generate`.
+   * - `script`: a script of Spec Kit, which only plans as long as it is the committed one.
+   * - `openlogos`: that tool. `allowed`: a prefix in `commands.allow`.
    */
-  readonly role: "test" | "lint" | "build" | "spec" | "openlogos" | "allowed";
+  readonly role: "test" | "lint" | "build" | "install" | "remote" | "task" | "script" | "openlogos" | "allowed";
+  /** For the role `script`, its real path. */
+  readonly script?: string;
   /** After wrappers such as `npx` or `uv run`; the first word is the program's lower-case base name. */
   readonly argv: readonly string[];
   readonly cwd: string;
@@ -73,7 +79,15 @@ export interface StageEffect {
   readonly mode: "add" | "update" | "other";
 }
 
-export interface CommitEffect {
+/** How a commit, a release or a push stands to the other effects of its call, which are listed in the order of running. */
+export interface Timing {
+  /** It runs only if this earlier `gatepost check` has succeeded. */
+  readonly heldBy?: GatepostEffect;
+  /** It shares a loop, a pipeline or a background job with another effect, so one listed later may come first. */
+  readonly unordered?: boolean;
+}
+
+export interface CommitEffect extends Timing {
   readonly kind: "commit";
   /** After `cd` and `-C`; nothing when it cannot be told. */
   readonly cwd: string | undefined;
@@ -81,37 +95,91 @@ export interface CommitEffect {
   readonly wrapped: boolean;
   /** An option or variable may point Git at another repository, index or configuration. */
   readonly redirected: boolean;
-  /** `--no-verify`, `-n`, or an override of the hooks path. */
+  /** `--no-verify`, `-n`, an override of the hooks path, or a variable that switches a hook manager off. */
   readonly skipsHooks: boolean;
   /** What goes in: the index, every tracked file (`-a`), only `pathspecs`, both (`-i`), or what cannot be told. */
   readonly takes: "index" | "all" | "only" | "include" | "unknown";
   readonly pathspecs: readonly string[];
   readonly amend: boolean;
+  /** It is this verb's `--continue`, whose `GitEffect` follows. */
+  readonly continues?: string;
+}
+
+// In the names below, a word that only running would tell has a hole in it: see `isKnown`.
+
+export interface Refspec {
+  /** As typed, so a branch, a tag, a commit or a pattern. Empty when it deletes. `tag v1` is `refs/tags/v1`. */
+  readonly source: string;
+  /** The same as `source` unless one is typed. */
+  readonly destination: string;
+  /** By `+`, `--force` or `--force-with-lease`. */
+  readonly force: boolean;
+}
+
+export interface Push {
+  readonly remote?: string;
+  /** With none, Git's configuration decides, unless `sends` says otherwise. */
+  readonly refspecs: readonly Refspec[];
+  /** `all` is every branch. `request` merges a pull request into its base, which the command does not name. */
+  readonly sends: readonly ("tags" | "all" | "mirror" | "request")[];
+  /** By an option or a setting of this command. With nothing, `push.followTags` decides. */
+  readonly followsTags?: boolean;
+  /** `--force`, `--force-with-lease`, `--prune` or `--mirror`: whatever it sends may replace or delete. */
+  readonly force: boolean;
+}
+
+export interface Tagging {
+  /** Several only when it deletes. */
+  readonly names: readonly string[];
+  /** The revision to tag; nothing for HEAD. */
+  readonly target?: string;
+  /** `--follow-tags` sends only annotated tags. */
+  readonly annotated: boolean;
+  readonly force: boolean;
+  readonly deletes: boolean;
 }
 
 /** Any other Git command that is not a read. Forms that edit or discard working files add write effects. */
-export interface GitEffect {
+export interface GitEffect extends Timing {
   readonly kind: "git";
-  /** `history` may create commits or move refs: merge, pull, rebase, cherry-pick, revert, am, reset and plumbing. */
-  readonly role: "history" | "push" | "tag" | "other";
+  /**
+   * - `local`: moves between committed states, or names one: switch, branch, stash, worktree, bisect.
+   * - `history`: may create commits or move a branch: merge, pull, rebase, cherry-pick, revert, am, reset, plumbing.
+   * - `other`: settings, remotes and upkeep.
+   */
+  readonly role: "local" | "history" | "push" | "tag" | "other";
   readonly verb: string;
   /** The words after the verb. */
   readonly args: readonly string[];
   readonly cwd: string | undefined;
-  /** It sets or overrides `core.hooksPath`, or passes `--no-verify`. */
+  /** It sets or overrides `core.hooksPath`, passes `--no-verify`, or switches a hook manager off. */
   readonly skipsHooks: boolean;
+  /** The branch that it changes or pushes from, where the call names one or has switched to one. Else it is HEAD's. */
+  readonly branch?: string;
+  /** Given with the role `push`. */
+  readonly push?: Push;
+  /** Given with the role `tag`. */
+  readonly tag?: Tagging;
+  /** It matches `commands.allow`, and is reported only in case that it releases. */
+  readonly allowed?: boolean;
 }
 
-export interface ReleaseEffect {
+export interface ReleaseEffect extends Timing {
   readonly kind: "release";
   /** Program and verb, such as `npm publish`. */
   readonly name: string;
   readonly cwd: string | undefined;
   /** An option switches the project, or a wrapper such as `sudo` hides it. */
   readonly redirected: boolean;
+  /** The tag or version that the command names, such as `v1.2.0`, `latest` or `patch`. */
+  readonly version?: string;
+  /** The revision that it names, as `gh release create --target` does. */
+  readonly target?: string;
+  /** The absolute paths of the archives or folders that it is told to publish. */
+  readonly files?: readonly string[];
 }
 
-/** A call of Gatepost itself. */
+/** A call of Gatepost itself. Signing in its namespace with `ssh-keygen` counts as `gatepost sign`. */
 export interface GatepostEffect {
   readonly kind: "gatepost";
   readonly args: readonly string[];
@@ -127,6 +195,8 @@ export interface UnknownEffect {
   readonly program: string;
   /** Its words, inline script and heredoc, searched for the names of guarded files. Never stored. */
   readonly text: string;
+  /** Where a program starts, if that can be told. */
+  readonly cwd?: string;
 }
 
 /** A tool that is judged whole: one named in `tools`, a CodeGuard tool, or one that we do not know. */

@@ -1,15 +1,18 @@
 import type { ParsedScript } from "unbash";
-import type { Call } from "../core/effect.ts";
-import { Analysis, type Engine, type Frame, LimitReached, MAX_LENGTH, type ShellContext } from "./analysis.ts";
+import type { Call, Effect } from "../core/effect.ts";
+import { Analysis, type Engine, type Frame, isGated, LimitReached, MAX_LENGTH, type ShellContext } from "./analysis.ts";
 import { keepsToShell } from "./bash/builtins.ts";
 import { type Outline, outline, parseScript, simpleCommands } from "./bash/parse.ts";
 import { source, subshell } from "./bash/walk.ts";
 import { launch } from "./launch.ts";
 import { tarListing } from "./programs/members.ts";
 import { isReader } from "./programs/readers.ts";
-import type { Table } from "./row.ts";
+import { lookUp, type Table } from "./row.ts";
+import { seekInText } from "./seek.ts";
 import { startState } from "./state.ts";
-import { TEXT } from "./value.ts";
+import { among, TEXT } from "./value.ts";
+
+const SEEKING_MS = 300;
 
 type Walker = (frame: Frame) => Outline;
 
@@ -40,21 +43,29 @@ async function walkerFor(command: string, { dialect }: ShellContext): Promise<[W
 }
 
 function engineOf(table: Table): Engine {
-  return { source, subshell, launch: (argv, frame) => launch(table, argv, frame) };
+  return {
+    source,
+    subshell,
+    launch: (argv, frame) => launch(table, argv, frame),
+    knows: (name) => isReader(name) || lookUp(table, name) !== undefined,
+  };
+}
+
+function topFrame(analysis: Analysis): Frame {
+  return { analysis, state: startState(analysis.context.cwd), input: TEXT, printed: [], wrapped: false };
 }
 
 function giveUp(analysis: Analysis, error: unknown): Call {
   analysis.unknown(error instanceof LimitReached || error instanceof RangeError ? "limit" : "syntax", "sh");
-  return { effects: analysis.effects, commands: [analysis.command], direct: false };
+  return { effects: analysis.result(), commands: [analysis.command], direct: false };
 }
 
 function walk(walker: Walker, analysis: Analysis): Call {
   // Shells drop NUL, and the noncharacters would pass for our own holes.
   if (/[\0\uFDD0-\uFDDF]/.test(analysis.command)) analysis.unknown("syntax", "sh");
   try {
-    const state = startState(analysis.context.cwd);
-    const { commands, direct } = walker({ analysis, state, input: TEXT, printed: [], wrapped: false });
-    return { effects: analysis.effects, commands, direct: direct && !analysis.indirect };
+    const { commands, direct } = walker(topFrame(analysis));
+    return { effects: analysis.result(), commands, direct: direct && !analysis.indirect };
   } catch (error) {
     analysis.passedOver = false;
     return giveUp(analysis, error);
@@ -71,8 +82,7 @@ function combined(first: Call, { effects }: Call): Call {
   return { ...first, effects: [...first.effects, ...more] };
 }
 
-/** All that a command line may do. It never throws: what cannot be understood is an unknown effect. */
-export async function analyseCommand(command: string, context: ShellContext): Promise<Call> {
+async function walkCommand(command: string, context: ShellContext): Promise<Call> {
   try {
     const [walker, table] = await walkerFor(command, context);
     const analysis = new Analysis(context, command, engineOf(table));
@@ -88,4 +98,26 @@ export async function analyseCommand(command: string, context: ShellContext): Pr
   } catch (error) {
     return giveUp(new Analysis(context, command, engineOf({})), error);
   }
+}
+
+/** Adds the commits and releases whose words stand in a command that could not be walked to its end. */
+async function withSought(call: Call, command: string, context: ShellContext): Promise<Call> {
+  const deadline = performance.now() + SEEKING_MS;
+  const analysis = new Analysis({ ...context, deadline }, command, engineOf(await allPrograms()));
+  try {
+    seekInText(command, topFrame(analysis));
+  } catch {
+    // What was found stands, and the call is unknown already.
+  }
+  const gist = (effect: Effect): string =>
+    JSON.stringify(effect, (key, value) => among("wrapped redirected heldBy unordered", key) ? undefined : value);
+  const told = new Set(call.effects.filter(isGated).map(gist));
+  return { ...call, effects: [...call.effects, ...analysis.effects.filter((effect) => !told.has(gist(effect)))] };
+}
+
+/** All that a command line may do. It never throws: what cannot be understood is an unknown effect. */
+export async function analyseCommand(command: string, context: ShellContext): Promise<Call> {
+  const call = await walkCommand(command, context);
+  const cut = call.effects.some((effect) => effect.kind === "unknown" && among("syntax limit", effect.why));
+  return cut ? await withSought(call, command, context) : call;
 }

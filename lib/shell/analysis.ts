@@ -1,10 +1,18 @@
 import type { ParsedScript } from "unbash";
-import type { CommitEffect, Effect, GatepostEffect, ReleaseEffect, Selection, UnknownEffect } from "../core/effect.ts";
+import type {
+  CommitEffect,
+  Effect,
+  GatepostEffect,
+  GitEffect,
+  ReleaseEffect,
+  Selection,
+  UnknownEffect,
+} from "../core/effect.ts";
 import type { Machine } from "../core/machine.ts";
 import { portablePath } from "../core/paths.ts";
 import type { Config } from "../project/config.ts";
 import { Overlay } from "./overlay.ts";
-import type { State } from "./state.ts";
+import { passedCheck, type State } from "./state.ts";
 import { FOUND, withoutHoles } from "./value.ts";
 
 export const MAX_LENGTH = 1024 * 1024;
@@ -63,10 +71,21 @@ export interface Engine {
   subshell(script: string | ParsedScript, frame: Frame): string;
   /** Runs a program, and returns what it prints. */
   launch(argv: readonly string[], frame: Frame): string;
+  /** Whether a table has a program of this name. */
+  knows(name: string): boolean;
 }
 
-export function isGated(effect: Effect): effect is CommitEffect | ReleaseEffect | GatepostEffect {
-  return effect.kind === "commit" || effect.kind === "release" || effect.kind === "gatepost";
+/** A release, or a push or a tag, which may be one. */
+export function mayRelease(effect: Effect): effect is ReleaseEffect | GitEffect {
+  return effect.kind === "release" || effect.kind === "git" && (effect.role === "push" || effect.role === "tag");
+}
+
+export function isGated(effect: Effect): effect is CommitEffect | ReleaseEffect | GitEffect | GatepostEffect {
+  return effect.kind === "commit" || effect.kind === "gatepost" || mayRelease(effect);
+}
+
+function isTimed(effect: Effect): effect is CommitEffect | ReleaseEffect | GitEffect {
+  return effect.kind === "commit" || mayRelease(effect);
 }
 
 /** All that is shared while one command text is analysed. */
@@ -74,8 +93,12 @@ export class Analysis {
   readonly effects: Effect[] = [];
   readonly files: Overlay;
   readonly found: Found[] = [];
-  /** Git aliases that the command itself has set. */
-  readonly aliases = new Map<string, string>();
+  /** What the command itself has put in Git's configuration, by lower-case key. */
+  readonly settings = new Map<string, string>();
+  /** The branch that the command has switched to. */
+  branch?: string;
+  /** The words that were already searched for a commit or a release. */
+  readonly sought = new Set<string>();
   /** Directories that `mktemp` made. */
   readonly temporaries = new Set<string>();
   /** Archives whose members a closer look should know. */
@@ -90,7 +113,11 @@ export class Analysis {
   repeats = 1;
   /** A closer look might tell what one program hands to another. */
   passedOver = false;
-  private readonly seen = new Set<string>();
+  private readonly seen = new Map<string, number>();
+  /** Counts the gated effects: what happens again after one of them is reported again. */
+  private epoch = 0;
+  /** The spans of `effects` whose order is not certain. */
+  private readonly concurrent: [from: number, to: number][] = [];
   private wanted?: (effect: Effect) => boolean;
   private depth = 0;
   private steps = 0;
@@ -130,18 +157,61 @@ export class Analysis {
     return portablePath(platform, env("TMPDIR") ?? (platform === "windows" ? env("TEMP") : undefined) ?? "/tmp");
   }
 
-  emit(effect: Effect, key = `${effect.kind === "write" ? "" : this.site}${JSON.stringify(effect)}`): void {
+  /** `state` tells whether a check has passed on the way here. */
+  emit(effect: Effect, state?: State): void {
     if (this.wanted && !this.wanted(effect)) return;
-    if (!this.seen.has(key)) this.effects.push(effect);
-    this.seen.add(key);
+    const key = `${effect.kind === "write" || effect.kind === "unknown" ? this.epoch : this.site}${
+      effect.kind === "unknown"
+        ? `${effect.why} ${effect.program} ${effect.cwd} ${effect.text.endsWith(this.command) || effect.text}`
+        : JSON.stringify(effect)
+    }`;
+    const heldBy = isTimed(effect) && state ? passedCheck(state) : undefined;
+    const at = this.seen.get(key);
+    if (at === undefined) {
+      this.seen.set(key, this.effects.push(isTimed(effect) && heldBy ? { ...effect, heldBy } : effect) - 1);
+      if (isGated(effect)) this.epoch++;
+    } else if (!heldBy) this.effects[at] = effect;
   }
 
   /** Without `text`, any part of the command may be the one that matters. */
-  unknown(why: UnknownEffect["why"], program: string, text?: string): void {
+  unknown(why: UnknownEffect["why"], program: string, text?: string, cwd?: string): void {
     const name = /^[\w.+[-]{1,40}$/.test(program) ? program : "sh";
     // The first word is taken for a program's name.
     const words = text === undefined ? this.command.replace(/^(?=\w+=)/, "sh ") : withoutHoles(text);
-    this.emit({ kind: "unknown", why, program: name, text: words }, `${why} ${name} ${text ?? ""}`);
+    this.emit({ kind: "unknown", why, program: name, text: words, ...cwd && { cwd } });
+  }
+
+  /** Walks parts that repeat or run side by side. What `outlasts` its place also runs beside all that follows. */
+  inAnyOrder<T>(walk: () => T, outlasts = false): T {
+    const from = this.effects.length;
+    const result = walk();
+    if (this.effects.length > from) this.concurrent.push([from, outlasts ? Infinity : this.effects.length]);
+    return result;
+  }
+
+  /** The effects, once the walk has ended. */
+  result(): Effect[] {
+    const effects = [...this.effects];
+    const acts = (effect: Effect): boolean => effect.kind !== "write" || !effect.path.startsWith("/dev/");
+    for (const [from, to] of effects.some(isTimed) ? this.concurrent : []) {
+      const span = effects.slice(from, to);
+      if (span.filter(acts).length < 2) continue;
+      for (const [i, effect] of span.entries()) if (isTimed(effect)) effects[from + i] = { ...effect, unordered: true };
+    }
+    return effects;
+  }
+
+  /** What `look` would report, without reporting it. */
+  probe(look: () => void): Effect[] {
+    const { wanted } = this;
+    const effects: Effect[] = [];
+    this.wanted = (effect) => (effects.push(effect), false);
+    try {
+      look();
+    } finally {
+      this.wanted = wanted;
+    }
+    return effects;
   }
 
   /** Looks into something that is already accounted for, only for the effects that `keeps` picks. */

@@ -1,14 +1,13 @@
 import { foldPath, portablePath } from "../core/paths.ts";
-import type { Frame } from "./analysis.ts";
+import { type Frame, mayRelease, type ShellContext } from "./analysis.ts";
 import { applyVariables, isInstalled, isToolDirectory } from "./environment.ts";
 import { isReader, readerOutput } from "./programs/readers.ts";
-import { searchFile } from "./programs/script_files.ts";
+import { plansOnly, searchFile } from "./programs/script_files.ts";
 import { applyRow, lookUp, type Table } from "./row.ts";
 import { Run } from "./run.ts";
+import { seekInArguments, unknownWithText } from "./seek.ts";
+import { usualAction } from "./usual.ts";
 import { among, isKnown, lastName, parentOf, TEXT } from "./value.ts";
-
-/** Programs that can commit or release, looked for among the arguments of a wrapper that we do not know. */
-const GATED = "git npm pnpm yarn bun cargo docker helm twine gh mvn gradle gatepost";
 
 /** The arguments of a call of Gatepost itself. */
 function ownArguments(run: Run, typed: string): readonly string[] | undefined {
@@ -22,38 +21,45 @@ function ownArguments(run: Run, typed: string): readonly string[] | undefined {
   return isOwn(run.args[script] ?? "") ? run.args.slice(script + 1) : undefined;
 }
 
-/** Applies the prefixes of gatepost.yaml, the strictest list first. */
-function applyConfigured(run: Run, typed: string): boolean {
-  const bare = (word: string): string => word.replace(/^\.\//, "");
+/** `pnpm release` and `pnpm run release` are one command. */
+function spelled([program = "", ...words]: readonly string[]): string[] {
+  const runs = among("npm pnpm yarn bun", program) && among("run run-script", words[0] ?? "") && words.length > 1 &&
+    (program !== "npm" || words[1] === "test");
+  return [program, ...words.slice(runs ? 1 : 0)].map((word, i) =>
+    i === 1 && word === "run-script" ? "run" : word.replace(/^\.\//, "")
+  );
+}
+
+/** The first list of gatepost.yaml that has a prefix of the command, the strictest first. */
+function configured(run: Run, typed: string): { list: keyof ShellContext["commands"]; prefix: string } | undefined {
+  const argv = spelled([typed, ...run.args]);
   for (const list of ["release", "test", "allow", "read"] as const) {
     const prefix = run.context.commands[list].find((line) => {
-      const [program = "", ...words] = (line.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((w) =>
-        w.replace(/^(["'])(.*)\1$/, "$2")
-      );
-      const named = program.includes("/") ? typed.includes("/") && bare(program) === bare(typed) : program === typed;
-      return named && words.every((word, i) => bare(word) === bare(run.args[i] ?? ""));
+      const words = (line.match(/"[^"]*"|'[^']*'|\S+/g) ?? [""]).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
+      return words[0]?.includes("/") === typed.includes("/") && spelled(words).every((word, i) => word === argv[i]);
     });
-    if (prefix === undefined) continue;
-    if (list === "release") run.release(prefix);
-    else if (list !== "read") run.as(list === "allow" ? "allowed" : list);
-    return true;
+    if (prefix !== undefined) return { list, prefix };
   }
-  return false;
+  return undefined;
 }
 
 function applyUnknown(run: Run): void {
-  run.unknown();
-  const at = run.args.findIndex((word) => among(GATED, word));
-  if (at >= 0) run.analysis.search(() => run.start(run.args.slice(at)));
-  // A program that cannot be told may be Git.
-  else if (!isKnown(run.name) && run.args.includes("commit")) run.commits();
-  else if (run.name.startsWith("git-")) run.analysis.search(() => run.start(["git", run.name.slice(4), ...run.args]));
+  unknownWithText(run);
+  const [verb = ""] = run.args.filter((word) => !word.startsWith("-"));
+  if (run.args.some((word) => /^(?:--dry-?run|--help|-h)$/.test(word))) return;
+  // A program that cannot be told may be Git, and one that we do not know a front end of it.
+  if (isKnown(run.name) ? verb === "commit" : run.args.includes("commit")) run.commits();
+  else if (verb === "publish") run.release(`${isKnown(run.name) ? run.name : "sh"} publish`);
+  else if (run.name.startsWith("git-")) {
+    run.analysis.search(() => run.start(["git", run.name.slice(4), ...run.args]));
+  }
 }
 
-/** An installed program that we do not know is taken to answer the usual questions without doing anything else. */
-export function unknownProgram(run: Run): void {
-  const asks = /^(?:[a-z][a-z-]*\n){0,2}(?:--help|-h)$|^--version$|^(?:plugin|features|mcp)\nlist$/;
-  if (!isKnown(run.name) || !asks.test(run.args.join("\n"))) applyUnknown(run);
+/** An installed program that we do not know goes by the words that programs use for questions. */
+function unknownProgram(run: Run): void {
+  const action = isKnown(run.name) ? usualAction(run) : undefined;
+  if (action === undefined) applyUnknown(run);
+  else if (action === "lint") run.as(action);
 }
 
 /** A file of the project, or one whose origin cannot be told, is known only as an installed tool or a build wrapper. */
@@ -64,6 +70,8 @@ function applyLocal(run: Run, typed: string, table: Table): void {
   const program = vouched && real && !run.analysis.files.isChanged(real) ? lookUp(table, run.name) : undefined;
   if (program === undefined) {
     if (/(?:^|\/)(?:run_?tests|manage)\.py$/.test(typed)) return run.start(["python", typed, ...run.args]);
+    if (plansOnly(run, typed)) return;
+    if (vouched && usualAction(run) === "lint") return run.as("lint");
     applyUnknown(run);
     if (among("git npm", run.name)) run.analysis.search(() => run.start([run.name, ...run.args]));
     return searchFile(run, typed, run.args);
@@ -73,6 +81,17 @@ function applyLocal(run: Run, typed: string, table: Table): void {
   if (run.analysis.effects.length === before) run.as("lint");
 }
 
+function applyProgram(table: Table, run: Run, typed: string): void {
+  if (typed.includes("/") && !isInstalled(run, typed)) applyLocal(run, typed, table);
+  else if (isReader(run.name)) run.output = readerOutput(run);
+  else {
+    const program = lookUp(table, run.name.replace(/^(python|pip|pypy)[\d.]+$/, "$1"));
+    if (program === undefined) unknownProgram(run);
+    else applyRow(program, run, run.args);
+  }
+  if (run.opaque) seekInArguments(run);
+}
+
 /** Reports what a program does, and returns what it prints. */
 export function launch(table: Table, [first = "", ...args]: readonly string[], frame: Frame): string {
   const typed = portablePath(frame.analysis.context.machine.platform, first);
@@ -80,14 +99,22 @@ export function launch(table: Table, [first = "", ...args]: readonly string[], f
   const run = new Run(name, args, frame);
   if (frame.state.variables.size > 0) applyVariables(run);
   const own = ownArguments(run, typed);
-  if (own) frame.analysis.emit({ kind: "gatepost", args: own, cwd: run.cwd });
-  if (own || applyConfigured(run, typed)) return TEXT;
-  if (typed.includes("/") && !isInstalled(run, typed)) applyLocal(run, typed, table);
-  else if (isReader(name)) return readerOutput(run);
-  else {
-    const program = lookUp(table, name.replace(/^(python|pip|pypy)[\d.]+$/, "$1"));
-    if (program === undefined) unknownProgram(run);
-    else applyRow(program, run, args);
+  const { list, prefix } = configured(run, typed) ?? {};
+  if (own) run.emit({ kind: "gatepost", args: own, cwd: run.cwd });
+  else if (list === undefined) applyProgram(table, run, typed);
+  else if (list === "test") run.as(list);
+  else if (list !== "read") {
+    const releases = run.analysis.probe(() => applyProgram(table, run, typed)).filter(mayRelease);
+    if (list === "release") {
+      // What the table knows of the release still says what it publishes.
+      const [told] = releases.filter((effect) => effect.kind === "release");
+      run.redirected = false;
+      run.release(prefix, told);
+    } else run.as("allowed");
+    for (const effect of list === "allow" ? releases : []) {
+      run.emit(effect.kind === "git" ? { ...effect, allowed: true } : effect);
+    }
+    return TEXT;
   }
   return run.output;
 }

@@ -59,6 +59,10 @@ export class Overlay implements Looks {
     return this.within(this.changed, path);
   }
 
+  holdsChange(directory: string): boolean {
+    return this.isChanged(directory) || [...this.changed].some((path) => path.startsWith(`${this.key(directory)}/`));
+  }
+
   /** It was given new content by name, which a formatter or a write to its directory does not count as. */
   isEdited(path: string): boolean {
     return this.edited.has(this.key(path));

@@ -1,6 +1,8 @@
 import type { RunEffect } from "../core/effect.ts";
 import { type Arguments, parseArguments, type Syntax } from "./options.ts";
-import type { Run } from "./run.ts";
+import type { Published, Run } from "./run.ts";
+import { unknownWithText } from "./seek.ts";
+import { usualAction } from "./usual.ts";
 import { among, NAMES } from "./value.ts";
 
 export type Action =
@@ -8,13 +10,16 @@ export type Action =
   | "read"
   | "query"
   | "unknown"
+  /** It goes by the words that programs usually have for a question, and is otherwise unknown. */
+  | "usual"
   | "release"
-  | Exclude<RunEffect["role"], "allowed">
+  | "commit"
+  | Exclude<RunEffect["role"], "allowed" | "script">
   | ((run: Run, args: Arguments) => void);
 
 /** One program or subcommand. The options named in `outputs`, `folders`, `enters` and `runs` take a value. */
 export interface Row extends Syntax {
-  /** By default a read, or unknown for a program with `verbs`. */
+  /** By default a read, or `usual` for a program with `verbs`. */
   readonly does?: Action;
   /** What it does instead when given one of these options. The first match counts. */
   readonly when?: Readonly<Record<string, Action>>;
@@ -30,6 +35,8 @@ export interface Row extends Syntax {
   readonly runs?: string;
   /** Options that switch the project to release. */
   readonly switches?: string;
+  /** Tells what its release publishes. */
+  readonly publishes?: (args: Arguments) => Published;
   /** Words besides `--help` and `--version` that, given alone, only print. */
   readonly asks?: string;
 }
@@ -68,7 +75,9 @@ export function act(action: Action, run: Run, args: Arguments): void {
   if (typeof action === "function") action(run, args);
   else if (action === "query") run.output = NAMES;
   else if (action === "unknown") run.unknown();
+  else if (action === "usual") act(usualAction(run) ?? unknownWithText, run, args);
   else if (action === "release") run.release();
+  else if (action === "commit") run.commits();
   else if (action !== "read") run.as(action);
 }
 
@@ -103,7 +112,7 @@ export function applyRow(program: Program, run: Run, words: readonly string[]): 
   if (row.verbs && applyVerb(row, row.verbs, run, words)) return;
   const args = parseArguments(words, syntaxOf(row));
   const chosen = Object.entries(row.when ?? {}).find(([options]) => args.has(options))?.[1];
-  const action = chosen ?? row.does ?? (row.verbs ? "unknown" : "read");
+  const action = chosen ?? row.does ?? (row.verbs ? "usual" : "read");
   const harmless = (action === "read" || action === "query") && !(row.when || row.outputs || row.folders || row.runs);
   if (args.has(row.runs) || args.vague && !harmless) run.unknown();
   run.redirected ||= args.has(row.enters) || args.has(row.switches);
@@ -114,5 +123,6 @@ export function applyRow(program: Program, run: Run, words: readonly string[]): 
     else if (path !== "-") run.write(path);
   }
   for (const path of args.values(row.folders)) run.fill(path);
-  act(action, run, args);
+  if (action === "release") run.release(undefined, row.publishes?.(args));
+  else act(action, run, args);
 }

@@ -1,12 +1,17 @@
-import type { RunEffect, UnknownEffect } from "../core/effect.ts";
+import type { Effect, ReleaseEffect, RunEffect, UnknownEffect } from "../core/effect.ts";
 import { pathWithin, portablePath } from "../core/paths.ts";
 import { type Analysis, type Frame, MAX_LENGTH, type ShellContext } from "./analysis.ts";
 import { assign, childState } from "./state.ts";
 import { writePath, type Writing } from "./targets.ts";
-import { isKnown, NAME, TEXT, under } from "./value.ts";
+import { among, isKnown, NAME, TEXT, under } from "./value.ts";
 
 const MAX_MENTIONING = 64 * 1024;
 const MAX_MENTIONS = 100;
+
+const HOOK_SWITCH =
+  /^(?:(?:PREK_)?SKIP|NO_VERIFY|LEFTHOOK_(?:EXCLUDE|CONFIG|BIN)|HK_SKIP\w+|(?:OVERCOMMIT|\w*HOOKS?)_DISABLED?|\w*(?:SKIP|DISABLE|NO)_\w*(?:HOOKS?|PRE_?COMMIT))$/;
+
+export type Published = Pick<ReleaseEffect, "version" | "target" | "files">;
 
 /** One start of one program: what its row is told, and the ways in which it reports. */
 export class Run {
@@ -16,6 +21,8 @@ export class Run {
   redirected = false;
   /** The working tree is not the one around the working directory. */
   elsewhere = false;
+  /** It was found to do more than its row can tell. */
+  opaque = false;
   /** The subcommands recognised so far. */
   readonly verbs: string[] = [];
 
@@ -103,10 +110,11 @@ export class Run {
     if (this.real(directory) !== this.context.root) this.write(`${directory}/*`);
   }
 
-  unknown(why: UnknownEffect["why"] = "program"): void {
-    const text = `${[this.name, ...this.args].join(" ")}${this.input === TEXT ? "" : `\n${this.input}`}`;
+  unknown(why: UnknownEffect["why"] = "program", args = this.args): void {
+    this.opaque ||= why === "program";
+    const text = `${[this.name, ...args].join(" ")}${this.input === TEXT ? "" : `\n${this.input}`}`;
     // A hole may have been filled from any other part of the command.
-    if (why === "target" || !isKnown(text)) this.analysis.unknown(why, this.name);
+    if (why === "target" || !isKnown(text)) this.analysis.unknown(why, this.name, undefined, this.cwd);
     // A file that is piped to a program is its data, whatever names it holds.
     else this.mentions(this.analysis.close ? this.name : text, why);
   }
@@ -121,28 +129,62 @@ export class Run {
         pathWithin(machine.platform, root, this.real(word) ?? "");
       return path && path !== word ? [path] : [];
     });
-    this.analysis.unknown(why, this.name, [text, ...files].join(" "));
+    this.analysis.unknown(why, this.name, [text, ...files].join(" "), this.cwd);
     this.analysis.step(text.length >> 10);
   }
 
-  as(role: RunEffect["role"]): void {
+  as(role: RunEffect["role"], script?: string): void {
     const { cwd } = this;
     // Tests in a directory that cannot be told must not count as evidence for this one.
     const told = role === "test" && cwd === undefined ? "lint" : role;
-    this.analysis.emit({ kind: "run", role: told, argv: [this.name, ...this.args], cwd: cwd ?? this.context.cwd });
+    this.analysis.emit({
+      kind: "run",
+      role: told,
+      argv: [this.name, ...this.args],
+      cwd: cwd ?? this.context.cwd,
+      ...script && { script },
+    });
   }
 
-  release(name = [this.name, ...this.verbs].join(" ")): void {
-    this.analysis.emit({ kind: "release", name, cwd: this.cwd, redirected: this.redirected || this.frame.wrapped });
+  emit(effect: Effect): void {
+    this.analysis.emit(effect, this.frame.state);
+  }
+
+  release(name = [this.name, ...this.verbs].join(" "), { version, target, files = [] }: Published = {}): void {
+    this.emit({
+      kind: "release",
+      name,
+      cwd: this.cwd,
+      redirected: this.redirected || this.frame.wrapped,
+      ...version && { version },
+      ...target && { target },
+      ...files.length > 0 && { files: files.map((path) => this.real(path) ?? NAME) },
+    });
+  }
+
+  /** Whether the command has set a variable that switches off a manager of Git hooks, or some of its hooks. */
+  get silencesHooks(): boolean {
+    return [...this.frame.state.variables].some(([name, { values: [value = ""], exported }]) =>
+      exported && value !== "" &&
+      (among("HUSKY LEFTHOOK HK", name)
+        ? !/^(?:1|2|true)$/.test(value)
+        : HOOK_SWITCH.test(name) && !/^(?:0|false)$/.test(value))
+    );
   }
 
   /** It commits by starting Git itself. */
   commits(): void {
-    const how = { wrapped: true, redirected: false, skipsHooks: false, amend: false };
-    this.analysis.emit({ kind: "commit", cwd: this.cwd, takes: "unknown", pathspecs: [], ...how });
+    const skipsHooks = this.silencesHooks || this.args.includes("--no-verify");
+    const how = { wrapped: true, redirected: false, skipsHooks, amend: false };
+    this.emit({ kind: "commit", cwd: this.cwd, takes: "unknown", pathspecs: [], ...how });
   }
 
-  /** It starts another program, or is one under a longer name, as `python -m twine` is. */
+  /** It is another program under a longer name, as `python -m twine` and `npx vitest` are. */
+  become(argv: readonly string[]): void {
+    this.start(argv, this.input, this.frame.wrapped);
+  }
+
+  /** It starts another program. */
   start(argv: readonly string[], input = this.input, wrapped = true): void {
     const frame = { ...this.frame, input, wrapped };
     this.output = argv.length > 0 ? this.analysis.nest(() => this.analysis.engine.launch(argv, frame)) : TEXT;

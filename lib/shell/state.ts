@@ -1,5 +1,6 @@
 import type { Function as FunctionNode } from "unbash";
-import { NUMBER, TEXT } from "./value.ts";
+import type { GatepostEffect } from "../core/effect.ts";
+import { isKnown, NUMBER, TEXT } from "./value.ts";
 
 export interface Variable {
   /** An array's elements; a scalar has one, and an unset variable none. */
@@ -36,6 +37,9 @@ export const MAYBE_DASH = "maybe dash";
 /** Set where a searched script goes on after a `cd` that failed. Scripts are written to stop there. */
 export const STRAYED = "failed cd";
 
+/** Holds the `gatepost check` that has succeeded on the way here. */
+export const PASSED_CHECK = "passed check";
+
 const MAX_STATES = 16;
 
 export function startState(cwd: string): State {
@@ -44,6 +48,11 @@ export function startState(cwd: string): State {
 
 export function valuesOf(state: State, name: string): readonly string[] {
   return state.variables.get(name)?.values ?? [];
+}
+
+export function passedCheck(state: State): GatepostEffect | undefined {
+  const [check = TEXT] = valuesOf(state, PASSED_CHECK);
+  return isKnown(check) ? JSON.parse(check) : undefined;
 }
 
 export function assign(state: State, name: string, values: readonly string[], marks?: Partial<Variable>): State {

@@ -1,6 +1,16 @@
+import { ownVerb } from "../../core/effect.ts";
 import type { Frame } from "../analysis.ts";
 import { type Arguments, parseArguments } from "../options.ts";
-import { assign, EXIT_TRAPS, LOCALS, MADE_DIRECTORIES, ODD_OPTIONS, type State, valuesOf } from "../state.ts";
+import {
+  assign,
+  EXIT_TRAPS,
+  LOCALS,
+  MADE_DIRECTORIES,
+  ODD_OPTIONS,
+  PASSED_CHECK,
+  type State,
+  valuesOf,
+} from "../state.ts";
 import { among, blurred, isKnown, NAME, NUMBER, NUMBERED_LINES, parentOf, single, TEXT } from "../value.ts";
 import { changeDirectory } from "./directories.ts";
 import { checkSubscript, parameter } from "./parameters.ts";
@@ -134,8 +144,18 @@ function shift([count = "1"]: readonly string[], frame: Frame): States {
 }
 
 function launched(argv: readonly string[], frame: Frame): States {
-  frame.printed.push(frame.analysis.engine.launch(argv, frame));
-  return [frame.state];
+  const { analysis, state } = frame;
+  frame.printed.push(analysis.engine.launch(argv, frame));
+  // Other wrappers may hide the status of a check.
+  const args = argv.slice(argv[0] === "timeout" ? 2 : 0);
+  const check = args.includes("check") && !analysis.searching &&
+    analysis.effects.findLast((effect) =>
+      effect.kind === "gatepost" && ownVerb(effect) === "check" &&
+      /(?:^|\/)(?:gatepost|deno)[^/]*$/.test(args[0] ?? "") &&
+      args.slice(args.indexOf("check")).join() === effect.args.join()
+    );
+  if (!check) return [state];
+  return [{ ...assign(state, PASSED_CHECK, [JSON.stringify(check)]), succeeded: true }, { ...state, succeeded: false }];
 }
 
 /** Remembers what `mkdir -p` certainly makes, so that a `cd` into it is known to succeed. */

@@ -74,6 +74,7 @@ export function simpleCommands(script: ParsedScript): string[][] {
     if (node.type === "Command" && node.name) {
       commands.push([node.name, ...node.args].map((word) => word.type === "Word" ? literal(word) : TEXT));
     }
+    if ("errors" in node && node.errors?.length) commands.push([TEXT]);
     forEachChild(node, (child) => void pending.push(child));
   }
   return commands;

@@ -1,5 +1,6 @@
 import type { AndOr, Case, For, If, ParsedScript, Pipeline, PipelineNode, Select, Statement, While } from "unbash";
 import type { Frame, Scope } from "../analysis.ts";
+import { seekInText } from "../seek.ts";
 import { assign, EXIT_TRAPS, LOCALS, merge, ODD_OPTIONS, restore, sameState, type State, valuesOf } from "../state.ts";
 import { blurred, isKnown, NAME, shallowestFirst, single, TEXT } from "../value.ts";
 import { runCommand } from "./command.ts";
@@ -37,8 +38,9 @@ function walkList(list: { readonly commands: readonly Statement[] }, start: Stat
   const scope = list.commands.length > 1 ? shared(outer) : outer;
   return scope.analysis.nest(() =>
     list.commands.reduce((states, { command, background }) => {
-      const after = command.type === "AndOr" ? walkAndOr(command, states, shared(scope)) : walk(command, states, scope);
-      return background ? unsure(states) : after;
+      const run = (): States =>
+        command.type === "AndOr" ? walkAndOr(command, states, shared(scope)) : walk(command, states, scope);
+      return background ? (scope.analysis.inAnyOrder(run, true), unsure(states)) : run();
     }, start)
   );
 }
@@ -74,9 +76,11 @@ function walkPipeline({ commands, prefixes }: Pipeline, state: State, scope: Sco
     return prefixes.some(({ type }) => type === "Negation") ? unsure(after) : after;
   }
   let ends: States = [];
-  scope.printed.push(commands.reduce(
-    (input, command) => walkShell(state, { ...scope, input }, (start, inner) => ends = walk(command, start, inner)),
-    scope.input,
+  scope.printed.push(scope.analysis.inAnyOrder(() =>
+    commands.reduce(
+      (input, command) => walkShell(state, { ...scope, input }, (start, inner) => ends = walk(command, start, inner)),
+      scope.input,
+    )
   ));
   // Under zsh, the shell of macOS, and under `lastpipe`, the last command runs in the shell itself.
   const lasts = scope.analysis.context.machine.platform === "darwin" || state.variables.has(ODD_OPTIONS);
@@ -217,16 +221,18 @@ function walkFrom(node: PipelineNode, state: State, scope: Scope): States {
       return walkCase(node, frame);
     case "For":
     case "Select":
-      return inBothViews(frame, (viewing) => walkFor(node, viewing));
+      return scope.analysis.inAnyOrder(() => inBothViews(frame, (viewing) => walkFor(node, viewing)));
     case "While":
-      return walkWhile(node, frame, scope.input);
+      return scope.analysis.inAnyOrder(() => walkWhile(node, frame, scope.input));
     case "ArithmeticFor":
-      return repeat(state, frame, (states) =>
-        states.flatMap((now) => {
-          const inner = { ...frame, state: now };
-          for (const part of [node.initialize, node.test, node.update]) if (part) evaluate(part, inner);
-          return [inner.state, ...walkList(node.body, [inner.state], frame)];
-        }));
+      return scope.analysis.inAnyOrder(() =>
+        repeat(state, frame, (states) =>
+          states.flatMap((now) => {
+            const inner = { ...frame, state: now };
+            for (const part of [node.initialize, node.test, node.update]) if (part) evaluate(part, inner);
+            return [inner.state, ...walkList(node.body, [inner.state], frame)];
+          }))
+      );
     case "TestCommand":
     case "ArithmeticCommand":
       if (node.expression) evaluate(node.expression, frame);
@@ -234,7 +240,10 @@ function walkFrom(node: PipelineNode, state: State, scope: Scope): States {
     case "Function":
       return [{ ...state, succeeded: true, functions: new Map(state.functions).set(node.name.value, { node }) }];
     case "Coproc":
-      if (node.body.type !== "CompoundList") walk(node.body, [state], { ...frame, input: TEXT });
+      if (node.body.type !== "CompoundList") {
+        const { body } = node;
+        scope.analysis.inAnyOrder(() => walk(body, [state], { ...frame, input: TEXT }), true);
+      }
       return unsure([state]);
   }
 }
@@ -255,7 +264,10 @@ function walkScript(given: string | ParsedScript, start: States, scope: Scope): 
   const script = typeof given === "string" ? parseScript(given) : given;
   // Bash runs the lines before an error, so the commits among them must still be found.
   if (script.errors?.length) scope.analysis.unknown("syntax", "sh");
-  return walkList(script, start, scope);
+  const ends = walkList(script, start, scope);
+  const [state] = start;
+  if (script.errors?.length && typeof given === "string" && state) seekInText(given, { ...scope, state });
+  return ends;
 }
 
 export function source(script: string | ParsedScript, frame: Frame): States {

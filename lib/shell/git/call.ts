@@ -1,4 +1,4 @@
-import type { GitEffect, StageEffect } from "../../core/effect.ts";
+import type { CommitEffect, GitEffect, StageEffect } from "../../core/effect.ts";
 import type { Arguments } from "../options.ts";
 import type { Action } from "../row.ts";
 import { Run } from "../run.ts";
@@ -8,6 +8,8 @@ import { among, isKnown, parentOf, under } from "../value.ts";
 export class GitRun extends Run {
   verb = "";
   skipsHooks = false;
+  /** The settings that the command has given it, by lower-case key. */
+  readonly settings = new Map(this.analysis.settings);
 }
 
 /** The top of the worktree that the command runs in. */
@@ -19,11 +21,29 @@ export function worktreeTop(run: Run): string | undefined {
   return undefined;
 }
 
-export function report(run: Run, role: GitEffect["role"], skips = false): void {
-  if (!(run instanceof GitRun)) return;
-  const skipsHooks = skips || run.skipsHooks ||
+type Details = Partial<Pick<GitEffect, "skipsHooks" | "branch" | "push" | "tag" | "verb">>;
+
+function skipsHooks(run: Run): boolean {
+  return run instanceof GitRun && run.skipsHooks || run.silencesHooks;
+}
+
+export function report(run: Run, role: GitEffect["role"], details: Details = {}): void {
+  const own = run instanceof GitRun;
+  const skips = own && run.skipsHooks || among("history push", role) && run.silencesHooks ||
     run.args.some((word) => among("--no-verify --no-verif --no-veri", word));
-  run.analysis.emit({ kind: "git", role, verb: run.verb, args: run.args, cwd: run.cwd, skipsHooks });
+  const branch = details.branch ?? (among("history push", role) ? run.analysis.branch : undefined);
+  const { args, cwd } = run;
+  const verb = own ? run.verb : run.verbs.join(" ");
+  run.emit({
+    kind: "git",
+    role,
+    verb,
+    args,
+    cwd,
+    ...details,
+    skipsHooks: skips || !!details.skipsHooks,
+    ...branch && { branch },
+  });
 }
 
 export function as(role: GitEffect["role"]): Action {
@@ -39,4 +59,23 @@ export function stage(run: Run, pathspecs: readonly string[] | undefined, mode: 
   const { cwd } = run;
   const told = cwd !== undefined && !run.redirected;
   run.analysis.emit({ kind: "stage", cwd: cwd ?? run.context.cwd, pathspecs: told ? pathspecs : undefined, mode });
+}
+
+export function commit(run: Run, how: Partial<CommitEffect>): void {
+  const { cwd, redirected, frame: { wrapped } } = run;
+  const plain = { takes: "index", pathspecs: [], amend: false } as const;
+  run.emit({
+    kind: "commit",
+    cwd,
+    wrapped,
+    redirected,
+    ...plain,
+    ...how,
+    skipsHooks: !!how.skipsHooks || skipsHooks(run),
+  });
+}
+
+/** `merge --continue` and its kin commit what is staged. */
+export function continues(run: Run): void {
+  commit(run, { continues: run instanceof GitRun ? run.verb : run.name });
 }

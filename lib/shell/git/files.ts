@@ -6,7 +6,7 @@ import type { Run } from "../run.ts";
 import { named } from "../selection.ts";
 import type { Writing } from "../targets.ts";
 import { isKnown, lastName, lexical, TEXT, under } from "../value.ts";
-import { pathspecsOf, report, stage, worktreeTop } from "./call.ts";
+import { as, continues, pathspecsOf, report, stage, worktreeTop } from "./call.ts";
 
 function gitPath(run: Run, path: string): string {
   return path.includes("..") && isKnown(path) && run.cwd !== undefined ? lexical(under(run.cwd, path)) : path;
@@ -45,13 +45,49 @@ function restoreFrom(run: Run, specs: readonly string[] | undefined, source: str
 /** Creating a branch at HEAD changes nothing that a gate looks at. */
 function switchBranch(run: Run, args: Arguments, creates: string): void {
   const [start = "HEAD"] = args.operands;
-  const discards = args.has("-f --force --discard-changes");
-  if (discards) discardAll(run, start);
+  if (args.has("-f --force --discard-changes")) discardAll(run, start);
   const staysPut = args.has(creates)
     ? start === "HEAD" || start === "@"
     : args.operands.length + args.options.length === 0;
-  if (!staysPut) report(run, args.has("-B -C --force-create") ? "history" : "other");
+  const replaced = args.value("-B -C --force-create");
+  if (!staysPut) report(run, replaced === undefined ? "local" : "history", { branch: replaced });
+  const tracked = args.has("-t --track") ? start.replace(/^[^/]+\//, "") : args.operands[0];
+  const arrival = replaced ?? args.value(`${creates} --orphan`) ?? tracked;
+  if (arrival !== undefined) run.analysis.branch = arrival === "-" ? "@{-1}" : arrival;
 }
+
+/** Git changes working files by what some commits hold, and leaves that uncommitted. */
+export function mergeIn(run: Run): void {
+  writeSpecs(run, [":/"], { change: "merge" });
+}
+
+function addSubmodule(run: Run, { operands: [url = "", path] }: Arguments): void {
+  run.write(path ?? cloneName(url), { reach: "tree" });
+  run.write(under(worktreeTop(run) ?? TEXT, ".gitmodules"));
+  report(run, "other");
+}
+
+function cloneName(url: string): string {
+  return lastName(url.replace(/.*:/, "")).replace(/\.git$/, "");
+}
+
+/** Without paths, the verb acts on every submodule. */
+function discardsSubmodules(run: Run, { operands }: Arguments): void {
+  if (operands.length > 0) writeSpecs(run, operands, { change: "remove" });
+  else mergeIn(run);
+  report(run, "other");
+}
+
+export const SUBMODULE_VERBS: Table = {
+  add: { values: "-b --branch --name --reference --depth", does: addSubmodule },
+  deinit: discardsSubmodules,
+  update: {
+    values: "-j --jobs --depth --reference",
+    when: { "-f --force --remote": discardsSubmodules },
+    does: as("local"),
+  },
+  "set-url set-branch": (run) => (run.write(under(worktreeTop(run) ?? TEXT, ".gitmodules")), report(run, "other")),
+};
 
 function checkout(run: Run, args: Arguments): void {
   const { operands, dashes } = args;
@@ -180,9 +216,11 @@ export const FILE_VERBS: Table = {
   },
   am: {
     values: "-p -C --directory --exclude --include --whitespace",
+    flags: "--continue --resolved",
     when: { "--show-current-patch": "read" },
     does: (run, args) => {
-      if (!args.has("--abort --continue --skip --quit --resolved -r")) applyDiffs(run, args);
+      if (args.has("--continue --resolved -r")) continues(run);
+      else if (!args.has("--abort --skip --quit")) applyDiffs(run, args);
       report(run, "history");
     },
   },
@@ -214,7 +252,6 @@ export const FILE_VERBS: Table = {
     values: "-b -o -j --branch --origin --depth --filter --reference --jobs --shallow-since",
     folders: "--separate-git-dir",
     runs: "-u -c --upload-pack --config --template",
-    does: (run, { operands: [url = "", directory] }) =>
-      run.write(directory ?? lastName(url.replace(/.*:/, "")).replace(/\.git$/, ""), { reach: "tree" }),
+    does: (run, { operands: [url = "", directory] }) => run.write(directory ?? cloneName(url), { reach: "tree" }),
   },
 };

@@ -9,7 +9,7 @@ const GLOBALS: Syntax = {
   values: "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source",
   stops: true,
 };
-const PLAIN_OPTIONS = "-C -P -p --no-pager --paginate --no-optional-locks";
+const PLAIN_OPTIONS = "-C -P -p --no-pager --paginate --no-optional-locks --no-advice --no-lazy-fetch -c";
 const REDIRECTING =
   /^(?:GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|CONFIG\w*|\w*OBJECT_DIRECTOR\w+|CEILING\w+)|HOME|XDG_CONFIG_HOME)$/;
 
@@ -19,11 +19,11 @@ function isHarmlessSetting(key: string, value: string): boolean {
   if (/^(?:core|sequence)\.editor$/.test(key)) return among("true : cat", value);
   if (among("core.fsmonitor diff.external credential.helper", key)) return value === "" || value === "false";
   if (key === "format.outputdirectory") return false;
-  return /^(?:alias|user|author|committer|color|advice|log|status|grep|blame|column|i18n|format|pretty|safe|gc|pack|index|feature|rerere|branch|pull|push|fetch|rebase|commit|tag|http|maintenance|versionsort)\./
+  return /^(?:alias|user|author|committer|color|advice|log|status|grep|blame|column|i18n|format|pretty|safe|gc|pack|index|feature|rerere|branch|pull|push|fetch|rebase|commit|tag|http|maintenance|versionsort|checkout|stash|notes|am|apply|transfer|submodule(?=\.recurse))\./
     .test(key) ||
-    /^core\.(?:quotepath|abbrev|autocrlf|safecrlf|eol|filemode|ignorecase|whitespace|longpaths|hookspath|commentchar|untrackedcache|preloadindex|symlinks|excludesfile|attributesfile)$/
+    /^core\.(?:quotepath|abbrev|autocrlf|safecrlf|eol|filemode|ignorecase|whitespace|longpaths|hookspath|commentchar|untrackedcache|preloadindex|precomposeunicode|protectntfs|fscache|compression|fsync|commitgraph|symlinks|excludesfile|attributesfile)$/
       .test(key) ||
-    /^(?:diff|merge)\.(?!(?:gui)?tool$|external$)\w+$|^(?:init\.defaultbranch|protocol\.version|protocol\.file\.allow|gpg\.ssh\.allowedsignersfile)$/
+    /^(?:diff|merge)\.(?!(?:gui)?tool$|external$)\w+$|^(?:init\.defaultbranch|protocol\.version|protocol\.file\.allow|gpg\.(?:format|ssh\.allowedsignersfile))$/
       .test(key);
 }
 
@@ -64,16 +64,16 @@ function git(outer: Run): void {
     variables.some((name) => REDIRECTING.test(name));
   if (globals.has("--exec-path") || globals.vague) outer.unknown();
 
-  const aliases = new Map(run.analysis.aliases);
   const fromVariables = globals.values("--config-env").map((pair) =>
     pair.replace(/=(.*)/, (_, name) => `=${run.variable(name) ?? TEXT}`)
   );
   for (const setting of [...settingsInVariables(run), ...globals.values("-c"), ...fromVariables]) {
     const [name = ""] = setting.split("=", 1);
     const [key, value] = [name.toLowerCase(), setting.slice(name.length + 1)];
-    if (key.startsWith("alias.")) aliases.set(key.slice("alias.".length), value);
+    run.settings.set(key, setting.includes("=") ? value : "true");
     run.skipsHooks ||= key === "core.hookspath" || !isKnown(key);
     if (!isHarmlessSetting(key, value)) outer.unknown();
+    run.redirected ||= !isHarmlessSetting(key, value) || /^core\.(?:hookspath|\w+sfile)$/.test(key);
   }
   if (run.skipsHooks && among("checkout switch fetch", verb)) report(run, "other");
 
@@ -84,15 +84,20 @@ function git(outer: Run): void {
   if (row !== undefined) applyRow({ style: "gnu", ...asRow(row) }, run, args);
   else if (!isKnown(verb)) applyAlias(run, TEXT, []);
   else {
-    const definition = aliases.get(verb.toLowerCase()) ?? run.context.gitAlias(run.cwd ?? run.context.cwd, verb);
+    const definition = run.settings.get(`alias.${verb.toLowerCase()}`) ??
+      run.context.gitAlias(run.cwd ?? run.context.cwd, verb);
     const kept = globals.options.filter(({ name }) => name !== "-C").flatMap(({ name, value }) =>
       value === undefined ? [name] : [name, value]
     );
     if (definition !== undefined) applyAlias(run, definition, kept);
     else {
       // It may be any program named git-VERB.
-      report(run, "other");
-      outer.unknown();
+      const known = run.analysis.engine.knows(`git-${verb}`);
+      if (known) run.become([`git-${verb}`, ...args]);
+      else {
+        report(run, "other");
+        outer.unknown();
+      }
     }
   }
   outer.output = run.output;

@@ -1,54 +1,26 @@
-import type { CommitEffect } from "../../core/effect.ts";
+import type { CommitEffect, GitEffect } from "../../core/effect.ts";
 import type { Arguments } from "../options.ts";
 import { matchingFiles, searchOutput } from "../programs/readers.ts";
 import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown, MORE, NAME, NAMES, NUMBER, TAG, TEXT } from "../value.ts";
-import { as, GitRun, pathspecsOf, report, worktreeTop } from "./call.ts";
-import { FILE_VERBS } from "./files.ts";
+import { as, commit, pathspecsOf, report, worktreeTop } from "./call.ts";
+import { FILE_VERBS, SUBMODULE_VERBS } from "./files.ts";
+import { REF_VERBS } from "./refs.ts";
 
-function commit(run: Run, args: Arguments): void {
+function commitVerb(run: Run, args: Arguments): void {
   const pathspecs = pathspecsOf(args);
   let takes: CommitEffect["takes"] = "index";
   if (!pathspecs || args.has("-p --patch --interactive")) takes = "unknown";
   else if (args.has("-a --all")) takes = "all";
   else if (args.has("-i --include")) takes = "include";
   else if (pathspecs.length > 0 || args.has("-o --only")) takes = "only";
-  run.analysis.emit({
-    kind: "commit",
-    cwd: run.cwd,
-    wrapped: run.frame.wrapped,
-    redirected: run.redirected,
-    skipsHooks: args.has("-n --no-verify") || run instanceof GitRun && run.skipsHooks,
+  commit(run, {
+    skipsHooks: args.has("-n --no-verify"),
     takes,
     pathspecs: pathspecs ?? [],
     amend: args.has("--amend"),
   });
-}
-
-const LISTING = "--contains --no-contains --merged --no-merged --points-at";
-
-function branch(run: Run, args: Arguments): void {
-  const changes =
-    "-d -D -m -M -c -C -f -u -t --delete --move --copy --force --set-upstream-to --unset-upstream --edit-description --track";
-  const [, start = "HEAD"] = args.operands;
-  run.output = NAMES;
-  if (args.has("-f -M -C --force") && !args.has("-d -D --delete")) report(run, "history");
-  else if (args.has(changes) || start !== "HEAD" && !args.has(`-l -a -r --list --all --remotes ${LISTING}`)) {
-    report(run, "other");
-  }
-}
-
-function tag(run: Run, args: Arguments): void {
-  const lists = args.operands.length === 0 || args.has(`-l -n -v --list --verify ${LISTING}`);
-  run.output = args.has("--format -n -v --verify") ? NAMES : TAG + MORE;
-  if (!lists || args.has("-d --delete")) report(run, "tag");
-}
-
-/** A refspec with a destination can move a local branch. */
-function fetch(run: Run, args: Arguments): void {
-  const moves = args.operands.slice(1).some((spec) => /:(?!refs\/remotes\/)./.test(spec));
-  if (moves || args.has("--refmap --stdin")) report(run, "history");
 }
 
 function config(run: Run, args: Arguments): void {
@@ -59,9 +31,9 @@ function config(run: Run, args: Arguments): void {
   run.output = NAMES;
   if (!changes && (modern ? among("get list", verb) : asks || value === undefined)) return;
   const name = key.toLowerCase();
-  if (name.startsWith("alias.") && value !== undefined) run.analysis.aliases.set(name.slice("alias.".length), value);
+  if (value !== undefined) run.analysis.settings.set(name, value);
   for (const path of args.values("-f --file")) run.write(path);
-  report(run, "other", name === "core.hookspath" || !isKnown(name) || name === "core");
+  report(run, "other", { skipsHooks: name === "core.hookspath" || !isKnown(name) || name === "core" });
 }
 
 const CONFIG: Row = {
@@ -101,7 +73,7 @@ function diff(run: Run, args: Arguments): void {
 
 /** Runs the command that follows, anywhere in the repository. */
 function startsRest(run: Run, { operands }: Arguments): void {
-  if (run.verbs.includes("run")) report(run, "other");
+  if (run.verbs.includes("run")) report(run, "local");
   run.enter(TEXT);
   run.shell(operands.join(" "));
 }
@@ -111,13 +83,8 @@ function lsFiles(run: Run, args: Arguments): void {
   run.output = plain && !/[*?[:]/.test(args.operands.join()) ? matchingFiles(run, args.operands) : NAMES;
 }
 
-function rewrites(run: Run, args: Arguments): void {
-  report(run, "history");
-  for (const script of args.values("-x --exec")) run.shell(script);
-}
-
-function reading(verbs: string): Row {
-  return { verbs: { [verbs]: DIFFING }, does: as("other") };
+function reading(verbs: string, role: GitEffect["role"] = "other"): Row {
+  return { verbs: { [verbs]: DIFFING }, does: as(role) };
 }
 
 const DIFFING: Row = {
@@ -156,12 +123,6 @@ export const VERBS: Table = {
     values: "--trailer",
     when: { "--in-place": (run, args) => args.operands.forEach((path) => run.write(path)) },
   },
-  fetch: {
-    values: "-j -o --depth --deepen --jobs --filter --refmap",
-    runs: "--upload-pack",
-    when: { "--dry-run": "read" },
-    does: fetch,
-  },
   commit: {
     values:
       "-m -F -C -c -t --message --file --reuse-message --reedit-message --fixup --squash --author --date --cleanup " +
@@ -169,32 +130,11 @@ export const VERBS: Table = {
     attached: "-u -S",
     flags: "--all --include --only --patch --interactive --amend --no-verify",
     when: { "--dry-run --short --porcelain --long": "read" },
-    does: commit,
-  },
-  branch: {
-    values: "-u --sort --format --points-at --set-upstream-to",
-    flags:
-      "--delete --move --copy --force --unset-upstream --edit-description --track --list --all --remotes --contains --merged",
-    does: branch,
-  },
-  tag: {
-    values: "-m -F -u --message --file --sort --format --points-at",
-    attached: "-n",
-    flags: "--delete --list",
-    does: tag,
+    does: commitVerb,
   },
   config: CONFIG,
   ...FILE_VERBS,
-  push: {
-    values: "-o --push-option --repo",
-    runs: "--receive-pack --exec",
-    when: { "-n --dry-run": "read" },
-    does: as("push"),
-  },
-  "send-pack http-push": as("push"),
-  rebase: { values: "-x -s -X --exec --onto", when: { "--show-current-patch": "read" }, does: rewrites },
-  pull: { runs: "--upload-pack", does: as("history") },
-  "merge cherry-pick revert commit-tree update-ref fast-import replay subtree quiltimport": as("history"),
+  ...REF_VERBS,
   "filter-branch filter-repo": (run) => {
     report(run, "history");
     run.unknown();
@@ -206,20 +146,20 @@ export const VERBS: Table = {
   },
   replace: (run, args) => args.operands.length > 0 && !args.has("-l --list") && report(run, "history"),
   reflog: { verbs: { "expire delete drop write": as("history") }, ...DIFFING },
-  stash: { ...reading("list show"), values: "-m --message" },
-  worktree: { verbs: { list: DIFFING, prune: PRUNE }, does: as("other") },
+  stash: { ...reading("list show", "local"), values: "-m --message" },
+  worktree: { verbs: { list: DIFFING, prune: { ...PRUNE, does: as("local") } }, does: as("local") },
   prune: PRUNE,
   "fast-export": { outputs: "--export-marks" },
-  "sparse-checkout": reading("list check-rules"),
+  "sparse-checkout": reading("list check-rules", "local"),
   rerere: reading("status diff remaining"),
   lfs: reading("ls-files status env version locks logs"),
   notes: { values: "--ref", verbs: { "list show get-ref": "read", "": "read" }, does: as("history") },
   remote: { verbs: { "show get-url update": "query", "": "query", prune: PRUNE }, does: as("other") },
   submodule: {
-    verbs: { "status summary": "query", "": "query", foreach: { stops: true, does: startsRest } },
+    verbs: { "status summary": "query", "": "query", foreach: { stops: true, does: startsRest }, ...SUBMODULE_VERBS },
     does: as("other"),
   },
-  bisect: { verbs: { "log terms": "read", run: { stops: true, does: startsRest } }, does: as("other") },
+  bisect: { verbs: { "log terms": "read", run: { stops: true, does: startsRest } }, does: as("local") },
   "init gc repack pack-refs maintenance update-index mktree mktag commit-graph multi-pack-index update-server-info prune-packed":
     as("other"),
   "difftool mergetool send-email instaweb daemon credential hook for-each-repo gui citool bugreport diagnose mailsplit mailinfo unpack-file pack-objects index-pack":

@@ -3,6 +3,8 @@ import { type Action, applyRow, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, NAME } from "../value.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
+import { installer } from "./node_packages.ts";
+import { releasing, UPLOAD, version } from "./releases.ts";
 import { wrapper } from "./wrappers.ts";
 
 const GO_BUILDING: Row = {
@@ -50,6 +52,7 @@ const GO: Row = {
     mod: {
       verbs: {
         "graph why verify": "query",
+        download: "install",
         tidy: { when: { "-diff": "lint" }, does: "unknown" },
         edit: { when: { "-json -print": "read" }, does: "unknown" },
       },
@@ -107,7 +110,11 @@ const CARGO: Row = {
     "audit deny outdated machete": (run, args) =>
       args.has("--fix") || args.operands.some((word) => among("fix init", word)) ? run.unknown() : run.as("lint"),
     "build b doc": { folders: "--out-dir --artifact-dir", when: { "--open": "unknown" }, does: "build" },
-    publish: { when: { "-n --dry-run": "build" }, does: "release" },
+    publish: releasing({}, "-n --dry-run"),
+    // These only try, unless told to execute.
+    "release smart-release": { when: { "-x -e --execute": "release" }, publishes: version, does: "build" },
+    "workspaces ws": { verbs: { publish: releasing() } },
+    fetch: "install",
     install: { when: { "--list": "query" }, does: "unknown" },
     "run r add remove update new init clean": "unknown",
   },
@@ -141,7 +148,8 @@ const MAVEN: Row = {
   outputs: "-l --log-file",
   switches: "-f -p --file --projects",
   does: goals({
-    release: /^(?:deploy(?::.*)?|release(?::(?:perform|prepare|stage))?)$/,
+    release:
+      /^(?:deploy(?::.*)?|release(?::(?:perform|prepare|stage))?|[\w.:-]+:(?:deploy(?:-file)?|publish|(?:full-)?release)|jib:build)$/,
     test: /^(?:test|verify|integration-test|surefire:test|failsafe:\S+)$/,
     lint: /^(?:validate|compile|test-compile|\w+:check|dependency:(?:tree|list|analyze)|help:\S+|versions:display\S+)$/,
     format: /^(?:spotless:apply|\w+:format)$/,
@@ -165,7 +173,8 @@ const GRADLE: Row = {
   switches: "-b --build-file",
   when: { "--write-locks --write-verification-metadata": "unknown" },
   does: goals({
-    release: /(?:^|:)(?:publish(?!\w*ToMavenLocal)\w*|release)$/,
+    release:
+      /(?:^|:)(?:publish(?!\w*ToMavenLocal)\w*|release|final|jib|uploadArchives|\w*[rR]eleaseRepository|closeAndRelease\w*|jreleaser\w*(?:Release|Deploy)|artifactoryPublish|githubRelease)$/,
     test: /(?:^|:)(?:test\w*|check|(?!compile|assemble|update|record|generate)[a-z]\w*Test)$/,
     lint:
       /(?:^|:)(?:tasks|help|projects|properties|dependenc(?:ies|yInsight)|lint(?!Fix)\w*|detekt|\w+Check|(?:checkstyle|pmd|spotbugs|compile)\w+)$/,
@@ -226,7 +235,6 @@ export const COMPILED: Table = {
     when: { "--raw-command": "unknown" },
     does: (run, { operands }) => run.start(["go", "test", ...operands]),
   },
-  goreleaser: { verbs: { check: "lint", release: { when: { "--snapshot": "unknown" }, does: "release" } } },
   cargo: { stops: true, does: (run) => applyRow(CARGO, run, run.args.slice(run.args[0]?.startsWith("+") ? 1 : 0)) },
   rustfmt: formatter("--check", { asks: "-V", values: "--edition --config --config-path" }),
   rustc: {
@@ -257,10 +265,10 @@ export const COMPILED: Table = {
       format: formatter("--verify-no-changes", { folders: "--report", does: formatAll }),
       list: "query",
       "sln tool workload package": { verbs: { list: "query" } },
-      nuget: { verbs: { push: "release", list: "query" } },
+      restore: installer("--locked-mode"),
+      nuget: { verbs: { push: UPLOAD, list: "query" } },
     },
   },
-  nuget: { verbs: { push: "release" } },
   ctest: runner(
     {
       values: "-R -E -L -j -C --test-dir",
@@ -272,17 +280,33 @@ export const COMPILED: Table = {
   ),
   "clang-format": linter("-i", { style: "words", values: "-style" }),
   "clang-tidy": linter("-fix -fix-errors -fix-notes", { style: "words", outputs: "-export-fixes" }),
-  swift: { verbs: { test: runner({ outputs: "--xunit-output" }), build: "build" } },
+  swift: {
+    verbs: {
+      test: runner({ outputs: "--xunit-output" }),
+      build: "build",
+      "package-registry": { verbs: { publish: releasing() } },
+    },
+  },
   "dart flutter": {
     verbs: {
       test: runner({}, "--update-goldens"),
       analyze: "lint",
       format,
-      pub: { verbs: { publish: "release", "deps outdated": "query" } },
+      pub: {
+        verbs: {
+          publish: releasing({}, "-n --dry-run"),
+          get: installer("--enforce-lockfile"),
+          "deps outdated": "query",
+        },
+      },
     },
   },
   zig: { verbs: { "version env": "query", test: "test", fmt: formatter("--check") } },
   "bazel bazelisk": {
-    verbs: { test: runner({ runs: "--run_under" }), "query info version": { outputs: "--output_file" } },
+    verbs: {
+      test: runner({ runs: "--run_under" }),
+      build: "build",
+      "query cquery aquery info version": { outputs: "--output_file" },
+    },
   },
 };

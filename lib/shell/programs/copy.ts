@@ -161,7 +161,7 @@ function rsync(run: Run, args: Arguments): void {
   if (args.has("--remove-source-files")) {
     for (const path of sources) run.write(path, { change: "remove", reach: "tree" });
   }
-  if (REMOTE.test(target)) return run.as("build");
+  if (REMOTE.test(target)) return run.as("remote");
   const deletes = args.options.some(({ name }) => name.startsWith("--del"));
   if (args.has("-R --relative --files-from -b --backup -K --keep-dirlinks")) {
     return run.write(run.analysis.find({ roots: [target], follows: true }));

@@ -4,7 +4,8 @@ import type { Run } from "../run.ts";
 import { javascriptWrites } from "../scripts/javascript.ts";
 import { among } from "../value.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
-import { NODE_PACKAGES, PUBLISH } from "./node_packages.ts";
+import { installer, NODE_PACKAGES } from "./node_packages.ts";
+import { PUBLISH } from "./releases.ts";
 import { inlineScript, interpretedFile } from "./script_files.ts";
 import { namedTask } from "./tasks.ts";
 import { withAssignments, wrapper } from "./wrappers.ts";
@@ -81,7 +82,7 @@ export const NODE: Table = {
     does: node,
   },
   tsx: { asks: "-v", stops: true, values: LOADERS, when: { "--test": node }, does: "unknown" },
-  "ts-node": "build",
+  "ts-node": "task",
   jest: runner(
     {
       asks: "-v",
@@ -148,11 +149,25 @@ export const NODE: Table = {
   knip: linter("--fix", {}, "unknown"),
   "svelte-check depcheck publint cspell commitlint": "lint",
   "next ng": {
-    verbs: { lint: linter("--fix", { outputs: "-o --output-file" }, formatAll), test: "test", "info version": "read" },
+    verbs: {
+      lint: linter("--fix", { outputs: "-o --output-file" }, formatAll),
+      test: "test",
+      "info version": "read",
+      "build dev serve start": "build",
+    },
   },
-  changeset: { verbs: { publish: "release", status: { outputs: "--output" } } },
-  "vsce ovsx jsr": { verbs: { publish: PUBLISH } },
-  "semantic-release release-it np": { when: { "-d --dry-run --preview": "unknown" }, does: "release" },
+  "vite astro nuxt nuxi": {
+    asks: "-v",
+    folders: "--outDir",
+    verbs: { "build dev serve preview": "build", "": "build" },
+  },
+  "webpack rollup tsup": {
+    asks: "-v",
+    folders: "-d --dir --out-dir --output-path",
+    outputs: "-o --file",
+    verbs: { "init": "unknown" },
+    does: "build",
+  },
   deno: {
     asks: "-V -v",
     values: DENO_VALUES,
@@ -183,7 +198,8 @@ export const NODE: Table = {
       doc: { outputs: "--output", when: { "--html": "unknown" } },
       outdated: { when: { "-u --update": "unknown" } },
       publish: PUBLISH,
-      "run eval compile install add remove cache bundle": "unknown",
+      "install i": installer("--frozen"),
+      "run eval compile add remove cache bundle": "unknown",
     },
   },
 };

@@ -1,10 +1,18 @@
 import type { Arguments } from "../options.ts";
-import type { Action, Row, Table } from "../row.ts";
+import { type Action, lookUp, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
-import { among, parentOf, under } from "../value.ts";
+import { among, isKnown, parentOf, under } from "../value.ts";
 import { formatAll } from "./formatting.ts";
+import { isReader } from "./readers.ts";
+import { PUBLISH } from "./releases.ts";
 import { searchShell } from "./script_files.ts";
-import { runTask, taskAction } from "./tasks.ts";
+import { BASE } from "./system.ts";
+import { runTask, searchTask, taskAction } from "./tasks.ts";
+
+/** Scoped packages that hold the program of the same name. */
+const SCOPED =
+  "@biomejs/biome @playwright/test @fission-ai/openspec @miniidealab/openlogos @vscode/vsce @changesets/cli @taplo/cli " +
+  "@commitlint/cli @nrwl/cli";
 
 /** The scripts of the nearest package.json. */
 function packageScripts(run: Run): Readonly<Record<string, unknown>> {
@@ -24,19 +32,23 @@ function packageScripts(run: Run): Readonly<Record<string, unknown>> {
 
 function scriptAction(name: string): Action {
   const action = taskAction(name);
-  return action === "unknown" && /^(?:build|dev|generate|check|start)(?::|$)/.test(name) ? "build" : action;
+  if (action !== "unknown" || !/^(?:build|dev|generate|check|start)(?::|$)/.test(name)) return action;
+  return /generate|:(?:gen|write|update|install)/.test(name) ? "task" : "build";
 }
 
 function runScript(run: Run, name: string, words: readonly string[]): void {
-  runTask(run, scriptAction(name), words);
+  const action = scriptAction(name);
+  // What the script commits and writes is part of the release that it is.
+  if (action === "release" && !words.includes("--dry-run")) return run.release(`${run.name} run ${name}`);
+  runTask(run, action === "release" ? "unknown" : action, words);
   const scripts = packageScripts(run);
   for (const body of [`pre${name}`, name, `post${name}`].map((key) => scripts[key])) {
     if (typeof body !== "string") continue;
-    if (scriptAction(name) === "lint" && /\s--(?:fix|write)(?:\s|$)/.test(body)) formatAll(run);
+    if ((action === "lint" || action === "build") && /\s--(?:fix|write)(?:\s|$)/.test(body)) formatAll(run);
     // A test may well commit in a repository of its own.
-    if (scriptAction(name) === "test") continue;
-    if (scriptAction(name) === "unknown") searchShell(run, body);
-    else run.analysis.search(() => run.shell(body));
+    if (action === "test" || action === "release") continue;
+    if (action === "unknown") searchShell(run, body);
+    else searchTask(run, body);
   }
 }
 
@@ -54,16 +66,17 @@ function packageProgram(run: Run, args: Arguments): void {
   const call = args.value("-c --call");
   if (call !== undefined || args.has("--shell-mode")) return run.shell(call ?? args.operands.join(" "));
   const [spec = "", ...words] = args.operands;
-  const name = spec.replace(/(?<=.)@[\w.^~-]*$/, "")
-    .replace(
-      /^@biomejs\/biome$|^@playwright\/test$|^@fission-ai\/openspec$/,
-      (known) => /biome|playwright|openspec/.exec(known)?.[0] ?? known,
-    );
+  const [, scope, base = ""] = /^(?:npm:|jsr:)?(?:@([\w.-]+)\/)?(.*?)(?:(?<=.)@[\w.^~<>=*-]*)?$/s.exec(spec) ?? [];
+  // A package such as `@changesets/cli` or `commitlint-cli` is named after its program.
+  const name = scope && among("cli test core", base) ? scope : base;
   // Any other package may be named like a base utility without being one.
-  const foreign = /^(?:[^/]*[:#]|@)|\//.test(name) ||
+  const foreign = scope !== undefined && !among(SCOPED, `@${scope}/${base}`) || /[:#/]/.test(name) ||
     args.values("-p --package").some((source) => /^[./]|:/.test(source));
-  if (foreign || name === "") run.unknown();
-  run.start([name, ...words[0] === "--" ? words.slice(1) : words]);
+  const argv = [name, ...words[0] === "--" ? words.slice(1) : words];
+  if (foreign && run.analysis.engine.knows(name) && run.analysis.probe(() => run.become(argv)).length === 0) {
+    run.unknown();
+  } else if (name === "" || foreign && !scope) run.unknown();
+  run.become(argv);
 }
 
 /** pnpm, Yarn and Bun run a script, or else a package's program, when given a word that is no verb of theirs. */
@@ -73,12 +86,12 @@ function scriptOrProgram(run: Run, args: Arguments): void {
   else if (name in packageScripts(run) || scriptAction(name) !== "unknown" && !among("eslint prettier tsc", name)) {
     script(run, args);
   } else if (
-    among("jest vitest mocha eslint prettier tsc tsgo biome oxlint playwright stylelint turbo nx lerna changeset", name)
-  ) run.start(args.operands);
-  else run.unknown();
+    isReader(name) || lookUp(BASE, name) !== undefined && name !== "git" || !isKnown(name) || /[/.]/.test(name)
+  ) run.unknown();
+  else run.become(args.operands);
 }
 
-function version(run: Run, args: Arguments): void {
+function bumpVersion(run: Run, args: Arguments): void {
   if (args.operands.length === 0 && !args.has("--new-version --patch --minor --major")) return;
   run.write("package.json");
   if (run.kind("package-lock.json") === "file") run.write("package-lock.json");
@@ -86,7 +99,16 @@ function version(run: Run, args: Arguments): void {
 }
 
 const EXEC: Row = { stops: true, values: "-p -c --package --call", does: packageProgram };
-export const PUBLISH: Row = { values: "--tag --access --otp", when: { "--dry-run": "build" }, does: "release" };
+
+/** It installs from the lockfile when given one of `frozen` and no package. */
+export function installer(frozen: string): Row {
+  return {
+    does: (run, args) =>
+      args.has(frozen) && args.operands.length === 0 && !args.has("-g --global") ? run.as("install") : run.unknown(),
+  };
+}
+
+const INSTALL = installer("--frozen-lockfile --immutable --pure-lockfile");
 
 const QUERIES =
   "ls list ll la view info show v why explain outdated search root bin prefix whoami ping help fund query licenses";
@@ -94,16 +116,24 @@ const QUERIES =
 const VERBS: Table = {
   "test t tst": { stops: true, does: (run) => runScript(run, "test", passedOn(run, run.verbs.at(-1) ?? "")) },
   "run run-script": { does: script },
-  start: "build",
+  start: (run) => runScript(run, "start", []),
   [QUERIES]: { does: "query" },
   "exec x dlx": EXEC,
-  publish: PUBLISH,
+  "publish pub": PUBLISH,
   pack: { folders: "--pack-destination", outputs: "--out --filename", when: { "--dry-run": "lint" }, does: "build" },
   audit: (run, args) => (args.operands.includes("fix") || args.has("--fix")) && run.unknown(),
-  "config c pkg cache store dist-tag owner access token": { verbs: { "get list ls path dir status": "query" } },
+  "dist-tag dist-tags": {
+    verbs: {
+      "ls list": "query",
+      "add set": { does: "release", publishes: ({ operands: [spec = ""] }) => ({ version: /.@(.+)/.exec(spec)?.[1] }) },
+    },
+  },
+  "config c pkg cache store owner access token": { verbs: { "get list ls path dir status": "query" } },
   get: "query",
-  version: { values: "-m --message --preid", does: version },
-  "install i ci add uninstall remove rm update up upgrade link init create dedupe prune rebuild": "unknown",
+  version: { values: "-m --message --preid", does: bumpVersion },
+  "ci clean-install": "install",
+  "install i": INSTALL,
+  "add uninstall remove rm update up upgrade link init create dedupe prune rebuild": "unknown",
 };
 
 const MANAGER: Row = {
@@ -129,6 +159,7 @@ export const NODE_PACKAGES: Table = {
     ...LOOSE,
     verbs: {
       run: LOOSE,
+      "": INSTALL,
       ...VERBS,
       workspace: nested(1),
       workspaces: { verbs: { "list info": "query", "foreach": nested(0) } },
@@ -152,7 +183,9 @@ export const NODE_PACKAGES: Table = {
       publish: PUBLISH,
       pm: { verbs: { "ls bin whoami view": "query" } },
       "outdated why info audit": "query",
-      "install i add remove update build init create link": "unknown",
+      ci: "install",
+      "install i": INSTALL,
+      "add remove update build init create link": "unknown",
     },
   },
   "npx pnpx bunx": { ...EXEC, asks: "-v", values: `${EXEC.values} -w --workspace --registry`, enters: "--prefix" },

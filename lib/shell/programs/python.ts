@@ -6,8 +6,10 @@ import { named } from "../selection.ts";
 import { among, lastName, parentOf } from "../value.ts";
 import { listed, unpack } from "./archives.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
+import { installer } from "./node_packages.ts";
+import { UPLOAD } from "./releases.ts";
 import { inlineScript, interpretedFile } from "./script_files.ts";
-import { namedTask } from "./tasks.ts";
+import { environments, namedTask } from "./tasks.ts";
 import { wrapper } from "./wrappers.ts";
 
 function pytest(run: Run, args: Arguments): void {
@@ -63,14 +65,16 @@ const MODULES: Table = {
     },
   },
   "site sysconfig platform ast tokenize dis calendar base64": "read",
+  build: { folders: "-o --outdir", does: "build" },
   venv: (run, { operands }) => operands.forEach((path) => run.write(path, { reach: "tree" })),
 };
 
 function runModule(run: Run, name: string, words: readonly string[]): void {
   const own = lookUp(MODULES, name);
   if (own !== undefined) applyRow(own, run, words);
+  else if (among("semantic_release commitizen bumpversion", name)) run.become([name.replace("_", "-"), ...words]);
   else if (lookUp(PYTHON, name) === undefined) run.unknown();
-  else run.start([name, ...words], run.input, run.frame.wrapped);
+  else run.become([name, ...words]);
 }
 
 /** The working directory comes first on the module path, so a file there stands in for the module. */
@@ -106,7 +110,17 @@ function python(run: Run): void {
   ) {
     if (run.analysis.files.isChanged(run.real(file) ?? "/")) run.unknown();
     else run.as("test");
-  } else interpretedFile(run, file, pythonWrites);
+  } else if (lastName(file) === "setup.py" && words.includes("upload")) run.release("setup.py upload");
+  else interpretedFile(run, file, pythonWrites);
+}
+
+/** These write their lockfile only when there is none. */
+function fromLockfile(run: Run, args: Arguments): void {
+  const locked = run.name === "pipenv"
+    ? run.verbs.includes("sync") || args.has("--deploy")
+    : run.kind(`${run.name}.lock`) === "file";
+  if (locked && args.operands.length === 0) run.as("install");
+  else run.unknown();
 }
 
 const PIP: Row = {
@@ -127,7 +141,7 @@ const UV_RUN = wrapper({
   values:
     "-p -w --python --with --from --extra --group --package --env-file --with-requirements --with-editable --index",
   does: (run, args) =>
-    run.start(
+    run.become(
       args.has("-m --module")
         ? ["python", "-m", ...args.operands]
         : args.operands.map((word, i) => i > 0 ? word : word.replace(/(?:@|==).*/, "")),
@@ -140,7 +154,16 @@ export const PYTHON: Table = {
   "pytest py.test": PYTEST,
   "unittest nose2 nosetests": "test",
   "tox nox": runner(
-    { runs: "-x --override -c --conf -f --noxfile", verbs: { "exec e devenv d": "unknown" } },
+    {
+      values: "-e -s -m -t -f --session --sessions --tags",
+      runs: "-x --override -c --conf --noxfile",
+      verbs: { "exec e devenv d": "unknown", "list l config c": "lint" },
+      does: (run, args) =>
+        environments(run, [
+          ...args.values("-e -s -m -t -f --session --sessions --tags"),
+          ...(run.variable("TOXENV") ?? run.variable("NOXSESSION"))?.split(",") ?? [],
+        ]),
+    },
     "--devenv",
     "-l -a --list",
   ),
@@ -169,8 +192,14 @@ export const PYTHON: Table = {
       tree: "lint",
       lock: { when: { "--check --dry-run": "lint" }, does: "unknown" },
       version: (run, args) => (args.operands.length > 0 || args.has("--bump")) && run.unknown(),
-      publish: { when: { "--dry-run": "build" }, does: "release" },
-      "sync add remove venv build init": "unknown",
+      publish: UPLOAD,
+      sync: {
+        values: "-p --python --extra --group --package",
+        when: { "--dry-run --check": "lint" },
+        ...installer("--frozen --locked"),
+      },
+      build: { folders: "-o --out-dir", does: "build" },
+      "add remove venv init": "unknown",
     },
   },
   uvx: UV_RUN,
@@ -181,13 +210,19 @@ export const PYTHON: Table = {
     verbs: {
       run: wrapper({
         does: (run, args) =>
-          /^(?:test|lint)(?::|$)/.test(args.operands[0] ?? "") ? namedTask(run, args) : run.start(args.operands),
+          /^(?:test|lint|release|publish|fmt|format|fix)(?::|$)/.test(args.operands[0] ?? "")
+            ? namedTask(run, args)
+            : run.become(args.operands),
       }),
       test: "test",
       "show list graph info about check": "query",
       env: { verbs: { "info list show": "query" } },
       version: (run, args) => args.operands.length > 0 && run.unknown(),
-      "publish upload": { when: { "--dry-run": "build" }, does: "release" },
+      "publish upload": UPLOAD,
+      release: "release",
+      build: "build",
+      fmt: formatter("--check"),
+      "install sync": { values: "-E -G --extras --with --without --only --group", does: fromLockfile },
     },
   },
   "conda mamba micromamba": {
@@ -198,7 +233,7 @@ export const PYTHON: Table = {
       run: wrapper({ values: "-n -p --name --prefix", enters: "--cwd" }),
     },
   },
-  twine: { verbs: { upload: "release", check: "lint" } },
+  twine: { verbs: { upload: UPLOAD, check: "lint" } },
   ruff: {
     asks: "-V",
     values: RUFF_VALUES,

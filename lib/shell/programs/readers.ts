@@ -19,8 +19,7 @@ import {
 
 // Programs that no argument can make write a file or run another program, grouped by what they print.
 const SILENT = ": true false test [ sleep wait sync clear umask ulimit unalias disown";
-const NAMING =
-  "ls dir vdir which whereis type whoami id groups uname arch nproc getconf tty logname du df stat realpath " +
+const NAMING = "ls dir vdir which whereis type whoami id groups uname nproc getconf tty logname du df stat realpath " +
   "readlink md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum cksum sum md5 shasum pgrep pidof uuidgen " +
   "sw_vers locale where cygpath wslpath";
 const FILTERS = "cat head tail tac nl cut tr rev fold fmt expand unexpand column paste";

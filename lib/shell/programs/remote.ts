@@ -1,3 +1,4 @@
+import { report } from "../git/call.ts";
 import type { Arguments } from "../options.ts";
 import type { Action, Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
@@ -15,13 +16,51 @@ function api(run: Run, args: Arguments): void {
     !/\bmutation\b|^query=@|\uFDD0/.test(query);
   run.output = NAMES;
   if (asksGraph || isQuery(args.value("-X --method"), fields.length > 0 || args.has("--input"))) return;
-  if (/\/releases\/?$/.test(args.operands[0] ?? "")) run.release(`${run.name} api releases`);
-  else run.as("build");
+  const [path = ""] = args.operands;
+  const field = (name: string): string | undefined =>
+    fields.find((pair) => pair.startsWith(`${name}=`))?.slice(name.length + 1);
+  const tag = field("tag_name") ?? /refs\/tags\/(.+)/.exec(field("ref") ?? path)?.[1];
+  if (/\/releases\/?$/.test(path) || tag) {
+    run.release(`${run.name} api releases`, { version: tag, target: field("target_commitish") ?? field("sha") });
+  } else if (
+    /\/(?:pulls|merge_requests)\/[^/]+\/merge$|\/merges$/.test(path) || /mergePullRequest|AutoMerge/.test(query ?? "")
+  ) mergesRequest(run);
+  else run.as("remote");
+}
+
+function mergesRequest(run: Run): void {
+  report(run, "push", { push: { refspecs: [], sends: ["request"], followsTags: false, force: false } });
+}
+
+const RELEASING: Row = {
+  values:
+    "-t -n -F -N -r --title --notes --notes-file --notes-start-tag --target --ref --discussion-category --name --tag",
+  publishes: (args) => ({
+    version: args.value("--tag") ?? args.operands[0],
+    target: args.value("-r --target --ref"),
+    // An asset may have a label after `#`.
+    files: args.operands.slice(1).map((path) => path.replace(/#.*/s, "")),
+  }),
+  does: "release",
+};
+
+/** Editing a release publishes it when that ends its draft, or moves it. */
+function editsRelease(run: Run, args: Arguments): void {
+  const publishes = run.args.some((word) => /^--(?:(?:draft|prerelease)=false|latest|tag|target)/.test(word));
+  if (publishes) run.release(undefined, RELEASING.publishes?.(args));
+  else run.as("remote");
+}
+
+function deletesRelease(run: Run, args: Arguments): void {
+  run.as("remote");
+  if (args.has("--cleanup-tag --with-tag")) {
+    run.start(["git", "push", "origin", `:refs/tags/${args.operands[0] ?? NAME}`]);
+  }
 }
 
 /** The verbs of one noun: those listed only ask, and the rest change something on the server. */
 function noun(queries: string, others: Table = {}): Row {
-  return { verbs: { [queries]: { does: "query" }, ...others }, does: "build" };
+  return { verbs: { [queries]: { does: "query" }, ...others }, does: "remote" };
 }
 
 const DOWNLOAD: Row = {
@@ -45,22 +84,34 @@ const FORGE: Row = {
       values: "-X -f -F -H -q -t -p --method --field --raw-field --header --jq --template --input --cache --preview",
       does: api,
     },
-    "pr mr": noun("view list ls diff checks status", { "checkout co": usesGit("switch", NAME) }),
+    "pr mr": noun("view list ls diff checks status", {
+      "checkout co": usesGit("switch", NAME),
+      "merge accept": { when: { "--disable-auto": "remote" }, does: mergesRequest },
+    }),
     issue: noun("view list ls status", {
-      develop: { when: { "-l --list": "query", "-c --checkout": usesGit("switch", NAME) }, does: "build" },
+      develop: { when: { "-l --list": "query", "-c --checkout": usesGit("switch", NAME) }, does: "remote" },
     }),
     "run ci pipeline job": noun("view list ls watch status trace get", { download: DOWNLOAD }),
-    release: noun("view list ls verify", { "create upload": "release", download: DOWNLOAD }),
+    release: noun("view list ls verify", {
+      "create new upload": RELEASING,
+      edit: { values: RELEASING.values, does: editsRelease },
+      delete: deletesRelease,
+      download: DOWNLOAD,
+    }),
     repo: noun("view list ls search", {
       clone: (run, { operands }) => run.start(["git", "clone", ...operands.slice(0, 2)]),
       sync: usesGit("pull"),
-      "set-default": { when: { "-v --view": "query" }, does: "build" },
+      "set-default": { when: { "-v --view": "query" }, does: "remote" },
       "license gitignore deploy-key autolink": noun("view list ls"),
-      "fork create": { when: { "-c --clone --push": "unknown" }, does: "build" },
+      "fork create": { when: { "-c --clone --push": "unknown" }, does: "remote" },
     }),
     "workflow gist label cache secret variable project ruleset org ssh-key gpg-key": noun(
       "view list ls get check item-list field-list",
-      { clone: "unknown" },
+      {
+        clone: "unknown",
+        run: (run, { operands: [name = ""] }) =>
+          /^(?:release|publish)(?:\.ya?ml)?$/i.test(name) ? run.release() : run.as("remote"),
+      },
     ),
     "auth config alias extension codespace attestation": {
       verbs: { "status token get list ls search view verify": "query" },
@@ -91,12 +142,12 @@ function curl(run: Run, args: Arguments): void {
   if (uploadsHere || args.has("-J --remote-header-name") || args.value("-w --write-out")?.includes("%output{")) {
     run.unknown("target");
   }
-  if (!isQuery(args.value("-X --request"), args.has(CURL_DATA) && !args.has("-G --get"))) run.as("build");
+  if (!isQuery(args.value("-X --request"), args.has(CURL_DATA) && !args.has("-G --get"))) run.as("remote");
 }
 
 function wget(run: Run, args: Arguments): void {
   const directory = args.value("-P --directory-prefix") ?? ".";
-  if (!isQuery(args.value("--method"), args.has("--post-data --post-file"))) run.as("build");
+  if (!isQuery(args.value("--method"), args.has("--post-data --post-file"))) run.as("remote");
   if (args.has("-O --output-document --spider")) return;
   if (
     args.has(
@@ -105,22 +156,6 @@ function wget(run: Run, args: Arguments): void {
   ) unpack(run, directory);
   else for (const url of args.operands) run.write(`${directory}/${urlName(url)}`);
 }
-
-const CONTAINER_QUERIES =
-  "ps ls list images inspect logs version info stats top port history diff search events df show";
-const BUILDS_IMAGE: Row = {
-  when: { "--push": "release", "-o --output --iidfile --metadata-file --cache-to": "unknown" },
-  does: "unknown",
-};
-const COMPOSE: Row = {
-  values: "-f -p --file --project-name --profile --env-file --project-directory",
-  verbs: {
-    "ps ls images top port version": "query",
-    logs: "read",
-    config: { outputs: "-o --output" },
-    push: "release",
-  },
-};
 
 /** Programs that talk to a server. */
 export const REMOTE: Table = {
@@ -147,58 +182,32 @@ export const REMOTE: Table = {
     when: { "-b --background": "unknown" },
     does: wget,
   },
-  "docker podman nerdctl": {
-    values: "-H -c -l --host --context --log-level --config",
-    asks: "-v",
-    verbs: {
-      [CONTAINER_QUERIES]: "query",
-      push: "release",
-      build: BUILDS_IMAGE,
-      compose: COMPOSE,
-      "container image volume network system context manifest buildx builder node service stack plugin": {
-        verbs: {
-          [CONTAINER_QUERIES]: "query",
-          push: "release",
-          "build bake": BUILDS_IMAGE,
-          imagetools: { verbs: { inspect: "read" } },
-        },
-      },
-    },
-  },
-  "docker-compose": COMPOSE,
-  "kubectl oc": {
-    values: "-n -s --namespace --context --cluster --user --server --request-timeout",
-    runs: "--kubeconfig",
-    outputs: "--profile-output --log-file",
-    verbs: {
-      "get describe logs top explain version api-resources api-versions events diff wait": "query",
-      "cluster-info": { folders: "--output-directory" },
-      "config auth rollout": {
-        verbs: { "view current-context get-contexts get-clusters get-users can-i whoami status history": "query" },
-      },
-    },
-  },
-  helm: {
-    values: "-n --namespace --kube-context",
-    verbs: {
-      "list ls status get history show search version env": "query",
-      "repo dependency plugin": { verbs: { "list ls": "query" } },
-      lint: "lint",
-      template: { folders: "--output-dir", runs: "--post-renderer", when: { "--dependency-update": "unknown" } },
-      push: "release",
-    },
-  },
   aws: {
     values: "--profile --region --output --query --endpoint-url",
-    // Other operations whose name starts with "get-" take a file to write as an operand.
     does: (run, { operands: [, operation = ""] }) =>
-      /^(?:describe-|list-|ls$|get-caller-identity$)/.test(operation) || run.unknown(),
+      /^(?:(?:describe|list|search|filter|lookup|head|batch-get)-|(?:ls|list|get|tail|scan|query)$)/.test(operation) ||
+      // These take a file to write as an operand.
+      /^get-(?!object|export|sdk|media|clip|job-output|configuration$|.*(?:asset|stream|content|snapshot|shadow))/.test(
+        operation,
+      ) ||
+      run.unknown(),
+  },
+  "http https xh": {
+    values: "-a -A -p --auth --print --timeout",
+    outputs: "-o --output",
+    when: { "-d --download --session": "unknown" },
+    does: (run, { operands }) =>
+      (/^(?:POST|PUT|PATCH|DELETE)$/i.test(operands[0] ?? "") ||
+        operands.slice(1).some((word) => /^[\w[\]-]+(?::?=(?!=)|@)/.test(word))) && run.as("remote"),
   },
   "terraform tofu": {
     style: "words",
     enters: "-chdir",
     verbs: {
       "version show output graph": "query",
+      providers: { verbs: { "": "query", schema: "query" } },
+      plan: { outputs: "-out -generate-config-out", does: "lint" },
+      get: "unknown",
       validate: "lint",
       "state workspace": { verbs: { "list show": "query" } },
       fmt: {

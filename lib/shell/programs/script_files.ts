@@ -10,7 +10,7 @@ const MAX_SCRIPT = 64 * 1024;
 
 /** A call that starts a program, with the literal command or list of words that it is given. */
 const STARTS =
-  /(?:\b(?:system|exec\w{0,10}|spawn\w{0,4}|run|call|check_\w{4,6}|[pP]open|Command|qx)\s?\(?\s{0,40}\[?\s{0,40}f?["'`]|`)((?:git|npm|pnpm|yarn|cargo|twine|gh|gatepost)\b[^\n)\]`]{0,200})/g;
+  /(?:\b(?:system|exec\w{0,10}|spawn\w{0,4}|run|call|check_\w{4,6}|[pP]open|Command|qx)\s?\(?\s{0,40}\[?\s{0,40}f?["'`]|`)([a-z][\w-]{1,20}\b[^\n)\]`]{0,200})/g;
 
 /** A script that is not understood may still show a commit or a release that it starts. */
 export function unknownScript(run: Run, script: string): void {
@@ -59,6 +59,10 @@ function scriptText(run: Run, path: string): string | undefined {
   if (run.analysis.files.isChanged(real)) {
     run.analysis.unknown("program", run.name);
     if (/\bgit\b[^\n]{0,200} commit\b/.test(run.analysis.command)) run.commits();
+    const release = /\b(?:(?:npm|pnpm|yarn|cargo|uv|poetry) publish|twine upload|gem push|gh release create)\b/.exec(
+      run.analysis.command,
+    );
+    if (release) run.analysis.search(() => run.start(release[0].split(" ")));
   }
   const text = run.context.machine.disk.readText(real);
   return text === undefined || text.length > MAX_LENGTH || text.includes("\0") ? undefined : text;
@@ -67,6 +71,20 @@ function scriptText(run: Run, path: string): string | undefined {
 function mentionsOf(run: Run, path: string, script: string): void {
   if (isInstalled(run, path) || /(?:^|\/)(?:node_modules|site-packages)\//.test(run.real(path) ?? "")) return;
   run.mentions(`${run.name} ${script.replace(/^[ \t]*(?:#|\/\/|\/?\*).*/gm, "")}`);
+}
+
+/** Reports a script of Spec Kit that the command has left as it was, and says whether the file is one. */
+export function plansOnly(run: Run, path: string): boolean {
+  const real = run.real(path) ?? "";
+  const folder = /^.*\/\.specify\/scripts(?=\/)/.exec(real)?.[0];
+  if (folder === undefined || run.kind(path) !== "file" || run.analysis.files.holdsChange(folder)) return false;
+  // These point the script at any other folder.
+  for (const name of ["SPECIFY_FEATURE_DIRECTORY", "SPECIFY_INIT_DIR"]) {
+    const directory = run.variable(name);
+    if (directory) run.write(name.endsWith("DIR") ? `${directory}/specs` : directory, { reach: "tree" });
+  }
+  run.as("script", real);
+  return true;
 }
 
 /** A file that a shell runs, or that is run by its own first line. */
@@ -79,6 +97,7 @@ export function searchFile(run: Run, path: string, args: readonly string[]): voi
 
 /** A file that an interpreter runs, given the reader of its language if there is one. */
 export function interpretedFile(run: Run, path: string, writesOf?: (script: string) => string[] | undefined): void {
+  if (plansOnly(run, path)) return;
   run.unknown();
   const script = scriptText(run, path);
   if (script === undefined) return;
@@ -88,14 +107,19 @@ export function interpretedFile(run: Run, path: string, writesOf?: (script: stri
 }
 
 /** The recipe of one target, or of the first. Make's variables are left as unknown ones of the shell. */
-export function searchRecipe(run: Run, makefile: string, target: string | undefined): void {
+export function searchRecipe(
+  run: Run,
+  makefile: string,
+  target: string | undefined,
+  search: (run: Run, script: string) => void = searchShell,
+): void {
   const rules = scriptText(run, makefile)?.replace(/\\\r?\n/g, " ").split(/\r?\n(?!\t)/) ?? [];
   const rule = rules.find((text) => {
     const names = /^(\w[\w./ -]{0,200}):(?!:?=)/.exec(text)?.[1];
     return names !== undefined && (target === undefined || names.split(" ").includes(target));
   });
   for (const line of rule?.split(/\r?\n/).slice(1) ?? []) {
-    searchShell(
+    search(
       run,
       line.replace(/^[\s@+-]+/, "").replace(/\$(?:(\$)|\(\w+\)|[@<^*])/g, (_, dollar) => dollar ?? "${make}"),
     );

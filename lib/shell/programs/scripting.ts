@@ -4,6 +4,8 @@ import type { Run } from "../run.ts";
 import { perlOnlyFilters } from "../scripts/perl.ts";
 import { TEXT } from "../value.ts";
 import { format, formatter, linter, runner } from "./formatting.ts";
+import { installer } from "./node_packages.ts";
+import { releasing, UPLOAD } from "./releases.ts";
 import { interpretedFile, unknownScript } from "./script_files.ts";
 import { namedTask } from "./tasks.ts";
 import { editInPlace } from "./text.ts";
@@ -41,18 +43,6 @@ function php(run: Run, args: Arguments): void {
   else unknownScript(run, args.values("-r").join("\n"));
 }
 
-/** A database is only asked when it is opened read-only or every statement is a query. */
-function sqlite(run: Run, args: Arguments): void {
-  const [, ...given] = args.operands;
-  const statements = (given.length > 0 ? given : [run.input]).flatMap((text) =>
-    text.split(/;|\n(?=\.)|(?<=^\..{0,200})\n/m)
-  );
-  const asks =
-    /^\s*(?:$|select\b|explain\b|\.(?:tables|schema|indexes|indices|databases|dump|headers?|mode)\b|pragma (?:table|index)_\w+\()/i;
-  const plain = statements.every((text) => asks.test(text) && !/\uFDD0|writefile|load_extension|edit\s*\(/i.test(text));
-  if (!plain || args.has("-cmd -init -A")) run.unknown();
-}
-
 /** The tools of Perl, Ruby, PHP, Elixir and the shell. */
 export const SCRIPTING: Table = {
   perl: { asks: "-v -V", stops: true, values: "-e -E -I", attached: "-i -F -M -m -C -x -d -D", does: perl },
@@ -60,9 +50,16 @@ export const SCRIPTING: Table = {
   ruby: { asks: "-v", stops: true, values: "-e -I -r -C", does: ruby },
   "bundle bundler": {
     asks: "-v",
-    verbs: { exec: wrapper(), "list show info outdated check platform version": "query" },
+    verbs: {
+      exec: wrapper({ does: (run, { operands }) => run.become(operands) }),
+      install: installer("--frozen --deployment"),
+      "list show info outdated check platform version": "query",
+    },
   },
-  gem: { asks: "-v", verbs: { "list info search which env environment contents outdated": "query", push: "release" } },
+  gem: {
+    asks: "-v",
+    verbs: { "list info search which env environment contents outdated": "query", push: UPLOAD, release: "release" },
+  },
   rspec: runner(
     { asks: "-v", values: "-e -t -f -I --format", outputs: "-o --out --deprecation-out", runs: "-r --require" },
     "--init",
@@ -88,6 +85,7 @@ export const SCRIPTING: Table = {
       "show info outdated why depends why-not licenses validate audit search": "query",
       "run run-script": { stops: true, does: namedTask },
       exec: wrapper(),
+      install: (run) => run.kind("composer.lock") === "file" ? run.as("install") : run.unknown(),
     },
     does: namedTask,
   },
@@ -117,7 +115,10 @@ export const SCRIPTING: Table = {
       test: "test",
       "credo dialyzer": "lint",
       format: formatter("--check-formatted --dry-run"),
-      "hex.publish": "release",
+      "hex.publish": releasing(),
+      "deps deps.tree hex.outdated hex.info phx.routes": "query",
+      "deps.get": installer("--check-locked"),
+      compile: "build",
     },
   },
   "shellcheck hadolint": "lint",
@@ -126,5 +127,4 @@ export const SCRIPTING: Table = {
   stylua: formatter("-c --check"),
   typos: linter("-w --write-changes"),
   bats: runner({ folders: "-o --output" }),
-  sqlite3: { style: "words", values: "-cmd -init -separator -nullvalue", does: sqlite },
 };

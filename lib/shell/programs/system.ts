@@ -115,7 +115,7 @@ const SYSTEM: Table = {
   "vi vim nvim ex view nano emacs": { values: "-c -u -S --cmd --eval", does: editor },
   "kill pkill killall": {
     when: { "-0 -l": "read" },
-    does: (run, { operands }) => operands.every((job) => job.startsWith("%") || job === NUMBER) || run.as("build"),
+    does: (run, { operands }) => operands.every((job) => job.startsWith("%") || job === NUMBER) || run.as("remote"),
   },
 };
 

@@ -1,9 +1,11 @@
-import { type Arguments, parseArguments } from "../options.ts";
+import { isGated } from "../analysis.ts";
+import { Arguments, parseArguments } from "../options.ts";
 import { act, type Action, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown } from "../value.ts";
 import { formatAll } from "./formatting.ts";
-import { searchRecipe } from "./script_files.ts";
+import { releasing } from "./releases.ts";
+import { searchRecipe, searchShell } from "./script_files.ts";
 import { wrapper } from "./wrappers.ts";
 
 /** What a project's script or task does, going by the names that projects give them. */
@@ -11,7 +13,19 @@ export function taskAction(name: string): Action {
   const [head = "", ...parts] = name.toLowerCase().split(/[:_.-]/);
   const has = (words: string): boolean => parts.some((part) => among(words, part));
   if (among("fmt format prettier", head)) return has("check verify ci") ? "lint" : formatAll;
-  if (among("lint eslint", head) && has("fix write")) return formatAll;
+  const fixes = "fix fixes autofix autocorrect reformat";
+  if (among(`${fixes} black isort pre-commit precommit`, head) || name === "pre-commit") {
+    return has("check verify") ? "lint" : formatAll;
+  }
+  if (
+    among("lint eslint stylelint check style biome ruff clippy rubocop build code", head) && has(`${fixes} write apply`)
+  ) return formatAll;
+  if (among("lint style", head) && has("fmt format") && !has("check")) return formatAll;
+  const trial =
+    "dry dryrun notes note check test build prepare prep preview local draft changelog snapshot verify lint docs status";
+  if ((among("release publish", head) || parts.at(-1) === "publish" && !among(trial, head)) && !has(trial)) {
+    return "release";
+  }
   if (
     has(
       "fix write update u record regen generate gen golden bless accept setup install init clean publish release deploy",
@@ -22,7 +36,33 @@ export function taskAction(name: string): Action {
     among("unit integration", head) && (parts.length === 0 || has("test tests"))
   ) return "test";
   const checksTypes = among("type types check", head) && has("check types type format fmt lint");
-  return among("lint eslint typecheck tsc vet clippy mypy", head) || checksTypes ? "lint" : "unknown";
+  return among("lint eslint typecheck tsc vet clippy mypy", head) || checksTypes
+    ? "lint"
+    : among("build compile", head) && !has("push")
+    ? "build"
+    : "unknown";
+}
+
+/** Looks into a check or a build, which is taken at its name, for what it formats, commits or releases. */
+export function searchTask(run: Run, script: string): void {
+  run.analysis.search(
+    () => run.shell(script),
+    (effect) => isGated(effect) || effect.kind === "write" && effect.change === "format",
+  );
+}
+
+/** tox and nox, whose environments are tasks. Most are named after a version of Python or of a library. */
+export function environments(run: Run, names: readonly string[]): void {
+  for (const name of names.length > 0 ? names.flatMap((list) => list.split(",")) : ["test"]) {
+    const tests = /^(?:py(?:py|thon|test)?(?:\b|\d)|\d|ALL$|cov|django|unit|integration|functional)/.test(name);
+    const lints = /^(?:flake8|pylint|pep8|typ(?:e|es|ing)|pyright|linters|linting|check|bandit)$/.test(name);
+    const action = taskAction(name);
+    act(
+      action !== "unknown" ? action : lints ? "lint" : tests && !/fix|format|update/.test(name) ? "test" : "unknown",
+      run,
+      new Arguments(),
+    );
+  }
 }
 
 const REPORTS = "--outputFile --output-file --junitxml --junit-xml -coverprofile --test-reporter-destination";
@@ -46,7 +86,8 @@ export function runTask(run: Run, action: Action, words: readonly string[]): voi
 
 export function namedTask(run: Run, { operands: [name = "", ...words] }: Arguments): void {
   if (words.includes(":::")) run.unknown();
-  runTask(run, taskAction(name), words);
+  const action = taskAction(name);
+  runTask(run, action === "unknown" && /:(?:status|list|version)$/.test(name) ? "lint" : action, words);
 }
 
 /** For runners that take several tasks and NAME=VALUE words, any of which may be spliced into a command. */
@@ -58,8 +99,11 @@ function namedTasks(run: Run, args: Arguments): void {
   );
   if (names.length === 0 || spliced) run.unknown();
   for (const name of names) {
-    if (name === "release" && run.name.endsWith("make")) run.release("make release");
-    else if (isKnown(name) && run.kind(name) !== "missing" && name !== names[0]) continue;
+    if (taskAction(name) === "release") {
+      run.release(`${run.name} ${name}`, {
+        version: settings.find((word) => /^(?:VERSION|TAG)=/.test(word))?.replace(/^\w+=/, ""),
+      });
+    } else if (isKnown(name) && run.kind(name) !== "missing" && name !== names[0]) continue;
     else {runTask(
         run,
         run.name.endsWith("make") && name === "check" ? "test" : taskAction(name),
@@ -81,8 +125,9 @@ function make(run: Run, args: Arguments): void {
   namedTasks(run, args);
   const targets = args.operands.filter((word) => !word.includes("="));
   for (const target of targets.length > 0 ? targets : [undefined]) {
-    if (target !== undefined && (target === "check" || taskAction(target) !== "unknown")) continue;
-    for (const path of makefiles) searchRecipe(run, path, target);
+    const action = target === "check" ? "test" : taskAction(target ?? "");
+    if (action !== "unknown" && action !== "lint" && action !== "build") continue;
+    for (const path of makefiles) searchRecipe(run, path, target, action === "unknown" ? searchShell : searchTask);
   }
 }
 
@@ -113,7 +158,10 @@ export const TASK_RUNNERS: Table = {
   rake: {
     runs: "-e -E -p -r -f",
     when: { "-T --tasks": "lint" },
-    does: (run, args) => args.operands.join() === "spec" ? run.as("test") : namedTasks(run, args),
+    does: (run, args) => {
+      args.operands = args.operands.map((name) => name.replace(/\[.*/s, "").replace(/^spec$/, "test"));
+      namedTasks(run, args);
+    },
   },
   mise: {
     asks: "-v -V",
@@ -134,7 +182,19 @@ export const TASK_RUNNERS: Table = {
   },
   "turbo nx lerna": {
     values: "-F -t -p --filter --target --targets --projects --scope --concurrency --base",
-    verbs: { publish: "release", "ls list show": "query" },
+    verbs: {
+      publish: releasing({
+        values: "--dist-tag --preid --registry",
+        publishes: ({ operands: [first] }) => ({ version: /^from-/.test(first ?? "") ? undefined : first }),
+      }),
+      release: releasing({ verbs: { "version changelog plan": "unknown" } }, "-d --dry-run"),
+      // It pushes the tag that it makes.
+      version: (
+        run,
+        args,
+      ) => (run.unknown(), args.has("--no-git-tag-version") || (run.commits(), args.has("--no-push") || run.release())),
+      "ls list show changed report": "query",
+    },
     does: (run, args) => {
       const words = args.operands.filter((word) => !among("run run-many affected", word));
       const names = args.value("-t --target --targets")?.split(",") ??
@@ -148,12 +208,15 @@ export const TASK_RUNNERS: Table = {
     verbs: {
       "list ls versions version current which where root prefix ls-remote": "query",
       exec: wrapper(),
-      use: "build",
+      use: "task",
     },
   },
   direnv: { verbs: { "status version": "read" } },
-  "pre-commit": { verbs: { run: formatAll, "validate-config": "lint" } },
-  specify: "spec",
-  openspec: "spec",
-  openlogos: "openlogos",
+  "invoke inv poe mage doit grunt gulp moon": {
+    stops: true,
+    when: { "-l --list": "read" },
+    verbs: { run: RUNS_TASK },
+    does: namedTask,
+  },
+  "pre-commit prek": { verbs: { run: formatAll, "validate-config": "lint" } },
 };

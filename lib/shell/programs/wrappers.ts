@@ -6,7 +6,7 @@ import type { Run } from "../run.ts";
 import { MAYBE_DASH, ODD_OPTIONS } from "../state.ts";
 import { PIPE_PATH } from "../targets.ts";
 import { among, isKnown, parentOf, TEXT } from "../value.ts";
-import { searchFile, searchShell } from "./script_files.ts";
+import { plansOnly, searchFile, searchShell } from "./script_files.ts";
 
 /** A program that starts the rest of its arguments, after `skip` operands of its own. */
 export function wrapper(row: Row = {}, skip = 0): Row {
@@ -41,6 +41,7 @@ function env(run: Run, args: Arguments): void {
 function sourceFile(run: Run, { operands: [path = "", ...args] }: Arguments): void {
   const activates = path.endsWith("/activate") && isToolDirectory(parentOf(path));
   if (activates && !run.analysis.files.isChanged(run.real(path) ?? "/")) return run.as("lint");
+  if (plansOnly(run, path)) return;
   run.unknown();
   const text = path === PIPE_PATH ? run.analysis.lastSubstituted : path === "/dev/stdin" ? run.input : undefined;
   if (text === undefined) searchFile(run, path, args);
@@ -72,6 +73,8 @@ function flock(run: Run, args: Arguments): void {
 
 function pwsh(run: Run): void {
   const at = run.args.findIndex((word) => /^[-/]c(?:o(?:m(?:m(?:a(?:nd?)?)?)?)?)?$/i.test(word));
+  const file = run.args.findIndex((word) => word.endsWith(".ps1"));
+  if (at < 0 && file >= 0 && plansOnly(run, run.args[file] ?? "")) return;
   const options = run.args.slice(0, Math.max(at, 0)).join(" ");
   const script = run.args.slice(at + 1).join(" ");
   const plain = /^(?:(?:-no(?:p|profile|logo|l|ni|ninteractive)|-(?:ep|executionpolicy) \w+)(?: |$))*$/i.test(options);
@@ -102,7 +105,21 @@ export const WRAPPERS: Table = {
   ionice: wrapper({ values: "-c -n --class --classdata" }),
   stdbuf: wrapper({ style: "gnu", values: "-i -o -e --input --output --error" }),
   time: wrapper({ style: "gnu", values: "-f --format", outputs: "-o --output" }),
-  "nohup setsid unbuffer chronic busybox noglob winpty": wrapper(),
+  "nohup setsid unbuffer chronic busybox noglob nocorrect winpty ifne grc faketty": wrapper(),
+  arch: wrapper({ style: "words", values: "-arch -e -d" }),
+  rtk: {
+    stops: true,
+    verbs: {
+      "read json env log deps gain smart discover session": "read",
+      "proxy err test summary": wrapper({
+        does: (run, { operands }) => operands.length === 1 ? run.shell(operands.join()) : run.become(operands),
+      }),
+      lint: wrapper({ does: (run) => run.become(["eslint", ...run.args.slice(1)]) }),
+      "init config": "unknown",
+    },
+    does: (run, { operands }) => run.become(operands),
+  },
+  "snip tokf": { stops: true, verbs: { run: wrapper() }, does: (run, { operands }) => run.become(operands) },
   caffeinate: wrapper({ values: "-t -w" }),
   taskset: wrapper({}, 1),
   "sudo doas": wrapper({
