@@ -98,7 +98,7 @@ export class Analysis {
   /** The branch that the command has switched to. */
   branch?: string;
   /** The words that were already searched for a commit or a release. */
-  readonly sought = new Set<string>();
+  sought = new Set<string>();
   /** Directories that `mktemp` made. */
   readonly temporaries = new Set<string>();
   /** Archives whose members a closer look should know. */
@@ -203,13 +203,14 @@ export class Analysis {
 
   /** What `look` would report, without reporting it. */
   probe(look: () => void): Effect[] {
-    const { wanted } = this;
+    const { wanted, sought } = this;
+    this.sought = new Set();
     const effects: Effect[] = [];
     this.wanted = (effect) => (effects.push(effect), false);
     try {
       look();
     } finally {
-      this.wanted = wanted;
+      [this.wanted, this.sought] = [wanted, sought];
     }
     return effects;
   }

@@ -12,12 +12,12 @@ const TAKES_TEXT =
   /^(?:-[mtbdp]|--(?:title|message|msg|body|desc|description|text|notes?|comment|reason|summary|subject|prompt|content|query|goal|name|label))(?:=|$)/;
 const TAKES_SCRIPT = /^(?:-[a-z]*[cex]|--|--(?:run|command|cmd|exec|execute|eval|script|shell|call))$/;
 const SMALL_WORDS =
-  /\s(?:the|is|are|was|of|to|on|from|with|when|after|before|should|must|does|not|and|that|this|fails)\s|[\u3000-\u9fff]/;
+  /\s(?:the|is|are|was|of|to|on|from|with|when|after|before|should|must|does|not|and|why|how|that|this|fails)\s|[\u3000-\u9fff]/;
 const INSTALLS = "install i add remove rm uninstall update upgrade reinstall require info show search why";
 const ONLY_MENTIONS = "echo printf grep rg man which tldr help";
 
 /** Whether an argument of several words is text for people, and so neither a command nor a file's name. */
-function isSentence({ args, analysis }: Run, at: number): boolean {
+function isSentence({ name, args, analysis }: Run, at: number): boolean {
   const [word = "", before = ""] = [args[at], args[at - 1]];
   if (!/\s/.test(word.trim()) || TAKES_SCRIPT.test(before) && before !== "--") return false;
   const bare = word.replace(/^--[\w-]+=/, "").replace(/"[^"]*"|(?<!\w)'[^']*'/g, "");
@@ -25,8 +25,10 @@ function isSentence({ args, analysis }: Run, at: number): boolean {
   const isCommand = analysis.engine.knows(first) || among("cd export eval exec for if while set", first);
   if (TAKES_TEXT.test(word) || TAKES_TEXT.test(before) && (before.length > 2 || !isCommand)) return true;
   if (/^(?:\p{Lu}\p{Ll}*|\p{Lo}+|[a-z]+(?:\([\w-]+\))?:)[,:]?$/u.test(first)) return true;
-  if (/[;|&<>=$(){}]/.test(bare)) return false;
-  return isCommand ? SMALL_WORDS.test(`${bare} `) : /^[\p{L}`]/u.test(first) && !first.includes("/");
+  if (/[;|&<>$(){}]|^\w+=/.test(bare)) return false;
+  if (SMALL_WORDS.test(`${bare} `)) return true;
+  return !isCommand && !analysis.engine.knows(name) && /^[\p{L}`][^/]*$/u.test(first) &&
+    !/\s(?:-|(?:run|exec)\s)/.test(bare);
 }
 
 function once(run: Run, words: readonly string[], look: () => void): void {

@@ -12,15 +12,18 @@ const CHANGING =
   "add create new init make generate gen build install uninstall remove rm del delete drop destroy purge prune clean clear " +
   "reset restore revert set unset put write save edit update upgrade fix format fmt apply patch import export copy cp " +
   "move mv rename touch tee link ln sync pull push clone fetch download upload extract convert run exec x start stop restart " +
-  "kill commit publish release deploy merge migrate append insert enable disable use record dump sh bash sed node python " +
+  "kill commit publish release deploy merge migrate append insert replace enable disable use record dump sh bash sed node python " +
   "python3 perl ruby npm npx pnpm yarn git xargs env sudo shell sandbox";
 
 const WRITING_OPTION =
-  /^(?:-[a-z]*[oOwi]|--?(?:[\w-]*-)?(?:out\w*|write|fix|autofix|in-?place|save|update|export|report|dest\w*|to|apply|delete|remove|prune|clear|clean|force|exec|init|create|generate|install|download|baseline|repair|overwrite)(?:-[\w-]*)?)(?:=(.*))?$/;
+  /^(?:-[a-z]*[oOwi]|--?(?:[\w-]*-)?(?:out\w*|write|fix|autofix|in-?place|save|update|export|report|dest\w*|to|apply|delete|remove|prune|clear|clean|force|exec|init|create|generate|install|download|baseline|repair|overwrite|add|edit|move|set|[lL]og-?file)(?:-[\w-]*)?)(?:=(.*))?$/;
 const FORMATS =
   /^(?:-|json\w*|ya?ml|table|wide|text|plain|name|tsv|csv|xml|raw|short|pretty|stdout|jsonpath=.*|go-template=.*)$/;
 
-const READING_NAME = /(?:grep|stats?|info|top|less|viewer|look|ls|du|sum|trace?route)$|^ls[a-z]+$/;
+const PLAIN_QUESTION =
+  /^(?:[a-z][a-z-]*\n){0,2}(?:--?help|-h)$|^(?:--?version|-V|--info|--status|--(?:list|show|print)(?:-[a-z-]+)?)$/;
+
+const READING_NAME = /(?:grep|stat|info|viewer|csvlook)$|^ls(?!ync)[a-z]+$/;
 const CHECKING_NAME =
   /(?:lint(?:er)?|check(?:er)?|validat(?:e|or)|audit|scan(?:ner)?)(?:-cli)?$|^(?:check|validate|lint)-/;
 
@@ -39,6 +42,8 @@ function leadingVerbs(words: readonly string[]): string[] {
   const verbs: string[] = [];
   for (const [at, word] of words.entries()) {
     if (word === "--" || verbs.length === 4) break;
+    // What follows a long option is most often its value.
+    if (/^--[^=]+$/.test(words[at - 1] ?? "")) continue;
     if (/^[a-z][a-z\d:_-]*$/.test(word)) verbs.push(word);
     else if (!word.startsWith("-") && !words[at - 1]?.startsWith("-")) break;
   }
@@ -48,9 +53,10 @@ function leadingVerbs(words: readonly string[]): string[] {
 function verbAction(run: Run): "read" | "lint" | undefined {
   const verbs = leadingVerbs(run.args);
   for (const [at, verb] of verbs.entries()) {
-    const parts = verb.split(/[:_-]/);
+    const parts = verb.split(/[:-]|(?<=^list)_/);
     const word = (verb.includes(":") ? parts.at(-1) : among(`${ASKING} get`, parts[0] ?? "") ? parts[0] : verb) ?? "";
     const next = verbs[at + 1] ?? "";
+    if (run.name === "gcloud" && word === "run") continue;
     // `log clear` and `history delete` are no questions, and `get` may fetch a file.
     if (among(CHANGING, word) && !among("status list", next) || among("run exec x rm mv cp touch tee sh bash", word)) {
       return undefined;
@@ -69,14 +75,12 @@ function verbAction(run: Run): "read" | "lint" | undefined {
 /** What a command does by the usual meaning of its words. Nothing when they are not those of a question. */
 export function usualAction(run: Run): "read" | "lint" | undefined {
   const { name, args } = run;
-  if (/^(?:[a-z][a-z-]*\n){0,2}(?:--help|-h)$|^(?:--?version|-V|--list|--info|--status)$/.test(args.join("\n"))) {
+  if (PLAIN_QUESTION.test(args.join("\n"))) {
     return "read";
   }
   if (!isKnown(name) || mayWrite(args)) return undefined;
-  const byName = CHECKING_NAME.test(name)
-    ? "lint"
-    : READING_NAME.test(name) && !/(?:[oi]ls|als|els)$/.test(name)
-    ? "read"
-    : undefined;
+  // It may still be a wrapper that only sounds like a question.
+  run.opaque = true;
+  const byName = CHECKING_NAME.test(name) ? "lint" : READING_NAME.test(name) ? "read" : undefined;
   return verbAction(run) ?? (leadingVerbs(args).some((verb) => among(CHANGING, verb)) ? undefined : byName);
 }

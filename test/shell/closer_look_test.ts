@@ -25,7 +25,7 @@ Deno.test({ name: "analyseCommand() follows the text of a file into the next pro
     ["git show $(head -1 flags)", "?program"],
     ["git show $(head -1 prose)", "?program"],
     ["echo -i > names; sed 1d $(cat names) a", "names ?program"],
-    ["git stash; sed 1d $(cat names)", "@git:other ?program"],
+    ["git stash; sed 1d $(cat names)", "@git:local ?program"],
     ["sed 1d $(cat /proc/self/comm)", "?program"],
     ["rm $(cat names)", /^\?.* remove:a remove:b$/],
     ["xargs rm < names", /^\?.* remove:a remove:b$/],

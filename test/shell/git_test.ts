@@ -43,11 +43,11 @@ testRows("tells what Git changes", [
   ["git restore --staged src", "@stage:other(src)"],
   ["git -C docs restore :/src/app.ts", "restore:src/app.ts"],
   ["git checkout src/app.ts", "restore:src/app.ts"],
-  ["git checkout src/deleted.ts", "restore:src/deleted.ts @git:other"],
+  ["git checkout src/deleted.ts", "restore:src/deleted.ts @git:local"],
   ["git checkout main -- docs", "restore:docs/**"],
-  ["git checkout docs/topic", "@git:other"],
-  ["git checkout -b topic feature", "@git:other"],
-  ["git switch -f feature", "restore:./** @git:other"],
+  ["git checkout docs/topic", "@git:local"],
+  ["git checkout -b topic feature", "@git:local"],
+  ["git switch -f feature", "restore:./** @git:local"],
   ["git reset", "@stage:other(:/)"],
   ["git reset HEAD src", "@stage:other(src)"],
   ["git reset HEAD~1", "@git:history"],
@@ -67,9 +67,27 @@ testRows("tells what Git changes", [
   ["git tag -a v1 -m x", "@git:tag"],
   ["git tag -d v1", "@git:tag"],
   ...all(
-    "@git:other",
-    "git stash\ngit stash -m list\ngit branch -D a\ngit branch a feature\ngit worktree add ../a\ngit remote add a b\ngit config a.b c",
+    "@git:local",
+    "git stash\ngit stash -m list\ngit branch -D a\ngit branch a feature\ngit worktree add ../a\ngit submodule update --init",
   ),
+  ...all("@git:other", "git remote add a b\ngit config a.b c"),
+  ...all("merge:./** @git:history", "git revert -n HEAD\ngit cherry-pick --no-commit a\ngit merge --squash a"),
+  ...all("@git:history", "git revert HEAD\ngit merge -n a\ngit merge --abort\ngit subtree split -P src"),
+  ["git subtree add --prefix=src/ui a main", "src/ui/** @git:history"],
+  ["git submodule add https://example.com/ui.git src/ui", "src/ui/** .gitmodules @git:other"],
+  ["git submodule deinit -f src", "remove:src/** @git:other"],
+  ...all(
+    "@commit @git:history",
+    "git merge --continue\ngit rebase --cont\ngit cherry-pick --continue\ngit revert --continue\ngit am -r",
+  ),
+  ...all("@commit", "git -c user.name=a -c commit.gpgsign=false commit\nHUSKY=1 git commit\nSKIP=a; git commit"),
+  ["git -c core.attributesFile=a commit", "@commit+redirected"],
+  ...all(
+    "@commit+skipsHooks",
+    "HUSKY=0 git commit\nexport LEFTHOOK=false; git commit\nSKIP=ruff git commit\nSKIP_SIMPLE_GIT_HOOKS=1 git commit\nOVERCOMMIT_DISABLE=1 git commit",
+  ),
+  ["HUSKY=0 git push", "@git:push+skipsHooks"],
+  ["HUSKY=0 git config a.b c", "@git:other"],
   ...all(
     "@git:history",
     "git pull\ngit branch -f main feature\ngit checkout -B main feature\ngit rebase main\ngit fetch . feature:main\ngit symbolic-ref HEAD refs/heads/a\ngit reflog expire --all",
@@ -154,3 +172,45 @@ Deno.test("analyseCommand() keeps repeated commits and their staging in order", 
   const { effects } = await analyseCommand("git commit -m a; git add b; git commit -m a", contextOf(repo));
   assert.deepEqual(effects.map(({ kind }) => kind), ["commit", "stage", "commit"]);
 });
+
+async function gitEffects(command) {
+  using repo = new Scratch();
+  return (await analyseCommand(command, contextOf(repo))).effects.filter(({ kind }) => kind === "git");
+}
+
+const spec = (source, destination = source, force = false) => ({ source, destination, force });
+
+for (
+  const [command, want] of [
+    ["git push", { remote: undefined, refspecs: [], sends: [], followsTags: undefined, force: false }],
+    ["git push -o a origin +a:b :c tag v1", {
+      remote: "origin",
+      refspecs: [spec("a", "b", true), spec("", "c"), spec("refs/tags/v1")],
+    }],
+    ["git push --force-with-lease=a origin a", { refspecs: [spec("a", "a", true)], force: true }],
+    ["git push origin --del v1", { refspecs: [spec("", "v1")] }],
+    ["git push --ta --all", { sends: ["tags", "all"] }],
+    ["git push --mirror", { sends: ["mirror"], force: true }],
+    ["git -c push.followTags push", { followsTags: true }],
+    ["git config push.followTags true && git push", { followsTags: true }],
+    ["git -c push.followTags=true push --no-follow-tags", { followsTags: false }],
+    ["gh pr merge 4 --squash", { sends: ["request"] }],
+    ["gh api -X PUT repos/a/b/pulls/4/merge", { sends: ["request"] }],
+    ["gh release delete v1 --cleanup-tag", { refspecs: [spec("", "refs/tags/v1")] }],
+    ["git tag -am one v1 HEAD~", { names: ["v1"], target: "HEAD~", annotated: true, force: false, deletes: false }],
+    ["git tag -f v1", { names: ["v1"], target: undefined, annotated: false, force: true }],
+    ["git tag -d v1 v2", { names: ["v1", "v2"], deletes: true }],
+    ["git merge a", { branch: undefined }],
+    ["git switch main && git merge a", { branch: "main" }],
+    ["git checkout -b topic && git push -u origin HEAD", { branch: "topic" }],
+    ["git rebase main topic", { branch: "topic" }],
+    ["git branch -f main a", { branch: "main" }],
+    ["git fetch . a:refs/heads/main", { branch: "main" }],
+  ]
+) {
+  Deno.test(`analyseCommand() tells the refs of ${command}`, async () => {
+    const { push, tag, branch } = (await gitEffects(command)).at(-1);
+    const told = { ...push, ...tag, branch };
+    assert.deepEqual(Object.fromEntries(Object.keys(want).map((key) => [key, told[key]])), want);
+  });
+}

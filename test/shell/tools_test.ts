@@ -84,10 +84,23 @@ testRows("knows test runners and linters", [
   ),
   ...all(
     "@build",
-    "npm run build\nnpx tsc\ngh pr create -f\ngh api repos/a/b/issues -f title=a\ncurl -d a b\ncurl -XDELETE a",
+    "npm run build\nnpx tsc\nmake build\nnpx vite build\ndocker build -t a .\ncmake --build out",
   ),
-  ["npx openspec validate; specify check", "@spec"],
-  ["openlogos next --auto", "@openlogos"],
+  ...all("@remote", "gh pr create -f\ngh api repos/a/b/issues -f title=a\ncurl -d a b\ncurl -XDELETE a\nkill 12"),
+  ...all(
+    "@install",
+    "npm ci\npnpm i --frozen-lockfile\nyarn --immutable\nbun install --frozen-lockfile\nuv sync --frozen\ncargo fetch\ngo mod download",
+  ),
+  ...all(UNKNOWN, "pnpm i\npnpm i --frozen-lockfile a\nuv sync\npoetry install\nbundle install"),
+  ...all("@task", "npm run generate\nnpx ts-node a.ts"),
+  ...all(
+    "format:./**",
+    "tox -e format\ntox -e fix\nnox -s black\nnpm run check:fix\nmake fix\nhatch run lint:fmt\njust lint-fix",
+  ),
+  ...all("@test", "tox\ntox -e py312,py313 -- -k a\nnox -s tests"),
+  ["tox -e lint", "@lint"],
+  ["tox -e migrate", UNKNOWN],
+  ...all("@openlogos", "openlogos next --auto\nnpx -y @miniidealab/openlogos@latest module remove a"),
 ]);
 
 testRows("reports what an option makes a tool write", [
@@ -206,7 +219,10 @@ testRows("lets the prefixes of the configuration override the table", [
   ["mise run gen --all", "@test"],
   ["mise run generate", UNKNOWN],
   ["./tools/query.sh a > src/a", "src/a"],
-  ["timeout 5 git push origin", "@allowed"],
+  ["timeout 5 git push origin", "@allowed @git:push"],
+  ["npm publish", "@allowed @release"],
+  ["npm install", "@allowed"],
+  ...all("@release", "pnpm ship\npnpm run-script ship"),
   ["git pull", "@git:history"],
   ["tools/ship.sh", "@release"],
   ["gatepost init", "@gatepost(init)"],
@@ -214,8 +230,8 @@ testRows("lets the prefixes of the configuration override the table", [
   commands: {
     read: ["tools/query.sh"],
     test: ["mise run gen"],
-    release: ["./tools/ship.sh"],
-    allow: ["git push", "gatepost"],
+    release: ["./tools/ship.sh", "pnpm run ship"],
+    allow: ["git push", "gatepost", "npm"],
   },
 });
 
@@ -224,6 +240,12 @@ testRows("knows Gatepost by its name or its own path", [
   ["env ~/.local/bin/gatepost init", "@gatepost(init)"],
   ["./gatepost status", "?program"],
   ["echo gatepost init", ""],
+  ...all(
+    /@gatepost\(sign\)/,
+    "ssh-keygen -Y sign -n gatepost -f key\nssh-keygen -Ysign -n $SPACE\nfrobnicate ssh-keygen -Y sign -ngatepost",
+  ),
+  ["ssh-keygen -Y sign -n git -f key", "?program"],
+  ["ssh-keygen -Y verify -n gatepost -f signers -I a -s a.sig", ""],
 ]);
 
 Deno.test("analyseCommand() knows Gatepost when it runs as a script", async () => {
@@ -260,10 +282,10 @@ testRows("tells the queries of tools from their nearest other forms", [
   ["gpg -k --output a", UNKNOWN],
   ["rustup default nightly", UNKNOWN],
   ["gh issue develop --list 1; gh repo set-default --view; gh api /graphql -f query={a}", ""],
-  ["gh issue develop 1 --checkout", "@git:other"],
+  ["gh issue develop 1 --checkout", "@git:local"],
   ["git worktree prune -n; git remote prune a --dry-run; git worktree add -h; git fast-export HEAD", ""],
-  ["git worktree prune", "@git:other"],
-  ["git stash -m -h", "@git:other"],
+  ["git worktree prune", "@git:local"],
+  ["git stash -m -h", "@git:local"],
   ["git fast-export --export-marks=src/a HEAD", "src/a"],
   ["GIT_INDEX_FILE=src/a git write-tree", "src/a"],
   ["NODE_V8_COVERAGE=src node -e 1", "src/**"],
@@ -277,3 +299,26 @@ testRows("tells the queries of tools from their nearest other forms", [
   ['PATH="$HOME/go/bin:$PATH" go version', ""],
   ['PATH="/tmp/bin:$PATH" go version', UNKNOWN],
 ]);
+
+testRows("knows what planning tools write", [
+  ["npx openspec validate a --strict; openspec list --json; openspec context; openspec config list; specify check", ""],
+  ["npx @fission-ai/openspec@latest new change login", "openspec/changes/login/**"],
+  ["openspec archive login -y", "remove:openspec/changes/login/** openspec/changes/archive/** openspec/specs/**"],
+  ["openspec schema fork spec-driven ours", "openspec/schemas/ours/**"],
+  ["openspec context --force --code-workspace src/a", "src/a"],
+  ["openspec init src --tools none", "src/openspec/**"],
+  ...all(UNKNOWN, "openspec update\nopenspec completion install\nopenspec archive a --store b\nspecify init --here"),
+]);
+
+Deno.test("analyseCommand() names a script of Spec Kit, unless the command changes one first", async () => {
+  const script = ".specify/scripts/bash/setup-plan.sh";
+  using repo = new Scratch({ [script]: "cp a b\n", "scripts/plan.sh": "" });
+  const { effects } = await analyseCommand(`${script} --json`, contextOf(repo));
+  assert.deepEqual(effects.map(({ role, script }) => [role, script]), [["script", repo.path(script)]]);
+  await assertRows(repo, [
+    [`bash ${script}`, "@script"],
+    [`SPECIFY_FEATURE_DIRECTORY=src ${script}`, "src/** @script"],
+    [`echo a >> .specify/scripts/bash/common.sh; ${script}`, UNKNOWN],
+    [".specify/scripts/../../scripts/plan.sh", UNKNOWN],
+  ]);
+});

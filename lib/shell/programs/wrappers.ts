@@ -110,7 +110,8 @@ export const WRAPPERS: Table = {
   rtk: {
     stops: true,
     verbs: {
-      "read json env log deps gain smart discover session": "read",
+      "read json log deps gain smart discover session": "read",
+      env: (run, { operands }) => operands.length > 1 && run.unknown(),
       "proxy err test summary": wrapper({
         does: (run, { operands }) => operands.length === 1 ? run.shell(operands.join()) : run.become(operands),
       }),

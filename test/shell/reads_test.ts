@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { analyseCommand } from "../../lib/shell/analyse.ts";
+import { Scratch } from "../harness/scratch.ts";
+import { contextOf, testRows } from "./harness.ts";
+
+/** Each line is a read, then after ` ≠ ` its nearest form that is none. */
+function pairs(lines) {
+  return lines.trim().split("\n").flatMap((line) => {
+    const [read, other] = line.trim().split(" ≠ ");
+    return [[read, /^(?:@lint)?$/], [other, /^(?!(?:@lint)?$)/]];
+  });
+}
+
+testRows(
+  "reads through output filters, containers and other machines",
+  pairs(String.raw`
+  rtk git status ≠ rtk git restore src
+  rtk read src/app.ts ≠ rtk proxy rm src/app.ts
+  docker exec -it -u app web ls /app ≠ docker exec web rm /app/a
+  docker compose exec -T web sh -c 'ls | head' ≠ docker compose exec web sh -c 'ls > a'
+  docker compose run --rm web pytest ≠ docker compose run --rm web
+  docker run --rm alpine cat /etc/os-release ≠ docker run --entrypoint rm alpine cat
+  kubectl exec -n a pod -c b -- env ≠ kubectl exec pod -- touch a
+  ssh -p 2 host 'df -h' ≠ ssh -o LocalCommand=a host uptime
+  ssh host cat README.md ≠ ssh host 'rm $(cat README.md)'
+`),
+);
+
+testRows(
+  "reads with other version-control tools",
+  pairs(String.raw`
+  hg log -l 5 ≠ hg revert --all
+  hg cat a ≠ hg cat -o src/a a
+  svn status ≠ svn update
+  jj log -r @ ≠ jj restore
+  jj bookmark list ≠ jj bookmark delete a
+  gt log short ≠ gt sync
+`),
+);
+
+testRows(
+  "reads with database clients",
+  pairs(String.raw`
+  psql -h db -c "select 'delete' from a" ≠ psql -c 'with b as (delete from a) select 1'
+  psql -c '\dt' ≠ psql -c '\! rm a'
+  echo 'select 1' | psql ≠ psql -o src/a -c 'select 1'
+  mysql -u root -pa -e 'show tables' ≠ mysql -e "select 1 into outfile 'a'"
+  duckdb -c "select * from 'a.csv'" ≠ duckdb -c "copy a to 'a.csv'"
+  redis-cli -n 2 hgetall a ≠ redis-cli flushall
+  mongosh --eval 'db.a.find().limit(1)' ≠ mongosh --eval 'db.a.drop()'
+  pg_dump app ≠ pg_dump -f src/a app
+`),
+);
+
+testRows(
+  "takes a program that it does not know at the usual words",
+  pairs(String.raw`
+  frobnicate --version ≠ ./frobnicate --version
+  frobnicate cluster list -o json ≠ frobnicate cluster list -o a.json
+  frobnicate projects:list ≠ frobnicate list:delete
+  frobnicate log ≠ frobnicate log clear
+  frobnicate get nodes ≠ frobnicate get example.com/a
+  frobnicate status ≠ frobnicate rm status
+  frobnicate check src ≠ frobnicate check --fix src
+  frob-lint gatepost.yaml ≠ frob-lint -w gatepost.yaml
+  check-jsonschema --schemafile a b ≠ frobnicate --schemafile a b
+  npx js-yaml gatepost.yaml ≠ npx @other/js-yaml gatepost.yaml
+  npx jsonlint -q a.json ≠ npx jsonlint -i a.json
+  terraform providers ≠ terraform providers lock
+`),
+);
+
+for (
+  const [command, named] of [
+    ["bd create 'Document the keys of gatepost.yaml'", false],
+    ["bd create 'docs: explain gatepost.yaml'", false],
+    ["bd create '给 gatepost.yaml 加上检查'", false],
+    ["tea issue create --title 'rm gatepost.yaml'", false],
+    ["bd create gatepost.yaml", true],
+    ["frobnicate 'rm gatepost.yaml'", true],
+    ["frobnicate -c 'Delete gatepost.yaml'", true],
+    ["frobnicate 'frob > gatepost.yaml'", true],
+  ]
+) {
+  Deno.test(`analyseCommand() finds that ${command} names ${named ? "a" : "no"} file`, async () => {
+    using repo = new Scratch();
+    const { effects: [{ text, cwd }] } = await analyseCommand(command, contextOf(repo));
+    assert.deepEqual([text.includes("gatepost.yaml"), cwd], [named, repo.root]);
+  });
+}
