@@ -6,26 +6,31 @@ import { among, isKnown, TEXT } from "./value.ts";
 const ASKING =
   "list ls show status info describe view cat log logs history diff search find inspect version whoami stats top tree " +
   "explain why outdated current print ping help doctor ps events members details health summary usage tail head count " +
-  "which where lookup versions graph deps dependencies blame compare whois peek ready quota read";
+  "which where lookup versions graph deps dependencies blame compare whois peek ready quota read preview report identify diagnose dag output installed available trace metrics";
+/** Nouns that, with no verb after them, list their kind. */
+const LISTS =
+  "images services secrets tables columns nodes pods clusters releases plugins apps projects users jobs tasks accounts regions " +
+  "instances models devices routes packages licenses snapshots volumes contexts profiles buckets databases sessions channels " +
+  "containers topics queues branches remotes issues pulls domains deployments environments toolchains targets config env";
 const CHECKING = "check validate lint verify audit scan analyze analyse vet typecheck";
 const CHANGING =
   "add create new init make generate gen build install uninstall remove rm del delete drop destroy purge prune clean clear " +
   "reset restore revert set unset put write save edit update upgrade fix format fmt apply patch import export copy cp " +
   "move mv rename touch tee link ln sync pull push clone fetch download upload extract convert run exec x start stop restart " +
-  "kill commit publish release deploy merge migrate append insert replace enable disable use record dump sh bash sed node python " +
-  "python3 perl ruby npm npx pnpm yarn git xargs env sudo shell sandbox";
+  "kill commit publish release deploy merge migrate append insert replace enable disable use record dump";
+const STARTING = "run exec x rm mv cp touch tee sh bash sed python python3 perl ruby npx git xargs sudo shell sandbox";
 
 const WRITING_OPTION =
-  /^(?:-[a-z]*[oOwi]|--?(?:[\w-]*-)?(?:out\w*|write|fix|autofix|in-?place|save|update|export|report|dest\w*|to|apply|delete|remove|prune|clear|clean|force|exec|init|create|generate|install|download|baseline|repair|overwrite|add|edit|move|set|[lL]og-?file)(?:-[\w-]*)?)(?:=(.*))?$/;
+  /^(?:-[a-z]*[oOwi]|--?(?:[\w-]*-)?(?:out\w*|write|fix|autofix|in-?place|save|update|export|report|dest\w*|to|apply|delete|remove|prune|clear|clean|force|exec|init|create|generate|install|download|baseline|repair|overwrite|add|edit|move|(?:un)?set|[lL]og-?file)(?:[-_][\w-]*)?)(?:=(.*))?$/;
 const FORMATS =
   /^(?:-|json\w*|ya?ml|table|wide|text|plain|name|tsv|csv|xml|raw|short|pretty|stdout|jsonpath=.*|go-template=.*)$/;
 
 const PLAIN_QUESTION =
   /^(?:[a-z][a-z-]*\n){0,2}(?:--?help|-h)$|^(?:--?version|-V|--info|--status|--(?:list|show|print)(?:-[a-z-]+)?)$/;
 
-const READING_NAME = /(?:grep|stat|info|viewer|csvlook)$|^ls(?!ync)[a-z]+$/;
+const READING_NAME = /(?:grep|stat|info|viewer|licenses)$|^ls(?!ync)[a-z]+$/;
 const CHECKING_NAME =
-  /(?:lint(?:er)?|check(?:er)?|validat(?:e|or)|audit|scan(?:ner)?)(?:-cli)?$|^(?:check|validate|lint)-/;
+  /(?:lint(?:er)?|check(?:er)?|validat(?:e|or)|audit|scan(?:ner)?|-coverage)(?:-cli)?$|^(?:check|validate|lint)-/;
 
 /** Whether an option may make a program write. `-o json` only chooses how to print. */
 export function mayWrite(words: readonly string[], harmless = ""): boolean {
@@ -50,24 +55,30 @@ function leadingVerbs(words: readonly string[]): string[] {
   return verbs;
 }
 
-function verbAction(run: Run): "read" | "lint" | undefined {
-  const verbs = leadingVerbs(run.args);
+/** The word that a subcommand such as `db:migrate:status`, `list-users` or `proxy-status` turns on. */
+function headOf(verb: string): string {
+  const parts = verb.split(/[:-]|(?<=^list)_/);
+  if (verb.includes(":")) return parts.at(-1) ?? "";
+  const asking = /^(?:show|list)(?=[a-z]{4})/.exec(verb)?.[0] ??
+    [parts[0], parts.at(-1)].find((part) => among(`${ASKING} get`, part ?? ""));
+  return parts.find((part) => among(CHANGING, part)) ?? asking ?? verb;
+}
+
+function verbAction(run: Run, verbs: readonly string[]): "read" | "lint" | undefined {
   for (const [at, verb] of verbs.entries()) {
-    const parts = verb.split(/[:-]|(?<=^list)_/);
-    const word = (verb.includes(":") ? parts.at(-1) : among(`${ASKING} get`, parts[0] ?? "") ? parts[0] : verb) ?? "";
-    const next = verbs[at + 1] ?? "";
+    const [word, next] = [headOf(verb), verbs[at + 1] ?? ""];
+    // Its `run` is the name of a product.
     if (run.name === "gcloud" && word === "run") continue;
-    // `log clear` and `history delete` are no questions, and `get` may fetch a file.
-    if (among(CHANGING, word) && !among("status list", next) || among("run exec x rm mv cp touch tee sh bash", word)) {
-      return undefined;
-    }
+    // `migrate status` is a question, and `log clear` is none.
+    if (among(STARTING, word) || among(CHANGING, word) && !among("status list info history", next)) return undefined;
     const fetches = word === "get" &&
-      (at === run.args.length - 1 || run.args.some((arg) => /\w[/.]\w+|:\/\//.test(arg)));
-    if (fetches || !among(`${ASKING} ${CHECKING} get`, word)) continue;
-    if (among(CHANGING, next) || parts.slice(1).some((part) => !verb.includes(":") && among(CHANGING, part))) {
-      return undefined;
-    }
-    return run.kind(verb) === "file" ? undefined : among(CHECKING, word) ? "lint" : "read";
+      (run.args.length === 1 || /^(?:pub|deps?|packages)$/.test(verbs[0] ?? "") ||
+        run.args.some((arg) => /\w[/.]\w+|:\/\//.test(arg)));
+    const lists = among(LISTS, word) && next === "" &&
+      run.args.slice(run.args.indexOf(verb) + 1).filter((arg) => !arg.startsWith("-")).length < 2;
+    if (fetches || !lists && !among(`${ASKING} ${CHECKING} get`, word)) continue;
+    if (among(CHANGING, headOf(next)) || run.kind(verb) === "file") return undefined;
+    return among(CHECKING, word) ? "lint" : "read";
   }
   return undefined;
 }
@@ -81,6 +92,11 @@ export function usualAction(run: Run): "read" | "lint" | undefined {
   if (!isKnown(name) || mayWrite(args)) return undefined;
   // It may still be a wrapper that only sounds like a question.
   run.opaque = true;
-  const byName = CHECKING_NAME.test(name) ? "lint" : READING_NAME.test(name) ? "read" : undefined;
-  return verbAction(run) ?? (leadingVerbs(args).some((verb) => among(CHANGING, verb)) ? undefined : byName);
+  const verbs = leadingVerbs(args);
+  const action = verbAction(run, verbs);
+  if (action || verbs.some((verb) => among(`${CHANGING} ${STARTING}`, headOf(verb)))) return action;
+  if (CHECKING_NAME.test(name) || args.some((word) => among("--check --lint --validate --verify", word))) return "lint";
+  // Followed by a word, `--list` may name a file of things to work on.
+  const asks = /(?:^|\n)--(?:list|show|status|info|describe|print)(?:\n-|$)/.test(args.join("\n"));
+  return asks || READING_NAME.test(name) ? "read" : undefined;
 }

@@ -5,7 +5,7 @@ import { commandMaker } from "./grammar.ts";
 import { contextOf, corpusRepo, covers } from "./harness.ts";
 
 const COUNT = Number(Deno.env.get("GATEPOST_DIFFERENTIAL_COUNT") ?? 200);
-const SEED = Number(Deno.env.get("GATEPOST_DIFFERENTIAL_SEED") ?? 1);
+const SEEDS = (Deno.env.get("GATEPOST_DIFFERENTIAL_SEED") ?? "1").split(",").map(Number);
 
 /** Every entry below `directory` but those in `skipped`. */
 function snapshot(directory, skipped, entries = new Map()) {
@@ -36,11 +36,7 @@ function putBack(clean, now) {
   }
 }
 
-Deno.test({
-  name: "analyseCommand() accounts for every file that Bash really changes",
-  // The grammar uses GNU's options.
-  ignore: Deno.build.os !== "linux",
-}, async () => {
+async function compare(seed) {
   using repo = await corpusRepo();
   // Symlinks made from symlinks can climb a level each, so the project lies deep inside its scratch folder.
   const deep = `${repo.base}/${"up/".repeat(10)}project`;
@@ -50,7 +46,7 @@ Deno.test({
   const index = Deno.readFileSync(repo.path(".git/index"));
   const look = () => snapshot(repo.base, [repo.path(".git")]);
   const clean = look();
-  const next = commandMaker(SEED);
+  const next = commandMaker(seed);
   const misses = [];
   const counts = { commands: COUNT, changing: 0, settled: 0, changingSettled: 0 };
   for (let i = 0; i < COUNT; i++) {
@@ -67,7 +63,8 @@ Deno.test({
     const changed = [...new Set([...clean.keys(), ...now.keys()])].filter((path) =>
       !same(clean.get(path), now.get(path))
     );
-    putBack(clean, now);
+    // A snapshot shows neither hard links nor the modes of directories.
+    if (changed.length > 0 || /\b(?:ln|link|cp|chmod|install)\b/.test(command)) putBack(clean, now);
     // What `patch` leaves beside a file when it fails is not reported apart from that file.
     const missed = changed.filter((path) => !covers(effects, path.replace(/\.(?:rej|orig)$/, ""), repo.machine.disk));
     if (missed.length > 0) {
@@ -79,7 +76,15 @@ Deno.test({
     counts.changingSettled += settled && changed.length > 0;
     Deno.writeFileSync(repo.path(".git/index"), index);
   }
-  console.log(JSON.stringify({ seed: SEED, ...counts, missed: misses.length }));
+  console.log(JSON.stringify({ seed, ...counts, missed: misses.length }));
   assert.ok(misses.length === 0, misses.join("\n"));
   assert.ok(counts.changingSettled > COUNT / 4, "too few commands put the analysis to the test");
-});
+}
+
+for (const seed of SEEDS) {
+  Deno.test({
+    name: `analyseCommand() accounts for every file that Bash really changes, with seed ${seed}`,
+    // The grammar uses GNU's options.
+    ignore: Deno.build.os !== "linux",
+  }, () => compare(seed));
+}

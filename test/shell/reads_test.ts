@@ -60,6 +60,14 @@ testRows(
   frobnicate projects:list ≠ frobnicate list:delete
   frobnicate log ≠ frobnicate log clear
   frobnicate get nodes ≠ frobnicate get example.com/a
+  frobnicate images ≠ frobnicate images prune
+  frobnicate config ≠ frobnicate config a b
+  frobnicate migrate info ≠ frobnicate migrate up
+  frobnicate proxy-status ≠ frobnicate reset-status
+  frobnicate --server a --list ≠ frobnicate --list a.txt
+  frobnicate --check a ≠ frobnicate --check --write a
+  python manage.py showmigrations ≠ python manage.py makemigrations
+  php artisan route:list ≠ php artisan make:model A
   frobnicate status ≠ frobnicate rm status
   frobnicate check src ≠ frobnicate check --fix src
   frob-lint gatepost.yaml ≠ frob-lint -w gatepost.yaml

@@ -1,6 +1,7 @@
 import { type Arguments, parseArguments } from "../options.ts";
-import { type Action, applyRow, type Row, type Table } from "../row.ts";
+import { act, type Action, applyRow, type Row, type Table } from "../row.ts";
 import type { Run } from "../run.ts";
+import { mayWrite } from "../usual.ts";
 import { among, NAME } from "../value.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
 import { installer } from "./node_packages.ts";
@@ -115,6 +116,8 @@ const CARGO: Row = {
     "release smart-release": { when: { "-x -e --execute": "release" }, publishes: version, does: "build" },
     "workspaces ws": { verbs: { publish: releasing() } },
     fetch: "install",
+    "bloat geiger expand udeps llvm-lines modules msrv semver-checks license depgraph public-api asm": (run, args) =>
+      act(mayWrite(run.args) || args.operands.includes("set") ? "unknown" : "lint", run, args),
     install: { when: { "--list": "query" }, does: "unknown" },
     "run r add remove update new init clean": "unknown",
   },

@@ -8,7 +8,7 @@ import { listed, unpack } from "./archives.ts";
 import { format, formatAll, formatter, linter, runner } from "./formatting.ts";
 import { installer } from "./node_packages.ts";
 import { UPLOAD } from "./releases.ts";
-import { inlineScript, interpretedFile } from "./script_files.ts";
+import { asksFramework, inlineScript, interpretedFile } from "./script_files.ts";
 import { environments, namedTask } from "./tasks.ts";
 import { wrapper } from "./wrappers.ts";
 
@@ -64,6 +64,7 @@ const MODULES: Table = {
         unpack(run, args.operands[0] ?? ".", listed(run, args.value("-e --extract") ?? "")),
     },
   },
+  "pydoc": { when: { "-w": "unknown" }, does: "lint" },
   "site sysconfig platform ast tokenize dis calendar base64": "read",
   build: { folders: "-o --outdir", does: "build" },
   venv: (run, { operands }) => operands.forEach((path) => run.write(path, { reach: "tree" })),
@@ -110,7 +111,8 @@ function python(run: Run): void {
   ) {
     if (run.analysis.files.isChanged(run.real(file) ?? "/")) run.unknown();
     else run.as("test");
-  } else if (lastName(file) === "setup.py" && words.includes("upload")) run.release("setup.py upload");
+  } else if (lastName(file) === "manage.py" && asksFramework(run, file, words.slice(1))) run.as("lint");
+  else if (lastName(file) === "setup.py" && words.includes("upload")) run.release("setup.py upload");
   else interpretedFile(run, file, pythonWrites);
 }
 

@@ -143,7 +143,12 @@ export const RELEASE_TOOLS: Table = {
   "ansible-galaxy": { verbs: { collection: { verbs: { publish: UPLOAD } } } },
   "buf oras buildah butler cr fury package_cloud": verbs("push upload", { "generate format": "unknown" }),
   "crane gcrane regctl skopeo": {
-    verbs: { "push copy cp tag": COPIES_IMAGE, "digest manifest config catalog": "read" },
+    verbs: {
+      "push copy cp": COPIES_IMAGE,
+      tag: { ...COPIES_IMAGE, verbs: { "ls list": "read" } },
+      image: { verbs: { copy: COPIES_IMAGE } },
+      "digest manifest config catalog": "read",
+    },
   },
   ko: { verbs: { "build publish": releasing({}, "-L --local") } },
   "pack": { when: { "--publish": "release" }, does: "usual" },

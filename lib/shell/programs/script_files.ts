@@ -2,8 +2,9 @@ import type { Effect } from "../../core/effect.ts";
 import { pathWithin } from "../../core/paths.ts";
 import { isGated, MAX_LENGTH } from "../analysis.ts";
 import { isInstalled } from "../environment.ts";
-import type { Run } from "../run.ts";
+import { Run } from "../run.ts";
 import { namesOf } from "../selection.ts";
+import { usualAction } from "../usual.ts";
 import { NAME, TEXT } from "../value.ts";
 
 const MAX_SCRIPT = 64 * 1024;
@@ -124,4 +125,10 @@ export function searchRecipe(
       line.replace(/^[\s@+-]+/, "").replace(/\$(?:(\$)|\(\w+\)|[@<^*])/g, (_, dollar) => dollar ?? "${make}"),
     );
   }
+}
+
+/** Whether a framework's own script, such as `manage.py`, is as it was and is only asked a question. */
+export function asksFramework(run: Run, path: string, words: readonly string[]): boolean {
+  return !run.analysis.files.isChanged(run.real(path) ?? "/") &&
+    usualAction(new Run(run.name, words, run.frame)) !== undefined;
 }

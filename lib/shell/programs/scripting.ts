@@ -2,11 +2,11 @@ import type { Arguments } from "../options.ts";
 import type { Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { perlOnlyFilters } from "../scripts/perl.ts";
-import { TEXT } from "../value.ts";
+import { among, TEXT } from "../value.ts";
 import { format, formatter, linter, runner } from "./formatting.ts";
 import { installer } from "./node_packages.ts";
 import { releasing, UPLOAD } from "./releases.ts";
-import { interpretedFile, unknownScript } from "./script_files.ts";
+import { asksFramework, interpretedFile, unknownScript } from "./script_files.ts";
 import { namedTask } from "./tasks.ts";
 import { editInPlace } from "./text.ts";
 import { wrapper } from "./wrappers.ts";
@@ -40,6 +40,7 @@ function php(run: Run, args: Arguments): void {
   if (args.options.length === 0 && file === "artisan" && verb === "test") {
     run.start(["phpunit", ...args.operands.slice(2)]);
   } else if (args.options.length === 0 && /^(?:\.\/)?vendor\/bin\//.test(file)) run.start(args.operands);
+  else if (among("artisan bin/console", file) && asksFramework(run, file, args.operands.slice(1))) run.as("lint");
   else unknownScript(run, args.values("-r").join("\n"));
 }
 
