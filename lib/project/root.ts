@@ -1,7 +1,6 @@
 import type { Machine } from "../core/machine.ts";
 import { foldPath, realPath } from "../core/paths.ts";
 import { CONFIG_FILE } from "./config.ts";
-import type { Project } from "./project.ts";
 
 export const LOGOS_CONFIG = "logos/logos.config.json";
 
@@ -69,8 +68,8 @@ export function isElsewhere(project: Place, cwd: string | undefined): boolean {
 export const REFLOG_STAMP = "reflog-stamp";
 
 /** Changes whenever HEAD moves, in either of Git's ways to store refs. */
-function reflogStamp({ machine, root, worktree = root }: Project): string {
-  const directory = gitDirectoryOf(machine, worktree);
+function reflogStamp({ machine, worktree }: Place): string {
+  const directory = gitDirectoryOf(machine, worktree ?? "");
   try {
     const { size, mtime } = Deno.statSync(`${directory}/logs/HEAD`);
     return `${size} ${mtime?.getTime()}`;
@@ -80,7 +79,7 @@ function reflogStamp({ machine, root, worktree = root }: Project): string {
 }
 
 /** The reflog's present stamp, unless it is the one that was accounted for. */
-export function movedReflog(project: Project): string | undefined {
+export function movedReflog(project: Place & { readonly stateDir: string }): string | undefined {
   const stamp = reflogStamp(project);
   return project.machine.disk.readText(`${project.stateDir}/${REFLOG_STAMP}`) === stamp ? undefined : stamp;
 }
