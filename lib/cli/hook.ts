@@ -14,8 +14,8 @@ export const command: Command = {
     "--host <host>": { en: `The host's protocol: ${HOST_NAMES.join(", ")}`, zh: `宿主协议：${HOST_NAMES.join("、")}` },
     "--opt-in": { en: "Pass in projects without gatepost.yaml", zh: "没有 gatepost.yaml 的项目一律放行" },
     "--git <hook>": {
-      en: "Act as a Git hook: pre-commit or pre-push",
-      zh: "作为 Git 钩子运行：pre-commit 或 pre-push",
+      en: "Act as a Git hook: pre-commit, pre-push or post-checkout",
+      zh: "作为 Git 钩子运行：pre-commit、pre-push 或 post-checkout",
     },
   },
   reports: false,
@@ -25,6 +25,7 @@ export const command: Command = {
     if (git === undefined) {
       return await runHook(machine, host && oneOf("--host", host, HOST_NAMES) || undefined, flag("opt-in"));
     }
+    if (git === "post-checkout") return await (await import("./wiring.ts")).wireWorktree(machine);
     return await runGitHook(machine, oneOf("--git", git, ["pre-commit", "pre-push"]));
   },
 };

@@ -4,9 +4,10 @@ import { printable, type Text } from "../core/text.ts";
 import { oneOf } from "../core/usage.ts";
 import { commandLine } from "../core/words.ts";
 import { planGitHooks } from "../git/hooks/install.ts";
+import { GIT_HOOKS, WORKTREE_HOOK } from "../git/hooks/script.ts";
 import type { Host } from "../hosts/host.ts";
 import { inspectHost, isInstalled } from "../hosts/inspect.ts";
-import { planWiring, type WiringPlan } from "../hosts/plan.ts";
+import { needsWorktreeWiring, planWiring, type WiringPlan } from "../hosts/plan.ts";
 import { type FullHost, fullHost, HOST_NAMES, HOSTS } from "../hosts/registry.ts";
 import { saveWiring, WIRING_RECORD, withWiringLock } from "../hosts/wiring_record.ts";
 import { hasChineseStages } from "../plans/flowguard/discovery.ts";
@@ -137,7 +138,10 @@ async function wire(
   const hosts = named ?? await usualHosts(planned);
   const wiring = await planWiring(planned, invocation.flag("shared") ? "share" : "install", hosts);
   const gitHooks = invocation.flag("git-hooks");
-  const git = gitHooks ? await planGitHooks(planned, "install") : { changes: [], notes: [] };
+  const git = await planGitHooks(planned, "install", [
+    ...gitHooks ? GIT_HOOKS : [],
+    ...wiring.done.some((host) => needsWorktreeWiring(planned, host)) ? [WORKTREE_HOOK] as const : [],
+  ]);
   const change = (): void =>
     carryOut(invocation, planned, [...starterFiles(planned), ...wiring.changes, ...git.changes]);
   if (invocation.flag("dry-run")) change();

@@ -1,5 +1,6 @@
 import { printable, type Text } from "../core/text.ts";
 import { planGitHooks } from "../git/hooks/install.ts";
+import { GIT_HOOKS, WORKTREE_HOOK } from "../git/hooks/script.ts";
 import { planWiring } from "../hosts/plan.ts";
 import { forgetCalls } from "../hosts/presence.ts";
 import { type FullHost, fullHost, HOST_NAMES, HOSTS } from "../hosts/registry.ts";
@@ -18,7 +19,7 @@ const say = {
 
 async function unwire(invocation: Invocation, project: Project, named: FullHost[] | undefined): Promise<number> {
   const wiring = await planWiring(project, "remove", named ?? await Promise.all(HOSTS.map(fullHost)));
-  const git = !named && project.worktree ? await planGitHooks(project, "remove") : { changes: [], notes: [] };
+  const git = await planGitHooks(project, "remove", named ? [] : [...GIT_HOOKS, WORKTREE_HOOK]);
   const changes = [...wiring.changes, ...git.changes];
 
   carryOut(invocation, project, changes);

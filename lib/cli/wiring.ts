@@ -1,14 +1,20 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { dirname } from "pathe";
-import { Fault } from "../core/fault.ts";
+import { Fault, onFault } from "../core/fault.ts";
 import { emit, type FileChange, removeFile, replaceFile } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import { expandHome, pathWithin, realPath } from "../core/paths.ts";
 import { printable, type Text } from "../core/text.ts";
 import { oneOf } from "../core/usage.ts";
+import { mainRootOf } from "../hosts/host.ts";
+import { needsWorktreeWiring, planWiring } from "../hosts/plan.ts";
 import { type FullHost, fullHost, HOST_NAMES, HOSTS } from "../hosts/registry.ts";
+import { WIRING_RECORD } from "../hosts/wiring_record.ts";
 import type { Invocation } from "../project/command.ts";
-import { type Project, shownPath } from "../project/project.ts";
+import { findProject, type Project, shownPath } from "../project/project.ts";
+import { stateDirOf, withLock } from "../project/state.ts";
+import { readStore } from "../project/store.ts";
+import { withSupervisor } from "../supervisor/switch.ts";
 
 const say = {
   fix: { en: "Fix:", zh: "修复：" },
@@ -87,4 +93,23 @@ export function adviceLines({ language }: Project, message: Text, fix: Text | un
 export function reportFaults(project: Project, faults: readonly Fault[]): number {
   for (const { text, fix } of faults) emit(Deno.stderr, `ERROR: ${adviceLines(project, text, fix)}\n`);
   return faults.length > 0 ? 3 : 0;
+}
+
+/** Gives a worktree that Git has just made the wiring of the main one. It never fails the checkout. */
+export async function wireWorktree(machine: Machine): Promise<number> {
+  const project = await withSupervisor(await findProject(machine, machine.cwd));
+  if (!project?.configured) return 0;
+  const { hosts } = await readStore({ machine, stateDir: stateDirOf(machine, mainRootOf(project)) }, WIRING_RECORD);
+  const wired = await Promise.all(HOSTS.filter(({ name }) => hosts[name]).map(fullHost));
+  const { changes, faults } = await planWiring(
+    project,
+    "install",
+    wired.filter((host) => needsWorktreeWiring(project, host)),
+  );
+  // The main worktree's entries in Git's exclude list cover this one too.
+  const own = changes.filter(({ path }) => pathWithin(machine.platform, project.root, path) !== undefined);
+  await withLock(project, () => own.forEach((change) => apply(machine, change)))
+    .catch(onFault((fault) => reportFaults(project, [fault])));
+  reportFaults(project, faults);
+  return 0;
 }

@@ -79,12 +79,12 @@ function unlessInstalled(host: FullHost, { event }: WiredEvent, isPlugin: boolea
     `gp='${MISSING}'; echo "${stdout.trim().replaceAll('"', '\\"')}"; echo "$gp" >&2; exit ${exit}`,
   ].join("");
   const speaks = kind === "pre-tool" || (kind === "session-start" && stdout !== "");
-  return `${ON_PATH} >/dev/null || { ${speaks ? answer : PASS}; }; `;
+  return `${ON_PATH} >/dev/null || ${speaks ? `{ ${answer}; }` : PASS}; `;
 }
 
 /** Shell that runs before the program. */
 function preamble(host: FullHost, script: string): string {
-  return script && (host.usersShell ? `${scriptLine(["sh", "-c", `${script}exec "$@"`, "sh"])} ` : `${script}exec `);
+  return script && (host.usersShell ? `sh -c '${script.replaceAll("'", "'\\''")}exec "$@"' sh ` : `${script}exec `);
 }
 
 /** The command with no path of this machine in it. */
@@ -121,5 +121,5 @@ export function wiredHooks(
 
 /** A wired command from its program on. */
 export function withoutPreamble(command: string): string {
-  return command.replace(/^(?:sh -c .)?(?:gp=|command -v ).*(?:\}|done); exec (?:\\?"\\?\$@\\?". sh )?/, "");
+  return command.replace(/^(?:sh -c ')?(?:gp=|command -v ).*(?:\}|done|null); exec (?:"\$@"' sh )?/, "");
 }

@@ -4,7 +4,7 @@ import { portablePath } from "../core/paths.ts";
 import type { Project } from "../project/project.ts";
 import { AWAITED } from "./awaited.ts";
 import { wiredHooks, withoutPreamble } from "./commands.ts";
-import { type Host, siteOf } from "./host.ts";
+import { type Host, mainRootOf, siteOf } from "./host.ts";
 import * as say from "./messages.ts";
 import { pluginFolders, settingsFiles } from "./places.ts";
 import { lastCalls } from "./presence.ts";
@@ -116,14 +116,18 @@ function eventFindings({ machine, config }: Project, host: FullHost, entries: re
 export async function inspectHost(project: Project, host: FullHost): Promise<Inspection> {
   const { disk } = project.machine;
   const site = siteOf(host, project);
-  const candidates = [host.wired(site), ...host.shared ? [host.shared(site)] : []];
+  const candidates = [
+    host.wired(site),
+    host.shared?.(site) ?? [],
+    host.followsWorktrees ? host.wired({ ...site, root: mainRootOf(project) }) : [],
+  ].flat();
   const parsed = settingsFiles(host, site).filter(({ holds }) => holds !== "env").map(({ path }) => path);
   const files: Loaded[] = [];
   const unreadable: Finding[] = [];
   for (const path of new Set([...parsed, ...candidates])) {
     try {
       const text = disk.exactText(path) ?? "";
-      files.push({ path, text, settings: parsed.includes(path) ? parseSettings(path, text) : {} });
+      files.push({ path, text, settings: parsed.includes(path) || !host.entries ? parseSettings(path, text) : {} });
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       unreadable.push(finding("settings_unreadable", { message: error.text, fix: error.fix ?? say.makeReadable }));

@@ -123,3 +123,9 @@ export async function planWiring(
     record: { ...earlier, root: project.root, hosts: recorded },
   };
 }
+
+/** Whether a new worktree lacks this host's wiring, which is a file of the project that Git does not check out. */
+export function needsWorktreeWiring(project: Project, host: FullHost): boolean {
+  const file = host.wired(siteOf(host, project));
+  return !host.followsWorktrees && pathWithin(project.machine.platform, project.root, file) !== undefined;
+}

@@ -77,6 +77,8 @@ export interface PluginKit {
 export interface Setup {
   /** The names of its program on PATH, if that is not the host's name. */
   readonly programs?: readonly string[];
+  /** In a linked worktree it loads the main worktree's wired file by itself. */
+  readonly followsWorktrees?: true;
   /** What runs a hook's command on Windows. */
   readonly windowsShell: Shell;
   /** Elsewhere it runs them in the user's own shell, which may be no POSIX one. */

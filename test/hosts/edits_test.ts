@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { label } from "../../lib/core/digest.ts";
 import { closeWorkFolder, openWorkFolder, writableRoots } from "../../lib/hosts/codex/roots.ts";
-import { blanksOf, setJsonHooks } from "../../lib/hosts/json_hooks.ts";
+import { blanksOf, setJsonHooks, wireJson } from "../../lib/hosts/json_hooks.ts";
 import { setKimiHooks } from "../../lib/hosts/kimi/setup.ts";
 import { hookEntries, parseSettings, wiredEntries } from "../../lib/hosts/settings.ts";
 
@@ -146,4 +146,21 @@ Deno.test("openWorkFolder() follows a project that has moved and a user's list t
 Deno.test("closeWorkFolder() keeps an entry that someone added to our list", () => {
   const grown = openWorkFolder(TOML_FILE, "", WORK, []).replace('work"]', 'work", "/mine"]');
   assert.deepEqual(writableRoots(parseSettings(TOML_FILE, closeWorkFolder(TOML_FILE, grown, []))), ["/mine"]);
+});
+
+Deno.test("wireJson() writes bare handlers below a new file's head, and takes the file away with them", () => {
+  const entry = { command: "gatepost hook --host x --opt-in" };
+  const wired = (text, install) => {
+    let after;
+    const project = { machine: { disk: { kind: () => text ? "file" : "missing" } } };
+    const hooks = () => install ? [{ event: "before", ...entry }] : [];
+    const job = { project, install, path: "a.json", blanks: {}, hooks, edit: (_, change) => after = change(text) };
+    wireJson(job, ({ command }) => ({ command }), { version: 1 });
+    return after;
+  };
+  assert.deepEqual(JSON.parse(wired("", true)), { version: 1, hooks: { before: [entry] } });
+  assert.equal(wired(wired("", true), false), undefined);
+  const theirs = '{ "version": 1, "hooks": { "before": [{ "command": "lint" }] } }';
+  assert.deepEqual(JSON.parse(wired(theirs, true)).hooks.before, [{ command: "lint" }, entry]);
+  assert.equal(wired(wired(theirs, true), false), theirs);
 });

@@ -67,12 +67,17 @@ for (const host of HOSTS) {
       assert.equal(await repo.git("status", "--short", "src"), "?? src/free.ts");
     });
 
-    await t.step("refuses tools when gatepost is missing, yet lets the session start and stop", async () => {
+    await t.step("without gatepost, refuses only changes, and only in a guarded project", async () => {
       Deno.removeSync(repo.path("../bin/gatepost"));
-      const { heard } = await agent.run({ steps: [write("src/unguarded.ts")] });
-      assert.equal(heard.length, 2);
-      assert.match(heard[1], /cannot find gatepost on PATH/);
-      assert.ok(!repo.exists("src/unguarded.ts"));
+      const guard = () => {
+        repo.write({ "gatepost.yaml": "workflow: stages\n" });
+        return write("src/unguarded.ts");
+      };
+      const { heard } = await agent.run({ steps: [write("src/elsewhere.ts"), guard, host.shell("cat src/app.ts")] });
+      assert.equal(heard.length, 4);
+      assert.match(heard[2], /gatepost is not on PATH/);
+      assert.match(heard[3], /export \{\}/);
+      assert.ok(repo.exists("src/elsewhere.ts") && !repo.exists("src/unguarded.ts"));
     });
   });
 }

@@ -12,7 +12,7 @@ import {
   chainingScript,
   gateBlock,
   GIT_HOOKS,
-  type GitHook,
+  type InstalledHook,
   isShellScript,
   launcherName,
   lefthookScript,
@@ -23,6 +23,7 @@ import {
   withBlock,
   withJob,
   withoutBlock,
+  WORKTREE_HOOK,
 } from "./script.ts";
 
 /** Scripts and settings as they will be, on top of the disk. */
@@ -58,6 +59,11 @@ class Draft {
 
 const RELAY = "relay";
 
+const WORKTREES_BY_HAND: Text = {
+  en: "Another tool manages Git's hooks here, so run `gatepost init` in each new worktree, or once with --shared.",
+  zh: "这里的 Git 钩子由其他工具管理，因此请在每个新工作树中运行 `gatepost init`，或带 --shared 运行一次。",
+};
+
 const REINSTALL_GIT_HOOKS: Text = { en: "Run: gatepost init --git-hooks", zh: "请运行：gatepost init --git-hooks" };
 
 const gitHooksGone = (files: readonly string[]): Problem => ({
@@ -92,7 +98,7 @@ const callByHand = (file: string, hook: string, launcher: string): Text => {
 interface Site {
   readonly project: Project;
   readonly draft: Draft;
-  readonly hook: GitHook;
+  readonly hook: InstalledHook;
   readonly worktree: string;
   /** Marks this project's blocks: its folder in the worktree, with a slash at the end. */
   readonly folder: string;
@@ -144,8 +150,12 @@ function install(site: Site): Text | undefined {
   const text = draft.read(script);
   const byHand = (file: string): Text => callByHand(file, hook, launcherName(hook));
 
+  const editable = kind === "missing" || (kind === "file" && text !== undefined && !isDisabled(site));
   // Lefthook rewrites its hooks whenever its settings change.
-  if (text?.includes("call_lefthook")) {
+  const isLefthooks = text?.includes("call_lefthook");
+  // Nobody asked for this hook, so it stays out of files that others own.
+  if (hook === WORKTREE_HOOK && (isLefthooks || !editable || !lies(own))) return WORKTREES_BY_HAND;
+  if (isLefthooks) {
     addGate(launcher);
     const settings = machine.disk.kind(lefthookConfig) === "missing"
       ? draft.read(lefthookConfig) ?? ""
@@ -156,7 +166,6 @@ function install(site: Site): Text | undefined {
     addRelay(`${worktree}/${lefthookScript(hook)}`);
     return undefined;
   }
-  const editable = kind === "missing" || (kind === "file" && text !== undefined && !isDisabled(site));
   const isShell = isShellScript(text ?? "");
   if (editable && lies(own)) {
     if (!isShell) {
@@ -179,18 +188,20 @@ function emptied({ disk }: Project["machine"], { path, after }: FileChange): Fil
   return alone ? [{ path: dirname(path), before: "", after: undefined }] : [];
 }
 
-/** The changes that make Git ask Gatepost before a commit and a push, or that take all of them back. */
+/** The changes that make Git call Gatepost from these hooks, or that take all of them back. */
 export async function planGitHooks(
   project: Project,
   direction: "install" | "remove",
+  names: readonly InstalledHook[],
 ): Promise<{ changes: FileChange[]; notes: Text[] }> {
-  const { machine, root, worktree = root } = project;
+  const { machine, root, worktree } = project;
+  if (!worktree || names.length === 0) return { changes: [], notes: [] };
   const [hooks, own] = await Promise.all([hooksDirectory(worktree), commonDirectory(worktree)]);
   // Husky generates the folder `_` anew on each install. Its `h` runs the scripts one level up.
   const husky = hooks.endsWith("/_") && (hooks.endsWith("/.husky/_") || machine.disk.kind(`${hooks}/h`) === "file");
   const inside = pathWithin(machine.platform, worktree, root);
   const draft = new Draft(machine.disk);
-  const notes = GIT_HOOKS.flatMap((hook) => {
+  const notes = names.flatMap((hook) => {
     const site: Site = {
       project,
       draft,
@@ -213,7 +224,7 @@ export async function planGitHooks(
 
 /** What keeps the hooks that `init --git-hooks` installed from running: whatever it would now have to do again. */
 export async function gitHookFindings(project: Project): Promise<Finding[]> {
-  const { changes, notes } = await planGitHooks(project, "install");
+  const { changes, notes } = await planGitHooks(project, "install", GIT_HOOKS);
   const calls = (text = ""): number => text.split("# >>> gatepost").length;
   const found = (paths: string[], advice: (paths: string[]) => Problem): Problem[] =>
     paths.length > 0 ? [advice(paths)] : [];

@@ -7,6 +7,10 @@ import { parseYaml } from "../../core/yaml.ts";
 export const GIT_HOOKS = ["pre-commit", "pre-push"] as const;
 export type GitHook = typeof GIT_HOOKS[number];
 
+/** Gates nothing: it wires a new worktree. */
+export const WORKTREE_HOOK = "post-checkout";
+export type InstalledHook = GitHook | typeof WORKTREE_HOOK;
+
 /** Starts a script that is wholly ours, and is removed with its last block. */
 export const OWN_SCRIPT = "#!/bin/sh\n# Written by `gatepost init --git-hooks`; `gatepost uninstall` removes it.\n";
 
@@ -40,7 +44,9 @@ export function isShellScript(text: string): boolean {
 }
 
 /** Runs `call` and stops the hook if it fails. The refs on pre-push's stdin go to both it and the rest of the hook. */
-function guarded(hook: GitHook, call: string): string[] {
+function guarded(hook: InstalledHook, call: string): string[] {
+  // Only the first checkout of a worktree comes from a commit of all zeros.
+  if (hook === WORKTREE_HOOK) return [`case $1 in *[!0]*) ;; *) ${call} ;; esac`];
   if (hook === "pre-commit") return [`${call} || exit $?`];
   return [
     "gatepost_refs=$(cat)",
@@ -52,7 +58,7 @@ function guarded(hook: GitHook, call: string): string[] {
 }
 
 /** Calls Gatepost for the project in `folder` of the worktree, which another branch may lack. */
-export function gateBlock(hook: GitHook, command: readonly string[], folder: string): string {
+export function gateBlock(hook: InstalledHook, command: readonly string[], folder: string): string {
   const call = scriptLine([...command, "hook", "--git", hook]);
   return block(
     folder,
@@ -61,12 +67,12 @@ export function gateBlock(hook: GitHook, command: readonly string[], folder: str
 }
 
 /** The name, among the clone's own hooks, of the script that a relay calls. */
-export function launcherName(hook: GitHook): string {
+export function launcherName(hook: InstalledHook): string {
   return `gatepost-${hook}`;
 }
 
 /** For a file that others share: it has no path of this machine, and does nothing in a clone without Gatepost. */
-export function relayLines(hook: GitHook): string[] {
+export function relayLines(hook: InstalledHook): string[] {
   return [
     `gatepost_hook="$(git rev-parse --git-common-dir)/hooks/${launcherName(hook)}"`,
     ...guarded(hook, '{ [ ! -f "$gatepost_hook" ] || sh "$gatepost_hook"; }'),
@@ -74,7 +80,7 @@ export function relayLines(hook: GitHook): string[] {
 }
 
 /** The whole script that stands in for a hook in another language. */
-export function chainingScript(hook: GitHook): string {
+export function chainingScript(hook: InstalledHook): string {
   return `${OWN_SCRIPT}exec "$(dirname "$0")/${hook}.${CHAINED}" "$@"\n`;
 }
 
@@ -85,12 +91,12 @@ export const NEW_LOCAL_CONFIG = "lefthook-local.yml";
 const SCRIPT = "gatepost.sh";
 
 /** A script and not a command, because Lefthook skips commands when a push has no files, as for a tag. */
-export function lefthookScript(hook: GitHook): string {
+export function lefthookScript(hook: InstalledHook): string {
   return `.lefthook-local/${hook}/${SCRIPT}`;
 }
 
 /** The YAML with our script added to the hook. Nothing when that would break or displace the user's settings. */
-export function withJob(config: string, hook: GitHook): string | undefined {
+export function withJob(config: string, hook: InstalledHook): string | undefined {
   if (withoutBlock(config, hook) !== config) return config;
   const entry = `scripts: { ${SCRIPT}: { runner: sh${hook === "pre-push" ? ", use_stdin: true" : ""} } }`;
   const own = new RegExp(`^${hook}:.*\\r?\\n(?=( +)[^\\s#])`, "m").exec(config);

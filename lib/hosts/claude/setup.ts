@@ -96,6 +96,7 @@ function plugin({ about, command, hooks }: PluginKit): Record<string, object> {
 }
 
 export const setup: Setup = {
+  followsWorktrees: true,
   windowsShell: "posix",
   events: EVENTS,
   switches: [{ key: ["disableAllHooks"], off: true }, { key: ["allowManagedHooksOnly"], off: true }],

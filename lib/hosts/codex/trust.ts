@@ -4,8 +4,8 @@ import { entriesOf, sortedJson, valueAt } from "../../core/json.ts";
 import { foldPath, realPath } from "../../core/paths.ts";
 import { listed, printable } from "../../core/text.ts";
 import type { Project } from "../../project/project.ts";
-import { gitDirectoryOf } from "../../project/root.ts";
 import { WORK } from "../../project/state.ts";
+import { mainRootOf } from "../host.ts";
 import * as say from "../messages.ts";
 import type { Entry } from "../settings.ts";
 import type { Examination } from "../setup.ts";
@@ -63,12 +63,6 @@ async function approvalHash({ event, fields }: Entry): Promise<string> {
   return `sha256:${await sha256(sortedJson({ event_name: snakeCase(event), matcher, hooks }))}`;
 }
 
-/** Codex trusts a linked worktree when it trusts the main one. */
-function trustedAs({ machine, root, worktree = root }: Project): string[] {
-  const main = /^(.*)\/\.git\/worktrees\//.exec(gitDirectoryOf(machine, worktree))?.[1];
-  return [root, worktree, ...main ? [main] : []];
-}
-
 /** Codex skips project hooks, without a word under `exec`, until both the project and each entry are trusted. */
 export async function codexTrust(
   { project, site, through, hasCalled, entries, read }: Examination,
@@ -77,12 +71,15 @@ export async function codexTrust(
     return hasCalled ? [] : [finding("plugin_trust_unchecked", codexPluginUnheard, "warning")];
   }
   const configs = codexConfigs(site);
-  const file = codex.wired(site);
+  // A linked worktree that has a `.codex` folder gets the main one's trust and hooks.
+  const { root, worktree = root } = project;
+  const file = codex.wired({ ...site, root: mainRootOf(project) });
+  const trustedAs = [root, worktree, mainRootOf({ ...project, root: worktree })];
   const user = read(configs.user);
   const findings: Finding[] = [];
 
   const trusted = entriesOf(user.projects).some(([path, entry]) =>
-    valueAt(entry, "trust_level") === "trusted" && trustedAs(project).some((root) => samePath(project, path, root))
+    valueAt(entry, "trust_level") === "trusted" && trustedAs.some((folder) => samePath(project, path, folder))
   );
   if (!trusted) findings.push(finding("project_untrusted", codexUntrusted));
 

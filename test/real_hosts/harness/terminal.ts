@@ -60,7 +60,10 @@ export class Terminal {
   async submit(text) {
     await this.#tmux("set-buffer", text, ";", "paste-buffer", "-p");
     await this.until((screen) => screen.includes(text));
-    await this.#tmux("send-keys", "Enter");
+    const requests = this.model.heard.length;
+    // A host's own command reaches no model.
+    if (text.startsWith("/")) await this.#tmux("send-keys", "Enter");
+    else await this.press("Enter", () => this.model.heard.length > requests);
   }
 
   async [Symbol.asyncDispose]() {
