@@ -9,7 +9,7 @@ import { TASK_TYPES, type Terms } from "../plans/flowguard/documents/terms.ts";
 import { importStages } from "../plans/flowguard/ledger.ts";
 import { startOrResume } from "../plans/flowguard/messages.ts";
 import { FLOWGUARD } from "../plans/flowguard/source.ts";
-import { chooseTask, isOpen, listTasks } from "../plans/flowguard/tasks.ts";
+import { chooseTask, hasStagesLeft, isOpen, listTasks } from "../plans/flowguard/tasks.ts";
 import { projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
@@ -76,7 +76,7 @@ async function list(invocation: Invocation, project: Project): Promise<void> {
   const stages = openStages(project);
   const tasks = [];
   for (const task of await listTasks(project)) {
-    const next = isOpen(task) && task.type !== "read_only" ? await nextStage(stages, task.id) : undefined;
+    const next = hasStagesLeft(task) ? await nextStage(stages, task.id) : undefined;
     tasks.push({ ...task, next });
   }
   const width = tasks.reduce((most, { id }) => Math.max(most, id.length), 0);

@@ -23,8 +23,10 @@ export const ROUTES = ["direct", "skill", "agent", "mcp"] as const;
 /** The map form of `supervisor` in `gatepost.yaml`; `true` stands for the empty map. */
 export type SupervisorConfig = z.output<typeof SECTION>;
 
-export function limitsOf(config: SupervisorConfig | undefined): Limits {
-  return { ...DEFAULT_LIMITS, ...config?.limits };
+export type OwnRoute = NonNullable<SupervisorConfig["routes"]>[number];
+
+export function limitsOf(project: Project): Limits {
+  return { ...DEFAULT_LIMITS, ...settingsOf(project)?.limits };
 }
 
 const WORDS = z.string().check(z.trim(), z.minLength(1));

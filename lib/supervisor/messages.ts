@@ -1,5 +1,4 @@
 import { listed, printable, type Text } from "../core/text.ts";
-import type { ROUTES } from "./config.ts";
 import type { AutopilotPhase, Mode } from "./modes/mode.ts";
 
 export const GUIDANCE: Readonly<Record<Mode, Text>> = {
@@ -101,8 +100,8 @@ export const backgroundWork: Text = { en: "background work is still running", zh
 export const cancelled: Text = { en: "cancelled", zh: "已取消" };
 
 export const todosLeft = (count: number, next: string): Text => ({
-  en: `Unfinished todos: ${count}. Next: ${printable(next)}`,
-  zh: `未完成的待办：${count} 项。下一项：${printable(next)}`,
+  en: `Unfinished todos: ${count}. Next: ${printable(next.slice(0, 200))}`,
+  zh: `未完成的待办：${count} 项。下一项：${printable(next.slice(0, 200))}`,
 });
 
 export const recentFailure = (tool: string, preview: string, error: string): Text => ({
@@ -134,11 +133,6 @@ export const unusableSession: Text = {
   en: "A session id must be 1 to 256 letters, digits, _ or -, starting with a letter or digit, to be supervised.",
   zh: "会话 id 须由 1 到 256 个字母、数字、_ 或 - 组成，且以字母或数字开头，才能被监督。",
 };
-
-export const checkpoint = (modes: readonly string[], todos: number): Text => ({
-  en: `Gatepost saved a checkpoint. Active modes: ${listed(modes, 7) || "none"}. Unfinished todos: ${todos}.`,
-  zh: `Gatepost 已保存检查点。活动模式：${listed(modes, 7) || "无"}。未完成的待办：${todos} 项。`,
-});
 
 export const illegalPhase = (from: string, to: string, choices: readonly string[]): Text => ({
   en: `${from} cannot be followed by ${printable(to)}, only by: ${choices.join(", ")}.`,
@@ -181,29 +175,3 @@ export const whichSession = (sessions: readonly string[]): Text => ({
 });
 
 export const sessionOption: Text = { en: "Only this session", zh: "仅限此会话" };
-
-const LAYERS = {
-  keyword: "关键词",
-  project: "项目路由",
-  intent: "意图",
-  kind: "类型",
-  "tie-break": "裁决",
-  fallback: "兜底",
-};
-
-const ROUTE_NAMES: Readonly<Record<typeof ROUTES[number], Text>> = {
-  direct: { en: "handle it directly", zh: "直接处理" },
-  skill: { en: "skill", zh: "技能" },
-  agent: { en: "agent", zh: "智能体" },
-  mcp: { en: "MCP tool", zh: "MCP 工具" },
-};
-
-export const step = (layer: keyof typeof LAYERS, choice: string, matched: readonly string[]): Text => ({
-  en: `${layer}: ${printable(choice)} (${matched.length ? `matched ${listed(matched)}` : "default"})`,
-  zh: `${LAYERS[layer]}：${printable(choice)}（${matched.length ? `匹配 ${listed(matched)}` : "默认"}）`,
-});
-
-export const outcome = (route: typeof ROUTES[number], target: string): Text => ({
-  en: `Route: ${printable(target)} (${ROUTE_NAMES[route].en})`,
-  zh: `路由：${printable(target)}（${ROUTE_NAMES[route].zh}）`,
-});

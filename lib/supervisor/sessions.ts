@@ -1,6 +1,8 @@
 import { isAbsent } from "../core/disk.ts";
 import type { EventOf } from "../core/event.ts";
 import { removeFile } from "../core/files.ts";
+import type { Reply } from "../core/reply.ts";
+import { listed } from "../core/text.ts";
 import { todosOf } from "../hosts/agents.ts";
 import type { Todo } from "../hosts/host.ts";
 import type { Project } from "../project/project.ts";
@@ -9,10 +11,10 @@ import { readStore, updateStore } from "../project/store.ts";
 import { abandoned, swept } from "./agents/lifecycle.ts";
 import { report } from "./agents/tracking.ts";
 import * as say from "./messages.ts";
-import { isStale, progressOf } from "./modes/runs.ts";
-import { endRuns, ownRuns, staleWarnings } from "./modes/switches.ts";
+import { progressOf } from "./modes/runs.ts";
+import { endRuns, endStaleRuns, ownRuns } from "./modes/switches.ts";
 import { REPLAYS } from "./replay.ts";
-import type { Answer, Scene } from "./scene.ts";
+import { openTodos, type Scene, told } from "./scene.ts";
 import { CHECKPOINTS, checkpointStore, FOLDER, KEEP_MS, MODE_STORE, SESSIONS, sessionStore } from "./stores.ts";
 
 const FOLDERS = [FOLDER, SESSIONS, CHECKPOINTS, REPLAYS];
@@ -35,7 +37,8 @@ function expireFiles({ stateDir, machine }: Project, now: number): void {
 /** Keeps the session's record up to date with the modes that it runs, and gives the time at which it began. */
 export async function noteSession(
   project: Project,
-  { session, host }: { readonly session: string; readonly host: string | undefined },
+  session: string,
+  host: string | undefined,
   now: number,
 ): Promise<number> {
   const store = sessionStore(session);
@@ -54,11 +57,7 @@ export async function noteSession(
   return noted.startedAt ?? now;
 }
 
-function countOf(todos: readonly Todo[], ...statuses: readonly Todo["status"][]): number {
-  return todos.filter(({ status }) => statuses.includes(status)).length;
-}
-
-export async function onSessionStart(scene: Scene): Promise<Answer> {
+export async function onSessionStart(scene: Scene): Promise<Reply> {
   const { project, session, limits } = scene;
   await updateStore(
     project,
@@ -67,9 +66,9 @@ export async function onSessionStart(scene: Scene): Promise<Answer> {
   );
   const context = (await ownRuns(scene)).filter(({ linked }) => !linked)
     .flatMap((run) => [progressOf(run, limits), ...run.task ? [say.task(run.task)] : []]);
-  const open = todosOf(project, session).filter(({ status }) => status !== "completed");
-  if (open[0]) context.push(say.todosLeft(open.length, open[0].text.slice(0, 200)));
-  return { kind: "pass", context };
+  const open = openTodos(scene);
+  if (open[0]) context.push(say.todosLeft(open.length, open[0].text));
+  return told(scene, context);
 }
 
 export async function onSessionEnd({ reason }: EventOf<"session-end">, scene: Scene): Promise<undefined> {
@@ -85,28 +84,29 @@ export async function onSessionEnd({ reason }: EventOf<"session-end">, scene: Sc
   expireFiles(project, now);
 }
 
-export async function onCompact({ trigger }: EventOf<"pre-compact">, scene: Scene): Promise<Answer> {
+export async function onCompact({ trigger }: EventOf<"pre-compact">, scene: Scene): Promise<Reply> {
   const runs = await ownRuns(scene);
   const todos = todosOf(scene.project, scene.session);
+  const count = (status: Todo["status"]): number => todos.filter((todo) => todo.status === status).length;
   await updateStore(scene.project, checkpointStore(scene.now), (checkpoint) => ({
     ...checkpoint,
     trigger,
     active_modes: runs.map(({ mode, round, phase }) => ({ mode, round, phase })),
-    todo_summary: {
-      pending: countOf(todos, "pending"),
-      in_progress: countOf(todos, "in_progress"),
-      completed: countOf(todos, "completed"),
-    },
+    todo_summary: { pending: count("pending"), in_progress: count("in_progress"), completed: count("completed") },
   }));
-  const modes = runs.map(({ mode }) => mode);
-  return { kind: "pass", notice: [say.checkpoint(modes, countOf(todos, "pending", "in_progress"))] };
+  const modes = listed(runs.map(({ mode }) => mode), 7);
+  const open = count("pending") + count("in_progress");
+  return told(scene, [], [{
+    en: `Gatepost saved a checkpoint. Active modes: ${modes || "none"}. Unfinished todos: ${open}.`,
+    zh: `Gatepost 已保存检查点。活动模式：${modes || "无"}。未完成的待办：${open} 项。`,
+  }]);
 }
 
 export function onInit({ project }: Scene): undefined {
   for (const folder of FOLDERS) makeStateDir(project, folder);
 }
 
-export async function onMaintenance({ project, now }: Scene): Promise<Answer> {
-  expireFiles(project, now);
-  return { kind: "pass", notice: staleWarnings(await endRuns(project, (run) => isStale(run, now))) };
+export async function onMaintenance(scene: Scene): Promise<Reply> {
+  expireFiles(scene.project, scene.now);
+  return told(scene, [], await endStaleRuns(scene.project, scene.now));
 }

@@ -1,8 +1,8 @@
 import { loadEvidence } from "../checks/record.ts";
 import type { EventOf } from "../core/event.ts";
 import * as line from "../core/progress.ts";
-import { type Text, verbatim } from "../core/text.ts";
-import { todosOf } from "../hosts/agents.ts";
+import type { Reply } from "../core/reply.ts";
+import { joinText, type Text, verbatim } from "../core/text.ts";
 import { saidSince } from "../hosts/transcript.ts";
 import { evidenceNeeds } from "../policy/content.ts";
 import { nextStep } from "../policy/overview.ts";
@@ -15,7 +15,7 @@ import { phaseAfter, signalOf } from "./modes/phases.ts";
 import { type Loop, QUIET_MINUTES } from "./modes/runs.ts";
 import { changeRuns, checksOf, endRuns, HOLD_MARK, ownRuns } from "./modes/switches.ts";
 import { appendReplay } from "./replay.ts";
-import type { Answer, Scene } from "./scene.ts";
+import { openTodos, type Scene, told } from "./scene.ts";
 import { type Run, sessionStore } from "./stores.ts";
 
 type Stop = EventOf<"stop">;
@@ -27,8 +27,7 @@ const RETRIES_BEFORE_ADVICE = 5;
 
 /** What a loop makes of a Stop, before its limit and the reasons for never holding are weighed. */
 type Turn =
-  | { readonly kind: "end"; readonly notice: Text }
-  | { readonly kind: "release"; readonly notice: Text }
+  | { readonly kind: "end" | "release"; readonly notice: Text }
   /** `progress` is kept even if the agent is let go. A round that entered a new phase is not counted. */
   | { readonly kind: "go-on"; readonly lines: readonly Text[]; readonly progress?: Pick<Run, "phase" | "offset"> };
 
@@ -78,32 +77,31 @@ async function awaited({ backgroundWork }: Stop, { project, session }: Scene): P
   return needsPerson ? text : undefined;
 }
 
-function hold(scene: Scene, name: string, lines: readonly Text[]): Answer {
+function hold(scene: Scene, name: string, lines: readonly Text[]): Reply {
   appendReplay(scene, { event: "hook_result", mode: name, reason: "hold" });
   const last = recentError(scene.project, scene.now);
   const trouble = last ? [say.recentFailure(last.tool_name, last.tool_input_preview, last.error)] : [];
   if (last && last.retry_count >= RETRIES_BEFORE_ADVICE) trouble.push(say.changeApproach(last.retry_count));
-  return { kind: "hold", lines: [...lines, ...trouble, verbatim(HOLD_MARK + name)] };
+  return { kind: "hold", reason: joinText([...lines, ...trouble, verbatim(HOLD_MARK + name)])[scene.project.language] };
 }
 
 /** Nothing when this session does not run `mode`, which leaves the Stop to the next handler. */
-export async function loopStop(mode: Loop, event: Stop, scene: Scene): Promise<Answer | undefined> {
+export async function loopStop(mode: Loop, event: Stop, scene: Scene): Promise<Reply | undefined> {
   const { project, session, now, limits } = scene;
   const isThis = (one: Run): boolean => one.mode === mode && one.session === session;
   const run = (await ownRuns(scene)).find(isThis);
   if (!run) return undefined;
   const save = (change: Partial<Run>): Promise<unknown> =>
     changeRuns(project, (runs) => ({ runs: runs.map((one) => isThis(one) ? { ...one, ...change } : one) }));
-  const release = (notice: Text): Answer => ({ kind: "pass", notice: [notice] });
-  const end = async (notice: Text, reason: string): Promise<Answer> => {
+  const release = (notice: Text): Reply => told(scene, [], [notice]);
+  const end = async (notice: Text, reason: string): Promise<Reply> => {
     await endRuns(project, isThis);
     appendReplay(scene, { event: "mode_change", mode, reason });
     return release(notice);
   };
 
   const turn = await TURNS[mode](run, event, scene);
-  if (turn.kind === "end") return await end(turn.notice, "ended");
-  if (turn.kind === "release") return release(turn.notice);
+  if (turn.kind !== "go-on") return turn.kind === "end" ? await end(turn.notice, "ended") : release(turn.notice);
   const wait = await awaited(event, scene);
   if (wait) {
     await save({ ...turn.progress, checkedAt: now });
@@ -120,10 +118,10 @@ export async function loopStop(mode: Loop, event: Stop, scene: Scene): Promise<A
   return hold(scene, mode, [heading, ...turn.lines, ...run.task ? [say.task(run.task)] : []]);
 }
 
-export async function todoStop(event: Stop, scene: Scene): Promise<Answer | undefined> {
+export async function todoStop(event: Stop, scene: Scene): Promise<Reply | undefined> {
   const { project, limits } = scene;
   const store = sessionStore(scene.session);
-  const open = todosOf(scene.project, scene.session).filter(({ status }) => status !== "completed");
+  const open = openTodos(scene);
   const next = open.find(({ status }) => status === "in_progress") ?? open[0];
   const { todoHolds } = await readStore(project, store);
   if (!next) {
@@ -133,5 +131,5 @@ export async function todoStop(event: Stop, scene: Scene): Promise<Answer | unde
   if (todoHolds >= limits.todos || await awaited(event, scene)) return undefined;
   await updateStore(project, store, (session) => ({ ...session, todoHolds: session.todoHolds + 1 }));
   const heading = line.running("todos", say.round(todoHolds + 1, limits.todos));
-  return hold(scene, "todos", [heading, say.todosLeft(open.length, next.text.slice(0, 200))]);
+  return hold(scene, "todos", [heading, say.todosLeft(open.length, next.text)]);
 }

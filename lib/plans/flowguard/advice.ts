@@ -2,11 +2,11 @@ import { askToApprove } from "../../core/messages.ts";
 import { joinText, type Text } from "../../core/text.ts";
 import type { Project } from "../../project/project.ts";
 import { openStages } from "./board.ts";
-import { isSatisfied, STAGES_NEEDED, type StageState, stageWords } from "./documents/stage.ts";
+import { isSatisfied, isUnwritten, STAGES_NEEDED, type StageState, stageWords } from "./documents/stage.ts";
 import type { Task } from "./documents/terms.ts";
 import * as say from "./messages.ts";
 import { documentOrBlank, stageIssues } from "./moves.ts";
-import { scopeApproved } from "./scope.ts";
+import { needsScope } from "./scope.ts";
 
 /** What can be done meanwhile, by the number of stages in play. */
 const STANDING: Readonly<Record<number, Text>> = {
@@ -31,9 +31,9 @@ function ask(task: Task, ...words: string[]): Text {
 }
 
 /** What the stages in play need next: writing, submitting or a person. */
-function nextMove(project: Project, task: Task, board: readonly StageState[], needsScope: boolean): Text {
+function nextMove(project: Project, task: Task, board: readonly StageState[], scopeWaits: boolean): Text {
   const open = board.filter(({ status }) => !isSatisfied(status));
-  const unwritten = open.filter(({ status }) => status === "pending" || status === "in_progress");
+  const unwritten = open.filter(isUnwritten);
   if (unwritten.length > 0) {
     const words = stageWords(unwritten);
     const command = `gatepost stage submit ${words} --task ${task.id}`;
@@ -46,17 +46,17 @@ function nextMove(project: Project, task: Task, board: readonly StageState[], ne
   }
   if (board.length === STAGES_NEEDED.released) return ask(task, "release");
   const byHand = board.length === STAGES_NEEDED.reviewed && !project.config.checks.semantic_review;
-  return ask(task, ...needsScope ? ["scope"] : [], stageWords(open), ...byHand ? ["review"] : []);
+  return ask(task, ...scopeWaits ? ["scope"] : [], stageWords(open), ...byHand ? ["review"] : []);
 }
 
 /** Where a task stands and its next move, ending with the command. It takes no fingerprint of the code. */
 export async function stageAdvice(project: Project, task: Task): Promise<Text> {
   if (task.type === "read_only") return say.readOnly(task.id);
-  const needsScope = task.type === "important_change" && !await scopeApproved(project, task);
-  if (needsScope && !task.specRef) return say.bindSpec(task.id);
+  const scopeWaits = await needsScope(project, task);
+  if (scopeWaits && !task.specRef) return say.bindSpec(task.id);
   const board = await stagesInPlay(project, task);
-  if (needsScope && board.length > STAGES_NEEDED.approved) return ask(task, "scope");
+  if (scopeWaits && board.length > STAGES_NEEDED.approved) return ask(task, "scope");
   const idle = board.every(({ status }) => isSatisfied(status) || status === "pending");
   if (board.length === STAGES_NEEDED.released && idle) return say.commitNext;
-  return joinText([STANDING[board.length] ?? [], nextMove(project, task, board, needsScope)].flat());
+  return joinText([STANDING[board.length] ?? [], nextMove(project, task, board, scopeWaits)].flat());
 }

@@ -1,6 +1,6 @@
 import { onFault } from "../../core/fault.ts";
 import { next } from "../../core/messages.ts";
-import { joinText, type Text } from "../../core/text.ts";
+import type { Text } from "../../core/text.ts";
 import { uncommitted } from "../../git/commit.ts";
 import { headCommit } from "../../git/queries.ts";
 import type { Project } from "../../project/project.ts";
@@ -16,10 +16,10 @@ import {
   type StageId,
   stageWords,
 } from "./documents/stage.ts";
-import { taskOf, unboundAdvice } from "./gate.ts";
+import { afterOlderWork, taskOf } from "./gate.ts";
 import { importStages } from "./ledger.ts";
 import * as say from "./messages.ts";
-import { currentTask, isOpen, listTasks } from "./tasks.ts";
+import { currentTask, hasStagesLeft, listTasks } from "./tasks.ts";
 
 /** A document that cannot be read closes the gates, which then say why. */
 export async function standing(project: Project, session: string | undefined): Promise<Standing> {
@@ -41,9 +41,8 @@ const MOST_TASKS = 5;
 export async function recoverableTasks(project: Project): Promise<{ id: string; parent?: string; next?: StageId }[]> {
   const stages = openStages(project);
   const found = [];
-  for (const task of await listTasks(project)) {
-    const { id, parent, type } = task;
-    if (isOpen(task) && type !== "read_only") found.push({ id, parent, next: await nextStage(stages, id) });
+  for (const { id, parent } of (await listTasks(project)).filter(hasStagesLeft)) {
+    found.push({ id, parent, next: await nextStage(stages, id) });
   }
   return found;
 }
@@ -74,19 +73,12 @@ export async function opening(project: Project, session: string, step: () => Pro
   if (!task) return [...lines, ...await withoutTask(project)];
   if (task.type === "read_only") return [...lines, say.task(task)];
   const stage = await nextStage(openStages(project), task.id);
-  return [
-    ...lines,
-    say.task(task),
-    ...stage ? [say.nextStage(stage)] : [],
-    next((await step()).text),
-  ];
+  return [...lines, say.task(task), ...stage ? [say.nextStage(stage)] : [], next((await step()).text)];
 }
 
 export async function reminder(project: Project, session: string): Promise<Text> {
   const task = await currentTask(project, session);
-  if (task) return say.reassess(task.id);
-  const first = await unboundAdvice(project);
-  return first ? joinText([first, say.unbound], "\n  ") : say.unbound;
+  return task ? say.reassess(task.id) : afterOlderWork(project, say.unbound);
 }
 
 async function lapsesOf(project: Project, taskId: string): Promise<Text[]> {

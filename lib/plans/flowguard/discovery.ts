@@ -35,21 +35,15 @@ function present(disk: Disk, root: string): Layout[] {
 }
 
 /** Which spec tools a project uses. Only reads. */
-export function discover(
-  disk: Disk,
-  root: string,
-  git: "none" | "empty" | "committed",
-): Discovery {
-  const layouts = present(disk, root);
-  const systems = layouts.map((layout) => layout.system);
-  const rivals = systems.filter((system) => system !== "superpowers");
-  const conflicts = rivals.length > 1 ? rivals : [];
-  const selected = conflicts.length > 0 ? undefined : systems[0];
+export function discover(disk: Disk, root: string, git: "none" | "empty" | "committed"): Discovery {
+  const systems = present(disk, root).map((layout) => layout.system);
+  const conflict = systems.filter((system) => system !== "superpowers").length > 1;
+  const selected = conflict ? undefined : systems[0];
   const hasCode = SIGNS_OF_CODE.split(" ").some((name) => disk.kind(`${root}/${name}`) !== "missing");
   const undecided = git === "none" ? "not_git" : "assessment_required";
   return {
     projectType: git === "none" ? "unknown" : git === "committed" || hasCode ? "brownfield" : "greenfield",
-    status: conflicts.length > 0 ? "choice_required" : selected ? "ready" : undecided,
+    status: conflict ? "choice_required" : selected ? "ready" : undecided,
     systems,
     selected,
   };

@@ -61,7 +61,7 @@ async function importHead(project: Project): Promise<void> {
  * Vouches for the approvals in HEAD, however they got there: the commit gate keeps out those that nobody gave.
  * A failure to import only leaves gates closed. In a sandbox, where the ledger is read-only, the hook has done it.
  */
-async function importCommitted(project: Project): Promise<void> {
+export async function importStages(project: Project, from: "worktree" | "committed"): Promise<void> {
   // Also where Git is not asked, since the folder may yet become a repository.
   unrepeatable();
   try {
@@ -69,6 +69,7 @@ async function importCommitted(project: Project): Promise<void> {
   } catch (error) {
     if (!(error instanceof Fault && (error.code === "write_failed" || error.code === "git_failed"))) throw error;
   }
+  if (from === "worktree") await importWorktree(project);
 }
 
 /** Vouches for the approvals in the worktree, on the word of the person who runs `init`. */
@@ -80,12 +81,6 @@ async function importWorktree(project: Project): Promise<void> {
     paths.filter(stageAt).map((path) => sealed(path, unlessFault(() => disk.exactText(`${root}/${path}`)))),
   );
   await setSeals(project, "approved", seals.filter(([, seal]) => seal));
-}
-
-/** Lets the ledger vouch for the approvals that arrived with the documents. */
-export async function importStages(project: Project, from: "worktree" | "committed"): Promise<void> {
-  await importCommitted(project);
-  if (from === "worktree") await importWorktree(project);
 }
 
 /**

@@ -156,11 +156,6 @@ export const migrateFirst: Text = {
   zh: "请先迁移 .flowguard/ 中的文档：gatepost migrate",
 };
 
-export const resumeFirst = (ids: readonly string[]): Text => ({
-  en: ids.map((id) => `If this is the work of task ${id}: gatepost task resume ${id}`).join("\n  "),
-  zh: ids.map((id) => `若这是任务 ${id} 的工作：gatepost task resume ${id}`).join("\n  "),
-});
-
 export const lapsed = (stages: readonly string[], command: string): Text => ({
   en: `Now invalidated: ${stages.join(", ")}. When the edits are done, ask the person to approve: ${command}`,
   zh: `以下阶段已失效（invalidated）：${stages.join("、")}。改完后请用户批准：${command}`,

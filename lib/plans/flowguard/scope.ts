@@ -15,7 +15,7 @@ function scopeStore(taskId: string): Store<Texts> {
 }
 
 export async function scopeItems(project: Project, task: Task): Promise<Item[]> {
-  if (task.type !== "important_change" || await scopeApproved(project, task)) return [];
+  if (!await needsScope(project, task)) return [];
   const spec = task.specRef ?? "";
   if (!/^https?:\/\//.test(spec) && !specPath(project, task)) {
     throw new Fault("governance_spec_required", say.noSpec(task.id), say.bindSpec(task.id), 2);
@@ -50,12 +50,12 @@ function scopeText(project: Project, task: Task): string {
   return terms.map(([label, value]) => `${label.en}: ${value || "-"}\n`).join("") + spec;
 }
 
-function scopeDigest(project: Project, task: Task): Promise<string> {
-  return sha256(scopeText(project, task));
-}
-
 /** Whether a person approved this task's terms and spec as they are now. */
 export async function scopeApproved(project: Project, task: Task): Promise<boolean> {
   const { digest } = await readStore(project, scopeStore(task.id));
-  return digest !== undefined && digest === await scopeDigest(project, task);
+  return digest !== undefined && digest === await sha256(scopeText(project, task));
+}
+
+export async function needsScope(project: Project, task: Task): Promise<boolean> {
+  return task.type === "important_change" && !await scopeApproved(project, task);
 }

@@ -28,6 +28,10 @@ export function isOpen({ status }: Task): boolean {
   return status === "active" || status === "paused";
 }
 
+export function hasStagesLeft(task: Task): boolean {
+  return isOpen(task) && task.type !== "read_only";
+}
+
 /** A task of any status. One that this machine knows only from its documents is paused, or completed if they are. */
 export async function findTask(project: Project, id: string): Promise<Task | undefined> {
   if (!isTaskId(id)) return undefined;
@@ -49,12 +53,7 @@ export async function listTasks(project: Project): Promise<Task[]> {
     ...recordedTaskIds(project),
     ...project.machine.disk.list(`${project.root}/${FEATURES_FOLDER}`),
   ]);
-  const tasks: Task[] = [];
-  for (const id of [...ids].sort()) {
-    const task = await findTask(project, id);
-    if (task) tasks.push(task);
-  }
-  return tasks;
+  return (await Promise.all([...ids].sort().map((id) => findTask(project, id)))).filter((task) => task !== undefined);
 }
 
 /** The session's own task while that is active, else the default one while that is. */

@@ -39,9 +39,9 @@ export function withLaunchedModule(text: string, index: number): string | undefi
   const wanted = parseProjectFile(text).modules.map((module, at) =>
     at === index ? { ...module, launched: true } : module
   );
-  return candidates(text, index).find((edited) => {
-    return unlessFault(() => JSON.stringify(parseProjectFile(edited).modules) === JSON.stringify(wanted)) ?? false;
-  });
+  return candidates(text, index).find((edited) =>
+    unlessFault(() => JSON.stringify(parseProjectFile(edited).modules) === JSON.stringify(wanted))
+  );
 }
 
 /** A valid `logos.config.json` without the `lifecycle` key of old projects. */

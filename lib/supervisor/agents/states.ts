@@ -1,3 +1,5 @@
+import { printable, type Text } from "../../core/text.ts";
+
 export const AGENT_STATES = [
   "SPAWNED",
   "RUNNING",
@@ -45,3 +47,16 @@ export function isAtWork({ state }: Stateful): boolean {
 export const INTERVENTIONS = ["timeout", "orphan", "deadlock", "excessive_cost", "file_conflict"] as const;
 
 export type InterventionType = typeof INTERVENTIONS[number];
+
+/** `detail` is a tool's name for a deadlock, the amounts for a cost, and a path for a conflict. */
+export function intervention(type: InterventionType, detail: string): Text {
+  const shown = printable(detail);
+  const causes: Record<InterventionType, Text> = {
+    timeout: { en: `nothing was heard from it for ${shown} min`, zh: `${shown} 分钟内没有任何活动` },
+    orphan: { en: "its session ended while it was running", zh: "会话已结束而它仍在运行" },
+    deadlock: { en: `it repeated one identical call (${shown})`, zh: `重复了完全相同的调用（${shown}）` },
+    excessive_cost: { en: `its cost is over the limit (${shown})`, zh: `费用超过上限（${shown}）` },
+    file_conflict: { en: `another running subagent also writes ${shown}`, zh: `另一个运行中的子智能体也在写 ${shown}` },
+  };
+  return causes[type];
+}

@@ -2,7 +2,8 @@ import { sha256 } from "../../core/digest.ts";
 import type { Agent, EventOf, ToolUse } from "../../core/event.ts";
 import { sortedJson } from "../../core/json.ts";
 import { pathWithin } from "../../core/paths.ts";
-import type { Refusal } from "../../core/refusal.ts";
+import { refusalText } from "../../core/refusal.ts";
+import type { Reply } from "../../core/reply.ts";
 import { isPollingTool } from "../../hosts/agents.ts";
 import { usageSince, usageStart } from "../../hosts/transcript.ts";
 import { recordError } from "../../project/last_error.ts";
@@ -11,15 +12,16 @@ import { updateStore } from "../../project/store.ts";
 import { settingsOf } from "../config.ts";
 import { ownRuns } from "../modes/switches.ts";
 import { appendReplay } from "../replay.ts";
-import { type Answer, callAt, type Scene } from "../scene.ts";
+import { callAt, type Scene, told } from "../scene.ts";
 import { type Intervention, sessionStore, type Subagent } from "../stores.ts";
 import { costOf, dollars, metered } from "./cost.ts";
 import { active, flagged, halted, respawned, spawned, stopped, swept, waiting } from "./lifecycle.ts";
 import * as say from "./messages.ts";
 import { detaches, isPolling } from "./polling.ts";
-import { isAtWork } from "./states.ts";
+import { intervention, isAtWork } from "./states.ts";
 
 const KEPT_FILES = 100;
+const UNNAMED: Agent = { id: undefined, type: undefined };
 
 type Change = (known: Subagent | undefined, others: readonly Subagent[]) => Subagent | undefined;
 
@@ -51,15 +53,9 @@ async function track(
 
 export function report(scene: Scene, id: string | undefined, { type, detail, action }: Intervention): void {
   const { project, session, now, host } = scene;
-  const cause = say.intervention(type, detail).en;
+  const cause = intervention(type, detail).en;
   appendReplay(scene, { event: "intervention", agent: id, reason: `${type}: ${action}` });
-  appendLog(project, {
-    type: "notice",
-    code: `agent_${type}`,
-    detail: `${id ?? "-"}: ${cause}`,
-    host,
-    session,
-  });
+  appendLog(project, { type: "notice", code: `agent_${type}`, detail: `${id ?? "-"}: ${cause}`, host, session });
   if (action === "kill") recordError(project, { tool: "subagent", preview: id ?? "", error: `${type}: ${cause}` }, now);
 }
 
@@ -73,8 +69,10 @@ function remetered(agent: Subagent, { event }: Scene): Subagent {
   return { ...agent, meter: metered(agent.meter, usageSince(event, agent.meter.offset)) };
 }
 
-export async function onAgentStart({ agent, model }: EventOf<"subagent-start">, scene: Scene): Promise<undefined> {
-  const identity = agent ?? { id: undefined, type: undefined };
+export async function onAgentStart(
+  { agent: identity = UNNAMED, model }: EventOf<"subagent-start">,
+  scene: Scene,
+): Promise<undefined> {
   const meter = { offset: usageStart(scene.event), model };
   const fresh = await newcomer(scene, identity, meter);
   await track(scene, identity, (known) => {
@@ -85,8 +83,10 @@ export async function onAgentStart({ agent, model }: EventOf<"subagent-start">, 
   appendReplay(scene, { event: "agent_start", agent: identity.id, agent_type: identity.type });
 }
 
-export async function onAgentStop({ agent, success }: EventOf<"subagent-stop">, scene: Scene): Promise<undefined> {
-  const identity = agent ?? { id: undefined, type: undefined };
+export async function onAgentStop(
+  { agent: identity = UNNAMED, success }: EventOf<"subagent-stop">,
+  scene: Scene,
+): Promise<undefined> {
   // Compaction sends a stop with no type and no start.
   const fresh = identity.type === undefined ? undefined : await newcomer(scene, identity);
   const { agent: ended } = await track(
@@ -105,22 +105,26 @@ export async function digestOf({ name, input }: ToolUse): Promise<string> {
   return (await sha256(sortedJson([name, telling]))).slice(0, 16);
 }
 
-function refusal({ type, detail, action }: Intervention): Refusal {
-  const cause = say.intervention(type, detail);
-  const [message, fix] = action === "kill"
-    ? [say.terminated(cause), say.reportBack]
-    : [say.interrupted(cause), say.doSomethingElse];
+function refusal({ project }: Scene, { type, detail, action }: Intervention): Reply {
+  const { en, zh } = intervention(type, detail);
+  const advice = action === "kill"
+    ? {
+      message: { en: `Gatepost stopped this subagent: ${en}.`, zh: `Gatepost 终止了此子智能体：${zh}。` },
+      fix: say.reportBack,
+      allowed: [],
+    }
+    : {
+      message: { en: `Gatepost interrupted this subagent: ${en}.`, zh: `Gatepost 中断了此子智能体：${zh}。` },
+      fix: say.doSomethingElse,
+      allowed: ["read" as const],
+    };
   return {
     kind: "refuse",
-    code: `agent_${type}`,
-    message,
-    fix,
-    missing: [],
-    allowed: action === "kill" ? [] : ["read"],
+    reason: refusalText({ kind: "refuse", code: `agent_${type}`, missing: [], ...advice }, project.language),
   };
 }
 
-export async function onAgentCall(agent: Agent, tool: ToolUse, scene: Scene): Promise<Answer | undefined> {
+export async function onAgentCall(agent: Agent, tool: ToolUse, scene: Scene): Promise<Reply | undefined> {
   const { now, limits, project } = scene;
   const [digest, fresh, call] = [await digestOf(tool), await newcomer(scene, agent), await callAt(scene, tool)];
   const { agent: after, raised } = await track(scene, agent, (known = fresh) => {
@@ -138,14 +142,14 @@ export async function onAgentCall(agent: Agent, tool: ToolUse, scene: Scene): Pr
     return count < 2 * limits.repeats ? flagged(next, { ...cause, action: "skip", at: now }) : halted(next, cause, now);
   });
   const cause = after?.halt ?? raised;
-  return cause && refusal(cause);
+  return cause && refusal(scene, cause);
 }
 
 export async function onAgentResult(
   agent: Agent,
   { tool, result }: EventOf<"post-tool">,
   scene: Scene,
-): Promise<Answer | undefined> {
+): Promise<Reply | undefined> {
   const { now, project: { machine, root } } = scene;
   const { effects } = await callAt(scene, tool);
   const written = result.status !== "finished"
@@ -165,8 +169,10 @@ export async function onAgentResult(
     return shared ? flagged(next, { type: "file_conflict", detail: shared, action: "warn", at: now }) : next;
   });
   for (const file of written) appendReplay(scene, { event: "file_touch", agent: agent.id, file });
-  const lines = raised && [say.warning(say.intervention(raised.type, raised.detail))];
-  return lines && { kind: "pass", context: lines, notice: lines };
+  if (!raised) return undefined;
+  const { en, zh } = intervention(raised.type, raised.detail);
+  const lines = [{ en: `Warning: ${en}.`, zh: `警告：${zh}。` }];
+  return told(scene, lines, lines);
 }
 
 /** Gives no decision: an `allow` would skip the person's own dialog. */

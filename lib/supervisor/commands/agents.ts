@@ -5,7 +5,7 @@ import type { Project } from "../../project/project.ts";
 import { readStore } from "../../project/store.ts";
 import { costOf, dollars } from "../agents/cost.ts";
 import { swept, totalsOf } from "../agents/lifecycle.ts";
-import { intervention } from "../agents/messages.ts";
+import { intervention } from "../agents/states.ts";
 import { limitsOf, settingsOf } from "../config.ts";
 import { sessionOption, supervisorOff, switchOn } from "../messages.ts";
 import { isSessionId, type Session, SESSIONS, sessionStore, type Subagent } from "../stores.ts";
@@ -94,7 +94,7 @@ export const command: Command = {
     const named = value("session");
     const sessions: [string, Session][] = [];
     for (const id of !supervisor ? [] : named === undefined ? stored : [named]) {
-      sessions.push([id, swept(await readStore(project, sessionStore(id)), limitsOf(supervisor), Date.now())]);
+      sessions.push([id, swept(await readStore(project, sessionStore(id)), limitsOf(project), Date.now())]);
     }
     const shown = sessions.sort(([, a], [, b]) => (a.startedAt ?? 0) - (b.startedAt ?? 0))
       .map(([id, session]) => shownSession(project, id, session));

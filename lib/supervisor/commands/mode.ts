@@ -8,40 +8,15 @@ import type { Command, Invocation } from "../../project/command.ts";
 import type { Project } from "../../project/project.ts";
 import { readStore } from "../../project/store.ts";
 import { limitsOf, settingsOf } from "../config.ts";
-import {
-  afterLimit,
-  allPhasesDone,
-  cancelled,
-  excluded,
-  keptForResume,
-  notActive,
-  sessionOption,
-  stopFirst,
-  supervisorOff,
-  switchOn,
-  task as taskText,
-} from "../messages.ts";
+import * as say from "../messages.ts";
 import { takeCaller } from "../modes/callers.ts";
 import { type Mode, MODES, validateMode } from "../modes/mode.ts";
 import { type Move, movedOn, stopping } from "../modes/orders.ts";
-import { isStale, progressOf } from "../modes/runs.ts";
-import { briefing, changeRuns, endRuns, staleWarnings, startMode } from "../modes/switches.ts";
+import { progressOf } from "../modes/runs.ts";
+import { briefing, changeRuns, endStaleRuns, staleWarnings, startMode } from "../modes/switches.ts";
 import { MODE_STORE, type Run, sessionName } from "../stores.ts";
 
-const say = {
-  teamFailed: { en: "verification did not pass", zh: "验证未通过" },
-  noModes: { en: "No mode is active.", zh: "没有活动的模式。" },
-  inSession: (session: string): Text => ({ en: `Session: ${session}`, zh: `会话：${session}` }),
-  badTasks: {
-    en: "--tasks is DONE/TOTAL, such as 3/3.",
-    zh: "--tasks 的格式为 已完成/总数，例如 3/3。",
-  },
-  noPlanFile: (path: string): Text => ({
-    en: `--plan names no file: ${printable(path)}`,
-    zh: `--plan 指定的文件不存在：${printable(path)}`,
-  }),
-};
-
+const NO_MODES = { en: "No mode is active.", zh: "没有活动的模式。" };
 const ACTIONS = ["start", "stop", "status", "phase"] as const;
 
 /** Does its work for a session, or for a person when there is none, and gives the lines to print. */
@@ -59,14 +34,13 @@ function start({ args: [, name, ...task] }: Invocation): Order {
     const result = await startMode(project, { mode, session, task: task.join(" "), restart: false }, now);
     if (result.kind === "excluded") {
       const { by } = result;
-      throw new Fault("mode_excluded", excluded(mode, by.mode), stopFirst(by.mode, by.session), 2);
+      throw new Fault("mode_excluded", say.excluded(mode, by.mode), say.stopFirst(by.mode, by.session), 2);
     }
     const waiting = result.runs.filter((run) => run.mode === mode && run.session === undefined && !session);
-    const limits = limitsOf(settingsOf(project));
     return [
       ...staleWarnings(result.stale),
       ...briefing(project, mode),
-      ...waiting.map((run) => progressOf(run, limits)),
+      ...waiting.map((run) => progressOf(run, limitsOf(project))),
     ];
   };
 }
@@ -75,22 +49,34 @@ function stop({ args: [, name], flag }: Invocation): Order {
   const mode = name === undefined ? undefined : modeOf(name);
   return async (project, session, now) => {
     const { ended } = await changeRuns(project, (runs) => stopping(runs, { mode, session, keep: flag("keep") }, now));
-    if (ended.length === 0) return [mode ? notActive(mode) : say.noModes];
-    return ended.map((run) => line.done(run.mode, flag("keep") && run.mode === "team" ? keptForResume : cancelled));
+    if (ended.length === 0) return [mode ? say.notActive(mode) : NO_MODES];
+    return ended.map((run) =>
+      line.done(run.mode, flag("keep") && run.mode === "team" ? say.keptForResume : say.cancelled)
+    );
   };
 }
 
 function tasksOf(given: string | undefined): Move["tasks"] {
   if (given === undefined) return undefined;
   const [, done, total] = /^(\d{1,6})\/(\d{1,6})$/.exec(given) ?? [];
-  if (total === undefined) throw new Fault("usage", say.badTasks);
+  if (total === undefined) {
+    throw new Fault("usage", {
+      en: "--tasks is DONE/TOTAL, such as 3/3.",
+      zh: "--tasks 的格式为 已完成/总数，例如 3/3。",
+    });
+  }
   return { done: Number(done), total: Number(total) };
 }
 
 function planOf({ machine, root }: Project, given: string | undefined): string | undefined {
   if (given === undefined) return undefined;
   const path = realPath(machine, machine.cwd, given);
-  if (machine.disk.kind(path) !== "file") throw new Fault("usage", say.noPlanFile(given));
+  if (machine.disk.kind(path) !== "file") {
+    throw new Fault("usage", {
+      en: `--plan names no file: ${printable(given)}`,
+      zh: `--plan 指定的文件不存在：${printable(given)}`,
+    });
+  }
   return pathWithin(machine.platform, root, path) ?? path;
 }
 
@@ -101,25 +87,28 @@ function phase({ args: [, name], value, project: projectOf }: Invocation): Order
     plan: planOf(projectOf(), value("plan")),
   };
   return async (project, session, now) => {
-    const limits = limitsOf(settingsOf(project));
+    const limits = limitsOf(project);
     const { run } = await changeRuns(project, (runs) => movedOn(runs, { ...move, session }, limits, now));
-    if (run.phase === "complete") return [line.done(run.mode, allPhasesDone)];
-    if (run.phase === "cancelled") return [line.done(run.mode, cancelled)];
-    if (run.phase === "failed") return [line.failed(run.mode, say.teamFailed, afterLimit("team_fixes"))];
+    if (run.phase === "complete") return [line.done(run.mode, say.allPhasesDone)];
+    if (run.phase === "cancelled") return [line.done(run.mode, say.cancelled)];
+    if (run.phase === "failed") {
+      return [
+        line.failed(run.mode, { en: "verification did not pass", zh: "验证未通过" }, say.afterLimit("team_fixes")),
+      ];
+    }
     return [progressOf(run, limits)];
   };
 }
 
 function described(project: Project, runs: readonly Run[]): Text[] {
-  const limits = limitsOf(settingsOf(project));
   const lines = runs.filter(({ linked }) => !linked).map((run) =>
     joinText([
-      progressOf(run, limits),
-      ...run.session ? [say.inSession(run.session)] : [],
-      ...run.task ? [taskText(run.task)] : [],
+      progressOf(run, limitsOf(project)),
+      ...run.session ? [{ en: `Session: ${run.session}`, zh: `会话：${run.session}` }] : [],
+      ...run.task ? [say.task(run.task)] : [],
     ], "\n  ")
   );
-  return lines.length > 0 ? lines : [say.noModes];
+  return lines.length > 0 ? lines : [NO_MODES];
 }
 
 export const command: Command = {
@@ -133,7 +122,7 @@ export const command: Command = {
       "模式：ralph、autopilot、ultrapilot、team、ultrawork、pipeline、ultraqa。",
   },
   options: {
-    "--session <id>": sessionOption,
+    "--session <id>": say.sessionOption,
     "--keep": { en: "stop: keep a team so that it can resume", zh: "stop：保留 team 以便恢复" },
     "--plan <path>": { en: "phase: the team's plan or PRD", zh: "phase：team 的计划或 PRD" },
     "--tasks <count>": { en: "phase: the team's tasks, as DONE/TOTAL", zh: "phase：team 的任务数，已完成/总数" },
@@ -154,13 +143,13 @@ export const command: Command = {
     if (named !== undefined) sessionName(named);
     const project = invocation.project();
     if (!settingsOf(project)) {
-      if (order) throw new Fault("supervisor_off", supervisorOff, switchOn);
-      invocation.report({ enabled: false, modes: [] }, [supervisorOff, switchOn]);
+      if (order) throw new Fault("supervisor_off", say.supervisorOff, say.switchOn);
+      invocation.report({ enabled: false, modes: [] }, [say.supervisorOff, say.switchOn]);
       return 0;
     }
 
     const now = Date.now();
-    const warnings = staleWarnings(await endRuns(project, (run) => isStale(run, now)));
+    const warnings = await endStaleRuns(project, now);
     const lines = await order?.(project, named ?? await takeCaller(project, args, now), now);
     const runs = (await readStore(project, MODE_STORE)).runs.filter((run) => !named || run.session === named);
     const modes = runs.map(({ mode, session = null, round, phase, linked = false, task, startedAt }) => (

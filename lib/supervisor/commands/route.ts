@@ -1,24 +1,35 @@
 import { Fault } from "../../core/fault.ts";
-import { printable, type Text } from "../../core/text.ts";
+import { listed, printable, type Text } from "../../core/text.ts";
 import { required } from "../../core/usage.ts";
 import { ADVISERS } from "../../hosts/agents.ts";
 import type { Command, Invocation } from "../../project/command.ts";
 import { settingsOf, type SupervisorConfig } from "../config.ts";
-import { outcome, step } from "../messages.ts";
 import { validateMode } from "../modes/mode.ts";
-import { routeOf } from "../routing/route.ts";
+import { routeOf, type Step } from "../routing/route.ts";
 import { type Leaf, TREE } from "../routing/tree.ts";
 
-const say = {
-  startWith: (mode: string): Text => ({
-    en: `Start it with: gatepost mode start ${mode}`,
-    zh: `启动命令：gatepost mode start ${mode}`,
-  }),
-  exclusive: {
-    en: "autopilot, ultrapilot and pipeline exclude each other.",
-    zh: "autopilot、ultrapilot 和 pipeline 互斥。",
-  },
+const LAYERS = {
+  keyword: "关键词",
+  project: "项目路由",
+  intent: "意图",
+  kind: "类型",
+  "tie-break": "裁决",
+  fallback: "兜底",
 };
+
+const ROUTE_NAMES: Readonly<Record<Leaf["route"], Text>> = {
+  direct: { en: "handle it directly", zh: "直接处理" },
+  skill: { en: "skill", zh: "技能" },
+  agent: { en: "agent", zh: "智能体" },
+  mcp: { en: "MCP tool", zh: "MCP 工具" },
+};
+
+function stepLine({ layer, choice, matched }: Step): Text {
+  return {
+    en: `${layer}: ${printable(choice)} (${matched.length ? `matched ${listed(matched)}` : "default"})`,
+    zh: `${LAYERS[layer]}：${printable(choice)}（${matched.length ? `匹配 ${listed(matched)}` : "默认"}）`,
+  };
+}
 
 /** The built-in tree needs no project. */
 function configOf({ project }: Invocation): SupervisorConfig {
@@ -58,14 +69,19 @@ export const command: Command = {
     const { args, flag, report } = invocation;
     const config = configOf(invocation);
     if (flag("tree")) {
-      report({ routes: config.routes ?? [], tree: TREE }, [...treeLines(config), say.exclusive]);
+      report({ routes: config.routes ?? [], tree: TREE }, [...treeLines(config), {
+        en: "autopilot, ultrapilot and pipeline exclude each other.",
+        zh: "autopilot、ultrapilot 和 pipeline 互斥。",
+      }]);
       return Promise.resolve(0);
     }
     const routing = routeOf(required("TEXT", args.join(" ").trim()), config, ADVISERS);
+    const [target, { en, zh }] = [printable(routing.target), ROUTE_NAMES[routing.route]];
+    const start = `gatepost mode start ${target}`;
     report(routing, [
-      ...routing.path.map(({ layer, choice, matched }) => step(layer, choice, matched)),
-      outcome(routing.route, routing.target),
-      ...validateMode(routing.target) ? [say.startWith(routing.target)] : [],
+      ...routing.path.map(stepLine),
+      { en: `Route: ${target} (${en})`, zh: `路由：${target}（${zh}）` },
+      ...validateMode(target) ? [{ en: `Start it with: ${start}`, zh: `启动命令：${start}` }] : [],
     ]);
     return Promise.resolve(0);
   },

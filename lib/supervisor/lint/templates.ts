@@ -46,10 +46,12 @@ export const TEMPLATES: readonly Template[] = [
     folder: "skills",
     entry: /^([^.].*)$/,
     file: "/SKILL.md",
-    sections: [["触发条件", "Triggers"], ["执行步骤", "Steps"], ["输出格式", "Output format"], [
-      "注意事项",
-      "Constraints",
-    ]],
+    sections: [
+      ["触发条件", "Triggers"],
+      ["执行步骤", "Steps"],
+      ["输出格式", "Output format"],
+      ["注意事项", "Constraints"],
+    ],
     fields: () => [],
   },
   {

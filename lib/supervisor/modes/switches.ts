@@ -1,5 +1,6 @@
 import type { EventOf } from "../../core/event.ts";
 import * as line from "../../core/progress.ts";
+import { type Reply, SILENCE } from "../../core/reply.ts";
 import type { Text } from "../../core/text.ts";
 import { hasAgentTeams, skillOf } from "../../hosts/agents.ts";
 import { type CheckKind, COMMIT_CHECKS } from "../../project/checks_config.ts";
@@ -8,11 +9,11 @@ import { withLock } from "../../project/state.ts";
 import { readStore, updateStore } from "../../project/store.ts";
 import * as say from "../messages.ts";
 import { appendReplay } from "../replay.ts";
-import type { Answer, Scene } from "../scene.ts";
+import { type Scene, told } from "../scene.ts";
 import { MODE_STORE, type Run } from "../stores.ts";
 import { keywordsIn } from "./keywords.ts";
 import type { Mode } from "./mode.ts";
-import { type Attendance, attended, type Request, type Start, started, without } from "./runs.ts";
+import { type Attendance, attended, isStale, type Request, type Start, started, without } from "./runs.ts";
 
 /** Ends every hold, so that a host that feeds the reason back as a prompt starts nothing with it. */
 export const HOLD_MARK = "[gatepost] hold=";
@@ -60,18 +61,24 @@ export function staleWarnings(stale: readonly Run[]): Text[] {
   return stale.filter(({ linked }) => !linked).map(({ mode }) => say.expired(mode));
 }
 
+/** Ends the modes that have gone stale, and gives a warning for each. */
+export async function endStaleRuns(project: Project, now: number): Promise<Text[]> {
+  return staleWarnings(await endRuns(project, (run) => isStale(run, now)));
+}
+
 /** Run before each event's own handler. Takes the lock only when something changes. */
-export async function attend({ project, session, now }: Scene): Promise<Answer> {
+export async function attend(scene: Scene): Promise<Reply> {
+  const { project, session, now } = scene;
   const { runs } = await readStore(project, MODE_STORE);
   const look = (present: readonly Run[]): Attendance => attended(present, session, now);
-  if (look(runs).runs === runs) return { kind: "pass" };
+  if (look(runs).runs === runs) return SILENCE;
   const { stale, taken } = await changeRuns(project, look);
   const context = taken.filter(({ linked }) => !linked)
     .flatMap(({ mode, task }) => [...briefing(project, mode), ...task ? [say.task(task)] : []]);
-  return { kind: "pass", context, notice: staleWarnings(stale) };
+  return told(scene, context, staleWarnings(stale));
 }
 
-async function startModes(scene: Scene, modes: readonly Mode[], task: string, restart: boolean): Promise<Answer> {
+async function startModes(scene: Scene, modes: readonly Mode[], task: string, restart: boolean): Promise<Reply> {
   const { project, session, now } = scene;
   const lines: Text[] = [];
   for (const mode of modes) {
@@ -82,20 +89,20 @@ async function startModes(scene: Scene, modes: readonly Mode[], task: string, re
     } else lines.push(...staleWarnings(start.stale), ...briefing(project, mode));
     appendReplay(scene, { event: restart ? "keyword_detected" : "skill_invoked", mode, reason: start.kind });
   }
-  return { kind: "pass", context: lines, notice: lines };
+  return told(scene, lines, lines);
 }
 
-export async function onPrompt({ prompt, notification }: EventOf<"prompt">, scene: Scene): Promise<Answer | undefined> {
+export async function onPrompt({ prompt, notification }: EventOf<"prompt">, scene: Scene): Promise<Reply | undefined> {
   if (notification || prompt.includes(`\n${HOLD_MARK}`)) return undefined;
   const asked = keywordsIn(prompt, hasAgentTeams(scene.project.machine));
   if (asked !== "cancel") return await startModes(scene, asked, prompt, true);
   const ended = await endRuns(scene.project, (run) => run.session === scene.session);
   for (const { mode } of ended) appendReplay(scene, { event: "mode_change", mode, reason: "cancelled" });
   const lines = ended.map(({ mode }) => line.done(mode, say.cancelled));
-  return { kind: "pass", context: lines, notice: lines };
+  return told(scene, lines, lines);
 }
 
-export async function onSkill({ tool, agent }: EventOf<"pre-tool">, scene: Scene): Promise<Answer | undefined> {
+export async function onSkill({ tool, agent }: EventOf<"pre-tool">, scene: Scene): Promise<Reply | undefined> {
   const skill = agent ? undefined : skillOf(tool);
   return skill?.name === "ralph" ? await startModes(scene, ["ralph"], skill.args, false) : undefined;
 }

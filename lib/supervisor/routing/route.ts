@@ -1,4 +1,4 @@
-import type { SupervisorConfig } from "../config.ts";
+import type { OwnRoute, SupervisorConfig } from "../config.ts";
 import { keywordsIn, proseOf } from "../modes/keywords.ts";
 import { type Leaf, TREE, TRIGGERS } from "./tree.ts";
 
@@ -27,11 +27,7 @@ function weight(matched: readonly string[]): number {
   return Math.max(0, ...matched.map((keyword) => new TextEncoder().encode(keyword).length));
 }
 
-function best(
-  text: string,
-  rows: readonly (Leaf | NonNullable<SupervisorConfig["routes"]>[number])[],
-  layer: Step["layer"],
-): Routing | undefined {
+function best(text: string, rows: readonly (Leaf | OwnRoute)[], layer: Step["layer"]): Routing | undefined {
   const [found] = rows.map((row) => ({ row, matched: matches(text, row.keywords) }))
     .filter(({ matched }) => matched.length > 0).sort((a, b) => weight(b.matched) - weight(a.matched));
   if (!found) return undefined;
@@ -72,7 +68,7 @@ function throughTree(prose: string, { default_mode }: SupervisorConfig): Routing
 export function routeOf(
   request: string,
   config: SupervisorConfig,
-  advisers: readonly NonNullable<SupervisorConfig["routes"]>[number][],
+  advisers: readonly OwnRoute[],
 ): Routing {
   const text = request.normalize("NFKC").replace(/\bui\/ux\b/gi, "ui").replaceAll("’", "'");
   const asked = keywordsIn(text, true);

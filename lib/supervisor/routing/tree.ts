@@ -1,7 +1,5 @@
 import type { INTENTS, ROUTES } from "../config.ts";
 
-export type Intent = typeof INTENTS[number];
-
 /** Keywords are separated by commas. English ones match whole words and their usual endings; Chinese ones anywhere. */
 export interface Leaf {
   readonly keywords: string;
@@ -16,7 +14,7 @@ export interface Kind extends Leaf {
 }
 
 export interface Branch {
-  readonly intent: Intent;
+  readonly intent: typeof INTENTS[number];
   readonly keywords: string;
   /** Its kinds are told by words such as "simple", which mean nothing without the intent. */
   readonly needsIntent?: true;

@@ -60,6 +60,10 @@ export function isSatisfied(status: StageStatus): boolean {
   return status === "accepted" || status === "inherited" || status === "skipped";
 }
 
+export function isUnwritten({ status }: StageState): boolean {
+  return status === "pending" || status === "in_progress";
+}
+
 export const FEATURES_FOLDER = "docs/features";
 export const PROJECT_FOLDER = "docs/project";
 export const LEGACY_FOLDER = ".flowguard";
