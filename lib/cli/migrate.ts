@@ -8,11 +8,6 @@ import type { Command, Invocation } from "../project/command.ts";
 import { withLock } from "../project/state.ts";
 
 const say = {
-  migrateHelp: {
-    summary: { en: "Copy stage documents from .flowguard/ to docs/", zh: "把 .flowguard/ 中的阶段文档复制到 docs/" },
-    apply: { en: "Write the documents", zh: "写入文档" },
-    dryRun: { en: "Only list them (the default)", zh: "只列出（默认）" },
-  } as const satisfies Record<string, Text>,
   nothingToMigrate: {
     en: "There are no stage documents under .flowguard/.",
     zh: ".flowguard/ 下没有阶段文档。",
@@ -37,8 +32,11 @@ const say = {
 
 export const command: Command = {
   args: "",
-  summary: say.migrateHelp.summary,
-  options: { "--apply": say.migrateHelp.apply, "--dry-run": say.migrateHelp.dryRun },
+  summary: { en: "Copy stage documents from .flowguard/ to docs/", zh: "把 .flowguard/ 中的阶段文档复制到 docs/" },
+  options: {
+    "--apply": { en: "Write the documents", zh: "写入文档" },
+    "--dry-run": { en: "Only list them (the default)", zh: "只列出（默认）" },
+  },
   reports: true,
   examples: ["gatepost migrate", "gatepost migrate --apply"],
   run(invocation: Invocation): Promise<number> {

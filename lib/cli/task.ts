@@ -15,20 +15,6 @@ import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 
 const say = {
-  taskHelp: {
-    summary: {
-      en: "Start, resume, list or end a task: task start|resume ID, task list, task done|drop [ID]",
-      zh: "开始、恢复、列出或结束任务：task start|resume ID、task list、task done|drop [ID]",
-    },
-    type: {
-      en: "simple_change (default), important_change, incident or read_only",
-      zh: "simple_change（默认）、important_change、incident 或 read_only",
-    },
-    spec: { en: "The path or URL of the spec that the task follows", zh: "任务所依据规格的路径或 URL" },
-    parent: { en: "The task that this is a part of", zh: "本任务所属的父任务" },
-    dependsOn: { en: "A task that must be done before this one is released", zh: "本任务发布前必须完成的任务" },
-    require: { en: "A further kind of evidence that commits need", zh: "提交时额外需要的证据类型" },
-  } as const satisfies Record<string, Text>,
   onlyForStart: {
     en: 'Only "task start" sets a type, spec, parent, dependencies or evidence.',
     zh: "只有“task start”可以设置类型、规格、父任务、依赖或证据。",
@@ -97,13 +83,22 @@ async function close(invocation: Invocation, project: Project, status: "complete
 
 export const command: Command = {
   args: "<action> [id]",
-  summary: say.taskHelp.summary,
+  summary: {
+    en: "Start, resume, list or end a task: task start|resume ID, task list, task done|drop [ID]",
+    zh: "开始、恢复、列出或结束任务：task start|resume ID、task list、task done|drop [ID]",
+  },
   options: {
-    "--type <type>": say.taskHelp.type,
-    "--spec <ref>": say.taskHelp.spec,
-    "--parent <id>": say.taskHelp.parent,
-    "--depends-on <id>": say.taskHelp.dependsOn,
-    "--require <kind>": say.taskHelp.require,
+    "--type <type>": {
+      en: "simple_change (default), important_change, incident or read_only",
+      zh: "simple_change（默认）、important_change、incident 或 read_only",
+    },
+    "--spec <ref>": { en: "The path or URL of the spec that the task follows", zh: "任务所依据规格的路径或 URL" },
+    "--parent <id>": { en: "The task that this is a part of", zh: "本任务所属的父任务" },
+    "--depends-on <id>": {
+      en: "A task that must be done before this one is released",
+      zh: "本任务发布前必须完成的任务",
+    },
+    "--require <kind>": { en: "A further kind of evidence that commits need", zh: "提交时额外需要的证据类型" },
   },
   reports: true,
   examples: [

@@ -73,17 +73,6 @@ export async function submissionIssues(project: Project, task: Task, stage: Stag
   return waits ? unfinishedTasks(project, task, document) : issues;
 }
 
-/** Issues as `--json` gives them. */
-export function issueData(issues: readonly StageIssue[], language: Language): object[] {
-  return issues.map(({ level, path, line, message, fix }) => ({
-    level,
-    path,
-    line,
-    message: message[language],
-    fix: fix[language],
-  }));
-}
-
 /** Leaves out the stages that hold their approval or need only its renewal, unless they are among `forced`. */
 async function unsettled(
   project: Project,
@@ -131,18 +120,17 @@ export function submitStages(
   stages: readonly StageId[],
 ): Promise<{ moved: StageState[]; failed: StageState[]; issues: StageIssue[] }> {
   return withLock(project, async () => {
-    const judged = await Promise.all((await unsettled(project, task, stages, [])).map(async (state) => (
-      { state, issues: await submissionIssues(project, task, state.id) }
-    )));
-    for (const { state, issues } of judged) {
-      const document = documentOrBlank(project, task, state.id);
-      await moveTo(project, document, issues.length > 0 ? "in_progress" : "pending_acceptance");
+    const states = await unsettled(project, task, stages, []);
+    const issues = (await Promise.all(states.map(({ id }) => submissionIssues(project, task, id)))).flat();
+    const failed = states.filter((state) => issues.some(({ path }) => path === state.path));
+    for (const state of states) {
+      await moveTo(
+        project,
+        documentOrBlank(project, task, state.id),
+        failed.includes(state) ? "in_progress" : "pending_acceptance",
+      );
     }
-    return {
-      moved: judged.filter(({ issues }) => issues.length === 0).map(({ state }) => state),
-      failed: judged.filter(({ issues }) => issues.length > 0).map(({ state }) => state),
-      issues: judged.flatMap(({ issues }) => issues),
-    };
+    return { moved: states.filter((state) => !failed.includes(state)), failed, issues };
   });
 }
 
@@ -154,4 +142,9 @@ export function stageArguments(words: readonly string[]): StageId[] {
     return stages;
   });
   return STAGE_IDS.filter((stage) => named.includes(stage));
+}
+
+/** Issues as `--json` gives them. */
+export function issueData(issues: readonly StageIssue[], language: Language): object[] {
+  return issues.map((issue) => ({ ...issue, message: issue.message[language], fix: issue.fix[language] }));
 }

@@ -16,7 +16,6 @@ import { callAt, type Scene, told } from "../scene.ts";
 import { type Intervention, sessionStore, type Subagent } from "../stores.ts";
 import { costOf, dollars, metered } from "./cost.ts";
 import { active, flagged, halted, respawned, spawned, stopped, swept, waiting } from "./lifecycle.ts";
-import * as say from "./messages.ts";
 import { detaches, isPolling } from "./polling.ts";
 import { intervention, isAtWork } from "./states.ts";
 
@@ -110,12 +109,18 @@ function refusal({ project }: Scene, { type, detail, action }: Intervention): Re
   const advice = action === "kill"
     ? {
       message: { en: `Gatepost stopped this subagent: ${en}.`, zh: `Gatepost 终止了此子智能体：${zh}。` },
-      fix: say.reportBack,
+      fix: {
+        en: "Every further call will be refused. End your turn now and report what is done and what is left.",
+        zh: "之后的调用都会被拒绝。请立即结束本轮，并报告已完成和未完成的工作。",
+      },
       allowed: [],
     }
     : {
       message: { en: `Gatepost interrupted this subagent: ${en}.`, zh: `Gatepost 中断了此子智能体：${zh}。` },
-      fix: say.doSomethingElse,
+      fix: {
+        en: "Use the result you already have, take a different step, or end your turn and report what is in the way.",
+        zh: "请使用已有的结果、换一个步骤，或结束本轮并报告遇到的阻碍。",
+      },
       allowed: ["read" as const],
     };
   return {

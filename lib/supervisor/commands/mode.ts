@@ -11,8 +11,7 @@ import { limitsOf, settingsOf } from "../config.ts";
 import * as say from "../messages.ts";
 import { takeCaller } from "../modes/callers.ts";
 import { type Mode, MODES, validateMode } from "../modes/mode.ts";
-import { type Move, movedOn, stopping } from "../modes/orders.ts";
-import { progressOf } from "../modes/runs.ts";
+import { type Move, movedOn, progressOf, stopping } from "../modes/runs.ts";
 import { briefing, changeRuns, endStaleRuns, staleWarnings, startMode } from "../modes/switches.ts";
 import { MODE_STORE, type Run, sessionName } from "../stores.ts";
 

@@ -1,9 +1,5 @@
 import assert from "node:assert/strict";
-import {
-  withInstructions,
-  withLaunchedModule,
-  withoutLifecycleKey,
-} from "../../../lib/plans/openlogos/launch_edits.ts";
+import { withInstructions, withLaunchedModule, withoutLifecycleKey } from "../../../lib/plans/openlogos/launch.ts";
 import { withBomAndCrlf } from "../../harness/proposals.ts";
 
 /** In a case, `«old→new»` marks the only edit. */

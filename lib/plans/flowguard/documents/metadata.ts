@@ -1,4 +1,4 @@
-import { Fault, unlessFault } from "../../../core/fault.ts";
+import { Fault, type Problem, unlessFault } from "../../../core/fault.ts";
 import { cellsOf, type Line, lineEnding, tableRow, tableRule } from "../../../core/markdown.ts";
 import type { Language, Text } from "../../../core/text.ts";
 import { EVIDENCE_START, proseOf, withoutEvidence } from "./evidence_block.ts";
@@ -77,8 +77,8 @@ function rowsText(table: Table | undefined): string | undefined {
   return table?.rows.map((row) => row.text).join("\n");
 }
 
-function invalidDocument(path: string, line: number, cause: Text, fix: Text): Fault {
-  return new Fault("governance_stage_docs_invalid", say.located(path, line, cause), fix);
+function invalidDocument(path: string, line: number, { message, fix }: Problem): Fault {
+  return new Fault("governance_stage_docs_invalid", say.located(path, line, message), fix);
 }
 
 /** Gives a stage document's text, unless reading it could take a gate past its deadline, where a call passes. */
@@ -86,18 +86,18 @@ export function withinLimits(path: string, text: string): string {
   const own = text.length > MAX_LINES ? withoutEvidence(text) : text;
   const tooLong = own.length > MAX_CHARACTERS ||
     (own.length > MAX_LINES && own.split(/\r\n?|\n/, MAX_LINES + 2).length > MAX_LINES + 1);
-  if (tooLong) throw invalidDocument(path, 1, say.tooLong(MAX_LINES, MAX_CHARACTERS), say.moveOut);
+  if (tooLong) throw invalidDocument(path, 1, say.tooLong(MAX_LINES, MAX_CHARACTERS));
   return text;
 }
 
 /** Reads the stage document at a root-relative path. A broken table is a `Fault` that names file and line. */
 export function parseDocument(path: string, text: string): StageDocument {
   const table = findTable(withinLimits(path, text));
-  if (!table) throw invalidDocument(path, 1, say.noTable, say.restoreTable);
+  if (!table) throw invalidDocument(path, 1, say.noTable);
   const { language, rows } = table;
   // The fingerprint cannot see an evidence block, so one must not be able to hide or split a row.
   if (text.includes(EVIDENCE_START) && rowsText(findTable(withoutEvidence(text))) !== rowsText(table)) {
-    throw invalidDocument(path, rows[0]?.number ?? 1, say.evidenceInTable, say.moveEvidence);
+    throw invalidDocument(path, rows[0]?.number ?? 1, say.evidenceInTable);
   }
   const fields: Partial<Record<Field, string>> = {};
   for (const { field, cells, number } of rows) {
@@ -105,15 +105,15 @@ export function parseDocument(path: string, text: string): StageDocument {
     const label = cells[0] ?? "";
     const value = cells[1];
     const expected = LABELS[field][language];
-    if (label !== expected) throw invalidDocument(path, number, say.mixedLabels, say.writeRow(expected, value ?? NONE));
-    if (field in fields || cells.length > 2) throw invalidDocument(path, number, say.badRow(label), say.oneRow);
+    if (label !== expected) throw invalidDocument(path, number, say.mixedLabels(expected, value ?? NONE));
+    if (field in fields || cells.length > 2) throw invalidDocument(path, number, say.badRow(label));
     fields[field] = value === NONE || value === "" ? undefined : value;
   }
 
   const wrong = (field: Field, wanted: string): Fault => {
     const line = (rows.find((row) => row.field === field) ?? rows[0])?.number ?? 1;
     const label = LABELS[field][language];
-    return invalidDocument(path, line, say.badValue(label, fields[field] ?? NONE), say.writeRow(label, wanted));
+    return invalidDocument(path, line, say.badValue(label, fields[field] ?? NONE, wanted));
   };
   const place = stageAt(path);
   const status = STAGE_STATUSES.find((name) => name === fields.status);
