@@ -32,9 +32,7 @@ async function stageRefusal(project: Project, { action, level }: Need, task: Tas
 async function unlistedRefusal(project: Project, { id }: Task): Promise<Refusal | undefined> {
   const stages = openStages(project);
   const release = await stages.state(id, "10-release");
-  const isListed = (await stages.inputs(id, release.id))?.some(({ stage, taskId }) =>
-    stage === "09-docs" && taskId === id
-  );
+  const isListed = stages.inputs(id, release.id)?.some(({ stage, taskId }) => stage === "09-docs" && taskId === id);
   if (release.status !== "accepted" || isListed) return undefined;
   return refuse("governance_stage_required", say.unlisted(id, release.path), "test_write", [release.id]);
 }

@@ -146,5 +146,7 @@ export function stageArguments(words: readonly string[]): StageId[] {
 
 /** Issues as `--json` gives them. */
 export function issueData(issues: readonly StageIssue[], language: Language): object[] {
-  return issues.map((issue) => ({ ...issue, message: issue.message[language], fix: issue.fix[language] }));
+  return issues.map(({ level, path, line, message, fix }) => (
+    { level, path, line, message: message[language], fix: fix[language] }
+  ));
 }

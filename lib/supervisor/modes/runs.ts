@@ -30,7 +30,7 @@ function isLoop(mode: Mode): mode is Loop {
 }
 
 /** A team that was cancelled and kept belongs to no session and does nothing until it is resumed. */
-export function isKept(run: Run): boolean {
+function isKept(run: Run): boolean {
   return run.phase === "cancelled";
 }
 

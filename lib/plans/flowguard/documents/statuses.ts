@@ -41,7 +41,7 @@ export class StageReader {
   }
 
   /** Nothing for a release whose scope cannot be read. */
-  async inputs(taskId: string, stage: StageId): Promise<Input[] | undefined> {
+  inputs(taskId: string, stage: StageId): Input[] | undefined {
     const own = (id: StageId): Input => ({ name: id, taskId, stage: id });
     if (!isProjectStage(stage)) return STAGE_IDS.slice(0, STAGE_IDS.indexOf(stage)).map(own);
     if (stage !== "10-release") return [];
@@ -58,7 +58,7 @@ export class StageReader {
 
   /** Nothing while any input is unsatisfied. */
   async upstream(taskId: string, stage: StageId): Promise<string | undefined> {
-    const inputs = await this.inputs(taskId, stage);
+    const inputs = this.inputs(taskId, stage);
     return inputs && await this.#satisfied(inputs) ? this.#hashOf(stage, inputs) : undefined;
   }
 
@@ -104,7 +104,7 @@ export class StageReader {
     const document = this.document(taskId, stage);
     if (!document || !isSatisfied(document.status)) return undefined;
     if (!this.#claims.has(document.path)) {
-      const inputs = await this.inputs(taskId, stage);
+      const inputs = this.inputs(taskId, stage);
       const [seal, hash] = await Promise.all([intactSeal(document), inputs && this.#hashOf(stage, inputs)]);
       this.#claims.set(document.path, { seal, inputs: hash === document.fields.upstream ? inputs : undefined });
     }
