@@ -1,4 +1,4 @@
-import type { Language, Text } from "../core/text.ts";
+import { type Language, type Text, verbatim } from "../core/text.ts";
 import type { Command } from "../project/command.ts";
 
 const say = {
@@ -7,40 +7,59 @@ const say = {
     zh: "编码智能体的门禁：没有方案不写代码，没有检查不提交，没有人工验收不发布。",
   },
   usage: { en: "Usage", zh: "用法" },
-  commands: { en: "Commands", zh: "命令" },
   options: { en: "Options", zh: "选项" },
   examples: { en: "Examples", zh: "示例" },
   jsonOption: { en: "Print JSON", zh: "输出 JSON" },
   helpOption: { en: "Show this help", zh: "显示帮助" },
+  commandHelp: {
+    en: "Show this help, or a command's own after its name",
+    zh: "显示本帮助；写在命令名之后则显示该命令的帮助",
+  },
   versionOption: { en: "Show the version", zh: "显示版本" },
 };
 
-/** Every command, in the order of the help. Each is loaded only when it is asked for. */
-export const COMMANDS: Readonly<Record<string, () => Promise<{ readonly command: Command }>>> = {
-  init: () => import("./init.ts"),
-  status: () => import("./status.ts"),
-  explain: () => import("./explain.ts"),
-  task: () => import("./task.ts"),
-  stage: () => import("./stage.ts"),
-  validate: () => import("./validate.ts"),
-  migrate: () => import("./migrate.ts"),
-  change: () => import("./change.ts"),
-  launch: () => import("./launch.ts"),
-  check: () => import("./check.ts"),
-  approve: () => import("./approve.ts"),
-  verify: () => import("./verify.ts"),
-  doctor: () => import("./doctor.ts"),
-  log: () => import("./log.ts"),
-  mode: () => import("../supervisor/commands/mode.ts"),
-  agents: () => import("../supervisor/commands/agents.ts"),
-  route: () => import("../supervisor/commands/route.ts"),
-  lint: () => import("../supervisor/commands/lint.ts"),
-  hook: () => import("./hook.ts"),
-  uninstall: () => import("./uninstall.ts"),
-};
+type Commands = Readonly<Record<string, () => Promise<{ readonly command: Command }>>>;
+
+/** Every command, under its heading in the help. Each is loaded only when it is asked for. */
+const GROUPS: readonly (readonly [heading: Text, commands: Commands])[] = [
+  [{ en: "Every day", zh: "日常" }, {
+    status: () => import("./status.ts"),
+    approve: () => import("./approve.ts"),
+    check: () => import("./check.ts"),
+    explain: () => import("./explain.ts"),
+    log: () => import("./log.ts"),
+  }],
+  [{ en: "Setting up and CI", zh: "安装与 CI" }, {
+    init: () => import("./init.ts"),
+    doctor: () => import("./doctor.ts"),
+    verify: () => import("./verify.ts"),
+    uninstall: () => import("./uninstall.ts"),
+    hook: () => import("./hook.ts"),
+  }],
+  [{ en: "The stages workflow", zh: "stages 工作流" }, {
+    task: () => import("./task.ts"),
+    stage: () => import("./stage.ts"),
+    validate: () => import("./validate.ts"),
+    migrate: () => import("./migrate.ts"),
+  }],
+  [{ en: "The proposals workflow", zh: "proposals 工作流" }, {
+    change: () => import("./change.ts"),
+    launch: () => import("./launch.ts"),
+  }],
+  [{ en: "The supervisor", zh: "监督器" }, {
+    mode: () => import("../supervisor/commands/mode.ts"),
+    agents: () => import("../supervisor/commands/agents.ts"),
+    route: () => import("../supervisor/commands/route.ts"),
+    lint: () => import("../supervisor/commands/lint.ts"),
+  }],
+];
+
+export const COMMANDS: Commands = Object.fromEntries(GROUPS.flatMap(([, commands]) => Object.entries(commands)));
+
+const NAME_WIDTH = Math.max(...Object.keys(COMMANDS).map((name) => name.length));
 
 function section(language: Language, title: Text, rows: Readonly<Record<string, Text>>): string {
-  const width = Math.max(...Object.keys(rows).map((name) => name.length));
+  const width = Math.max(NAME_WIDTH, ...Object.keys(rows).map((name) => name.length));
   const lines = Object.entries(rows).map(([name, text]) => `  ${name.padEnd(width)}  ${text[language]}`);
   return [`${title[language]}:`, ...lines].join("\n");
 }
@@ -61,13 +80,18 @@ export function commandHelp(language: Language, name: string, command: Command):
 }
 
 export async function overallHelp(language: Language): Promise<string> {
-  const summaries: Record<string, Text> = {};
-  for (const [name, load] of Object.entries(COMMANDS)) {
-    const { summary } = (await load()).command;
-    summaries[name] = { en: summary.en.split("\n", 1).join(), zh: summary.zh.split("\n", 1).join() };
+  const groups: string[] = [];
+  for (const [heading, commands] of GROUPS) {
+    const summaries: Record<string, Text> = {};
+    for (const [name, load] of Object.entries(commands)) {
+      summaries[name] = verbatim((await load()).command.summary[language].split("\n", 1).join());
+    }
+    groups.push(section(language, heading, summaries));
   }
-  return page(language, say.tagline, "<command> [options]", [
-    section(language, say.commands, summaries),
-    section(language, say.options, { "--help": say.helpOption, "--version": say.versionOption }),
-  ], ["gatepost init", "gatepost status", "gatepost explain 'sed -i s/a/b/ src/app.ts'"]);
+  const options = section(language, say.options, { "--help": say.commandHelp, "--version": say.versionOption });
+  return page(language, say.tagline, "<command> [options]", [...groups, options], [
+    "gatepost init",
+    "gatepost status",
+    "gatepost explain 'sed -i s/a/b/ src/app.ts'",
+  ]);
 }
