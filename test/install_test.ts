@@ -49,7 +49,7 @@ for (const { script, shell, name, target, ignore } of SCRIPTS) {
   Deno.test(`${script} installs from the address that a release fills in`, { ignore }, async () => {
     using scratch = new Scratch();
     const result = await withRelease(good, (url) => {
-      const source = Deno.readTextFileSync(`${CHECKOUT}/${script}`);
+      const source = Deno.readTextFileSync(`${CHECKOUT}/.ci/${script}`);
       scratch.write({ [script]: source.replace("release_url=''", `release_url='${url}'`) });
       return install(scratch, scratch.path(script), {});
     });
@@ -73,7 +73,7 @@ for (const { script, shell, name, target, ignore } of SCRIPTS) {
     Deno.test(`${script} ${behaviour}`, { ignore }, async () => {
       using scratch = new Scratch({ [`my bin/${target}`]: "old" });
       const result = await withRelease(files ?? {}, (url) =>
-        install(scratch, `${CHECKOUT}/${script}`, {
+        install(scratch, `${CHECKOUT}/.ci/${script}`, {
           GATEPOST_BASE_URL: files ? `${url}/` : "",
           GATEPOST_INSTALL_DIR: scratch.path("my bin"),
         }));

@@ -43,7 +43,7 @@ jobs:
           GATEPOST_UNDER_TEST: dist/gatepost.exe
         run: |
           deno task compile
-          deno test -A --no-check test/{model,cli,effects,workflows,hook,documents} test/e2e/{hook,change}_test.ts
+          deno test -A --no-check test/{core,effects,plans/flowguard/documents} test/e2e/{hook,change}_test.ts
 
   publish:
     if: github.ref_type == 'tag'
@@ -66,7 +66,7 @@ jobs:
         run: |
           url="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
           for script in install.sh install.ps1; do
-            sed "s|release_url=''|release_url='$url'|" "$script" >"dist/release/$script"
+            sed "s|release_url=''|release_url='$url'|" ".ci/$script" >"dist/release/$script"
             grep --quiet --fixed-strings "$url" "dist/release/$script"
           done
       - name: Publish
