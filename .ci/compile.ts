@@ -1,7 +1,8 @@
 import { dirname, relative } from "pathe";
+import { configSchema } from "../lib/cli/schema.ts";
 import { sha256 } from "../lib/core/digest.ts";
-import { PERMISSIONS } from "../lib/core/machine.ts";
 import { DISK } from "../lib/core/disk.ts";
+import { PERMISSIONS } from "../lib/core/machine.ts";
 import { BUNDLE, bundle, MAIN } from "./bundle.ts";
 import { pack } from "./pieces.ts";
 import { capture, CHECKOUT, fail, replacing } from "./process.ts";
@@ -74,6 +75,7 @@ async function compileRelease(targets: readonly (readonly [target: string, name:
     sums += `${await sha256(Deno.readFileSync(`${folder}/${name}`))}  ${name}\n`;
   }
   Deno.writeTextFileSync(`${folder}/SHA256SUMS`, sums);
+  Deno.writeTextFileSync(`${folder}/gatepost.schema.json`, `${JSON.stringify(await configSchema(), null, 2)}\n`);
 }
 
 if (import.meta.main) {

@@ -34,6 +34,7 @@ const GROUPS: readonly (readonly [heading: Text, commands: Commands])[] = [
     doctor: () => import("./doctor.ts"),
     verify: () => import("./verify.ts"),
     uninstall: () => import("./uninstall.ts"),
+    schema: () => import("./schema.ts"),
     hook: () => import("./hook.ts"),
   }],
   [{ en: "The stages workflow", zh: "stages 工作流" }, {

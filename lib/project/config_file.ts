@@ -30,7 +30,7 @@ const CHECK = z.nullish(z.union([
 ]));
 
 // A key whose entries are all commented out reads as null, which means the same as leaving it out.
-const FILE = z.strictObject({
+export const FILE = z.strictObject({
   workflow: z.nullish(z.enum(WORKFLOWS)),
   language: z.nullish(z.enum(["en", "zh"])),
   checks: z.nullish(

@@ -58,10 +58,12 @@ const SECTION = z.strictObject({
   default_mode: z.nullish(z.enum(["autopilot", "team", "ralph", "ultrawork"])),
 });
 
+export const SUPERVISOR = z.union([z.boolean(), SECTION]);
+
 /** Throws a `Fault` that names the line of the first mistake in the `supervisor` section. */
 export function checkSection({ machine, root, config: { supervisor } }: Project): void {
   const text = machine.disk.exactText(`${root}/${CONFIG_FILE}`) ?? "";
-  const schema = z.strictObject({ supervisor: z.union([z.boolean(), SECTION]) });
+  const schema = z.strictObject({ supervisor: SUPERVISOR });
   const { error } = schema.safeParse({ supervisor });
   if (error) throw configFault(CONFIG_FILE, text, schema, error.issues);
 }

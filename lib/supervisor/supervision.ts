@@ -5,7 +5,7 @@ import { recordError } from "../project/last_error.ts";
 import type { Project } from "../project/project.ts";
 import { withLock } from "../project/state.ts";
 import { digestOf, onAgentCall, onAgentResult, onAgentStart, onAgentStop, onPermission } from "./agents/tracking.ts";
-import { checkSection, limitsOf } from "./config.ts";
+import { checkSection, limitsOf, SUPERVISOR } from "./config.ts";
 import { admit, type HookTypeName, typesOf } from "./hook_types.ts";
 import { unusableSession } from "./messages.ts";
 import { noteCaller } from "./modes/callers.ts";
@@ -120,4 +120,4 @@ export async function supervise(
   return reply.context || reply.notice ? { ...reply, context: reply.context || undefined } : undefined;
 }
 
-export { admit, checkSection, typesOf };
+export { admit, checkSection, SUPERVISOR, typesOf };

@@ -1,3 +1,4 @@
+import type * as z from "zod/mini";
 import type { Event } from "../core/event.ts";
 import { Fault } from "../core/fault.ts";
 import { merged, type Reply, SILENCE } from "../core/reply.ts";
@@ -9,6 +10,11 @@ import type { Project } from "../project/project.ts";
 // All that the rest of Gatepost knows of the supervisor. Nothing more of it is loaded while it is off.
 
 const load = (): Promise<typeof import("./supervision.ts")> => import("./supervision.ts");
+
+/** The schema of its section in the configuration. */
+export async function supervisorSchema(): Promise<z.core.$ZodType> {
+  return (await load()).SUPERVISOR;
+}
 
 /** The project, broken if the `supervisor` section of its configuration is. */
 export async function withSupervisor<T extends Project | undefined>(project: T): Promise<T> {
