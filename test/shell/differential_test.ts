@@ -63,8 +63,7 @@ async function compare(seed) {
     const changed = [...new Set([...clean.keys(), ...now.keys()])].filter((path) =>
       !same(clean.get(path), now.get(path))
     );
-    // A snapshot shows neither hard links nor the modes of directories.
-    if (changed.length > 0 || /\b(?:ln|link|cp|chmod|install)\b/.test(command)) putBack(clean, now);
+    putBack(clean, now);
     // What `patch` leaves beside a file when it fails is not reported apart from that file.
     const missed = changed.filter((path) => !covers(effects, path.replace(/\.(?:rej|orig)$/, ""), repo.machine.disk));
     if (missed.length > 0) {
