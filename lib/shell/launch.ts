@@ -45,12 +45,13 @@ function configured(run: Run, typed: string): { list: keyof ShellContext["comman
 
 function applyUnknown(run: Run): void {
   unknownWithText(run);
-  const [verb = ""] = run.args.filter((word) => !word.startsWith("-"));
+  const [verb = "", second] = run.args.filter((word) => !word.startsWith("-"));
   if (run.args.some((word) => /^(?:--dry-?run|--help|-h)$/.test(word))) return;
   // A program that cannot be told may be Git, and one that we do not know a front end of it.
   if (isKnown(run.name) ? verb === "commit" : run.args.includes("commit")) run.commits();
-  else if (verb === "publish") run.release(`${isKnown(run.name) ? run.name : "sh"} publish`);
-  else if (run.name.startsWith("git-")) {
+  else if (verb === "publish" || second === "publish" && /^[a-z]+$/.test(verb)) {
+    run.release(`${isKnown(run.name) ? run.name : "sh"} publish`);
+  } else if (run.name.startsWith("git-")) {
     run.analysis.search(() => run.start(["git", run.name.slice(4), ...run.args]));
   }
 }
@@ -73,7 +74,7 @@ function applyLocal(run: Run, typed: string, table: Table): void {
     if (plansOnly(run, typed)) return;
     if (vouched && usualAction(run) === "lint") return run.as("lint");
     applyUnknown(run);
-    if (among("git npm", run.name)) run.analysis.search(() => run.start([run.name, ...run.args]));
+    if (lookUp(table, run.name) !== undefined) run.analysis.search(() => run.start([run.name, ...run.args]));
     return searchFile(run, typed, run.args);
   }
   const before = run.analysis.effects.length;

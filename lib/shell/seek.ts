@@ -45,7 +45,10 @@ export function seekInArguments(run: Run): void {
   let [candidates, installs] = [0, false];
   for (const [at, word] of args.entries()) {
     const before = args[at - 1] ?? "";
-    const name = lastName(word.replace(/^--[\w-]+=|^=/, "")).replace(/(?<=.)@[\w.^~-]*$|\.(?:exe|cmd)$/, "");
+    const name = lastName(word.replace(/^--[\w-]+=|^(?:=|npm:|jsr:)/, "")).replace(
+      /(?<=.)@[\w.^~-]*$|\.(?:exe|cmd)$/,
+      "",
+    );
     if (among(ONLY_MENTIONS, word) || candidates > MAX_CANDIDATES) return;
     installs ||= among(INSTALLS, word);
     if (/\s/.test(word)) {

@@ -6,13 +6,13 @@ import { among, isKnown, TEXT } from "./value.ts";
 const ASKING =
   "list ls show status info describe view cat log logs history diff search find inspect version whoami stats top tree " +
   "explain why outdated current print ping help doctor ps events members details health summary usage tail head count " +
-  "which where lookup versions graph deps dependencies blame compare whois peek ready quota read preview report identify diagnose dag output installed available trace metrics";
+  "which where lookup versions graph deps dependencies blame compare whois peek ready quota read preview report identify diagnose dag output installed available trace metrics breakdown ll about heads ip";
 /** Nouns that, with no verb after them, list their kind. */
 const LISTS =
   "images services secrets tables columns nodes pods clusters releases plugins apps projects users jobs tasks accounts regions " +
   "instances models devices routes packages licenses snapshots volumes contexts profiles buckets databases sessions channels " +
-  "containers topics queues branches remotes issues pulls domains deployments environments toolchains targets config env";
-const CHECKING = "check validate lint verify audit scan analyze analyse vet typecheck";
+  "containers topics queues branches remotes issues pulls domains deployments environments toolchains targets migrations config env";
+const CHECKING = "check validate lint verify audit scan analyze analyse vet typecheck valid breaking configtest";
 const CHANGING =
   "add create new init make generate gen build install uninstall remove rm del delete drop destroy purge prune clean clear " +
   "reset restore revert set unset put write save edit update upgrade fix format fmt apply patch import export copy cp " +
@@ -28,9 +28,9 @@ const FORMATS =
 const PLAIN_QUESTION =
   /^(?:[a-z][a-z-]*\n){0,2}(?:--?help|-h)$|^(?:--?version|-V|--info|--status|--(?:list|show|print)(?:-[a-z-]+)?)$/;
 
-const READING_NAME = /(?:grep|stat|info|viewer|licenses)$|^ls(?!ync)[a-z]+$/;
+const READING_NAME = /(?:grep|stat|info|viewer|licenses|-why|-pretty|diff)$|^ansi2|^ls(?!ync)[a-z]+$/;
 const CHECKING_NAME =
-  /(?:lint(?:er)?|check(?:er)?|validat(?:e|or)|audit|scan(?:ner)?|-coverage)(?:-cli)?$|^(?:check|validate|lint)-/;
+  /(?:lint(?:er)?|check(?:er)?|validat(?:e|or)|audit|scan(?:ner)?|-coverage)(?:-cli)?$|^(?:check|validate)-/;
 
 /** Whether an option may make a program write. `-o json` only chooses how to print. */
 export function mayWrite(words: readonly string[], harmless = ""): boolean {
@@ -59,8 +59,8 @@ function leadingVerbs(words: readonly string[]): string[] {
 function headOf(verb: string): string {
   const parts = verb.split(/[:-]|(?<=^list)_/);
   if (verb.includes(":")) return parts.at(-1) ?? "";
-  const asking = /^(?:show|list)(?=[a-z]{4})/.exec(verb)?.[0] ??
-    [parts[0], parts.at(-1)].find((part) => among(`${ASKING} get`, part ?? ""));
+  const asking = /^(?:show|list)(?=[a-z]{4})|(?<=^[a-z]{3,5})list$/.exec(verb)?.[0] ??
+    [parts[0], parts.at(-1)].find((part) => among(`${ASKING} get validate`, part ?? ""));
   return parts.find((part) => among(CHANGING, part)) ?? asking ?? verb;
 }
 
@@ -70,7 +70,9 @@ function verbAction(run: Run, verbs: readonly string[]): "read" | "lint" | undef
     // Its `run` is the name of a product.
     if (run.name === "gcloud" && word === "run") continue;
     // `migrate status` is a question, and `log clear` is none.
-    if (among(STARTING, word) || among(CHANGING, word) && !among("status list info history", next)) return undefined;
+    if (among(STARTING, word) || among(CHANGING, word) && !among("status list info history diff", next)) {
+      return undefined;
+    }
     const fetches = word === "get" &&
       (run.args.length === 1 || /^(?:pub|deps?|packages)$/.test(verbs[0] ?? "") ||
         run.args.some((arg) => /\w[/.]\w+|:\/\//.test(arg)));
@@ -97,6 +99,6 @@ export function usualAction(run: Run): "read" | "lint" | undefined {
   if (action || verbs.some((verb) => among(`${CHANGING} ${STARTING}`, headOf(verb)))) return action;
   if (CHECKING_NAME.test(name) || args.some((word) => among("--check --lint --validate --verify", word))) return "lint";
   // Followed by a word, `--list` may name a file of things to work on.
-  const asks = /(?:^|\n)--(?:list|show|status|info|describe|print)(?:\n-|$)/.test(args.join("\n"));
+  const asks = /(?:^|\n)--(?:(?:list|show|status|info|describe|print)(?:\n-|$)|tree\b|show-)/.test(args.join("\n"));
   return asks || READING_NAME.test(name) ? "read" : undefined;
 }

@@ -28,6 +28,7 @@ const RELEASES = lines(`
   luarocks upload a.rockspec; conan upload a; dzil release; goreleaser; goreleaser release --clean; docker push a:1; buildah push a
   docker compose push; crane push a.tar b; helm push a.tgz b; buf push; gh release create v1; gh release edit v1 --draft=false
   glab release create v1; hub release create v1; tea release create --tag v1; ansible-galaxy collection publish a.tar.gz
+  npx run-s build release; npx eas-cli submit; ./mill a.publish; rake gem:release; frobnicate package publish
   make release; just publish; snapcraft upload a.snap
 `);
 
@@ -128,6 +129,7 @@ testRows("finds a commit or a release by its verb, and past a limit", [
     npm run build:release
     dotnet publish
     docker commit a
+    dvc commit
     cargo release patch
     nx release --dry-run
     goreleaser --snapshot

@@ -95,7 +95,7 @@ testRows("knows test runners and linters", [
   ...all("@task", "npm run generate\nnpx ts-node a.ts"),
   ...all(
     "format:./**",
-    "tox -e format\ntox -e fix\nnox -s black\nnpm run check:fix\nmake fix\nhatch run lint:fmt\njust lint-fix",
+    "tox -e format\ntox -e fix\nnox -s black\nnpm run check:fix\nnpx lint-staged\nmake fix\nhatch run lint:fmt\njust lint-fix",
   ),
   ...all("@test", "tox\ntox -e py312,py313 -- -k a\nnox -s tests"),
   ["tox -e lint", "@lint"],

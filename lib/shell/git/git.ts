@@ -95,7 +95,7 @@ function git(outer: Run): void {
       // It may be any program named git-VERB.
       const known = run.analysis.engine.knows(`git-${verb}`);
       if (known) run.become([`git-${verb}`, ...args]);
-      else if (!among("annex subrepo extras crypt secret machete", verb) || usualAction(run) !== "read") {
+      else if (usualAction(run) !== "read") {
         report(run, "other");
         outer.unknown();
       }

@@ -132,6 +132,7 @@ export const VERBS: Table = {
     when: { "--dry-run --short --porcelain --long": "read" },
     does: commitVerb,
   },
+  citool: "commit",
   config: CONFIG,
   ...FILE_VERBS,
   ...REF_VERBS,
@@ -162,6 +163,6 @@ export const VERBS: Table = {
   bisect: { verbs: { "log terms": "read", run: { stops: true, does: startsRest } }, does: as("local") },
   "init gc repack pack-refs maintenance update-index mktree mktag commit-graph multi-pack-index update-server-info prune-packed":
     as("other"),
-  "difftool mergetool send-email instaweb daemon credential hook for-each-repo gui citool bugreport diagnose mailsplit mailinfo unpack-file pack-objects index-pack":
+  "difftool mergetool send-email instaweb daemon credential hook for-each-repo gui bugreport diagnose mailsplit mailinfo unpack-file pack-objects index-pack":
     "unknown",
 };

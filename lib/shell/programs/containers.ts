@@ -99,7 +99,7 @@ export const CONTAINERS: Table = {
     runs: "--kubeconfig",
     outputs: "--profile-output --log-file",
     verbs: {
-      "get describe logs top explain version api-resources api-versions events diff wait": "query",
+      "get describe logs top explain version api-resources api-versions events diff wait tree": "query",
       "cluster-info": { folders: "--output-directory" },
       kustomize: { outputs: "-o --output" },
       exec: { values: "-c --container", does: afterDashes },
@@ -149,6 +149,7 @@ export const CONTAINERS: Table = {
         does: (run, args) => remoteShell(run, args.value("-c --command") ?? ""),
       },
       "global-status ssh-config": "read",
+      cloud: { verbs: { publish: "release" } },
     },
   },
   adb: {

@@ -11,8 +11,7 @@ import { runTask, searchTask, taskAction } from "./tasks.ts";
 
 /** Scoped packages that hold the program of the same name. */
 const SCOPED =
-  "@biomejs/biome @playwright/test @fission-ai/openspec @miniidealab/openlogos @vscode/vsce @changesets/cli @taplo/cli " +
-  "@commitlint/cli @nrwl/cli";
+  "@biomejs/biome @playwright/test @fission-ai/openspec @miniidealab/openlogos @vscode/vsce @changesets/cli @taplo/cli @commitlint/cli";
 
 /** The scripts of the nearest package.json. */
 function packageScripts(run: Run): Readonly<Record<string, unknown>> {
@@ -67,8 +66,11 @@ function packageProgram(run: Run, args: Arguments): void {
   if (call !== undefined || args.has("--shell-mode")) return run.shell(call ?? args.operands.join(" "));
   const [spec = "", ...words] = args.operands;
   const [, scope, base = ""] = /^(?:npm:|jsr:)?(?:@([\w.-]+)\/)?(.*?)(?:(?<=.)@[\w.^~<>=*-]*)?$/s.exec(spec) ?? [];
-  // A package such as `@changesets/cli` or `commitlint-cli` is named after its program.
-  const name = scope && among("cli test core", base) ? scope : base;
+  // A package such as `@changesets/cli` or `eas-cli` is named after its program.
+  const short = scope && among("cli test", base) ? scope : base.replace(/-cli$/, "");
+  const name = run.analysis.engine.knows(base) && base !== "test" || !run.analysis.engine.knows(short) && !scope
+    ? base
+    : short;
   // Any other package may be named like a base utility without being one.
   const foreign = scope !== undefined && !among(SCOPED, `@${scope}/${base}`) || /[:#/]/.test(name) ||
     args.values("-p --package").some((source) => /^[./]|:/.test(source));
@@ -189,6 +191,12 @@ export const NODE_PACKAGES: Table = {
     },
   },
   "npx pnpx bunx": { ...EXEC, asks: "-v", values: `${EXEC.values} -w --workspace --registry`, enters: "--prefix" },
+  "npm-run-all npm-run-all2 run-s run-p": (run, { operands }) => {
+    for (const [name = "", ...words] of operands.map((task) => task.split(" "))) {
+      if (name.includes("*")) run.unknown();
+      else runScript(run, name, words);
+    }
+  },
   corepack: {
     asks: "-v",
     stops: true,

@@ -80,7 +80,7 @@ export const RELEASE_TOOLS: Table = {
   },
   "jsr pkg-pr-new wally gleam elm spago opam dune-release alr haxelib nimble shards vcpkg wasm-pack web-ext tfx comfy":
     verbs("publish submit sign", { extension: verbs("publish"), test: "test", build: "build" }),
-  "release-it np clean-publish multi-semantic-release gh-release publish-please": releasing(
+  "release-it np npm-publish clean-publish multi-semantic-release gh-release publish-please": releasing(
     {
       values: "-c --config --tag --branch --preid",
       when: { "--release-version --changelog": "read" },

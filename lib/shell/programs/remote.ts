@@ -185,7 +185,9 @@ export const REMOTE: Table = {
   aws: {
     values: "--profile --region --output --query --endpoint-url",
     does: (run, { operands: [, operation = ""] }) =>
-      /^(?:(?:describe|list|search|filter|lookup|head|batch-get)-|(?:ls|list|get|tail|scan|query)$)/.test(operation) ||
+      /^(?:(?:describe|list|search|filter|lookup|validate|head|batch-get)-|(?:ls|list|get|tail|scan|query)$)/.test(
+        operation,
+      ) ||
       // These take a file to write as an operand.
       /^get-(?!object|export|sdk|media|clip|job-output|configuration$|.*(?:asset|stream|content|snapshot|shadow))/.test(
         operation,

@@ -117,7 +117,7 @@ export const SCRIPTING: Table = {
       "credo dialyzer": "lint",
       format: formatter("--check-formatted --dry-run"),
       "hex.publish": releasing(),
-      "deps deps.tree hex.outdated hex.info phx.routes": "query",
+      "deps deps.tree ecto.migrations hex.outdated hex.info phx.routes": "query",
       "deps.get": installer("--check-locked"),
       compile: "build",
     },

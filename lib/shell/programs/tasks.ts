@@ -23,7 +23,11 @@ export function taskAction(name: string): Action {
   if (among("lint style", head) && has("fmt format") && !has("check")) return formatAll;
   const trial =
     "dry dryrun notes note check test build prepare prep preview local draft changelog snapshot verify lint docs status";
-  if ((among("release publish", head) || parts.at(-1) === "publish" && !among(trial, head)) && !has(trial)) {
+  if (
+    (among("release publish", head) || parts.at(-1) === "publish" && !among(trial, head) ||
+      parts.join() === "release" && among("gem npm ci pkg package github gh crate pypi semantic changeset", head)) &&
+    !has(trial)
+  ) {
     return "release";
   }
   if (
@@ -218,5 +222,6 @@ export const TASK_RUNNERS: Table = {
     verbs: { run: RUNS_TASK },
     does: namedTask,
   },
+  "lint-staged nano-staged pretty-quick": formatAll,
   "pre-commit prek": { verbs: { run: formatAll, "validate-config": "lint" } },
 };

@@ -36,7 +36,7 @@ export const TOOLS: Table = {
   ...VERSION_CONTROL,
   ...CONTAINERS,
   ...DATABASES,
-  "gcc g++ cc c++ clang clang++ ld protoc hyperfine ffmpeg pandoc screen code esbuild lua elixir scala ghc virtualenv sphinx-build":
+  "gcc g++ cc c++ clang clang++ ld protoc hyperfine ffmpeg screen code esbuild lua elixir scala ghc virtualenv sphinx-build":
     ANSWERS,
   cmake: {
     when: { "--system-information": "read", "--install --target -t -E -P": "unknown", "--build": "build" },
@@ -52,10 +52,12 @@ export const TOOLS: Table = {
         ? run.unknown()
         : run.as("build"),
   },
+  // Its `commit` is not Git's.
+  "dvc dolt": "usual",
   gpg: {
     asks: "-V",
     does: readsIf(
-      /^(?:-[kK]|--list-(?:secret-)?keys|--fingerprint)(?: --keyid-format[= ]\w+| --with-colons| \w[\w@.-]*)*$/,
+      /^(?:-[kK]|--list-(?:secret-)?keys|--fingerprint|--verify)(?: --keyid-format[= ]\w+| --with-colons| \w[\w@.-]*)*$/,
     ),
   },
   "pkg-config": "query",
