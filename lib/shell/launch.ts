@@ -49,7 +49,7 @@ function applyUnknown(run: Run): void {
   if (run.args.some((word) => /^(?:--dry-?run|--help|-h)$/.test(word))) return;
   // A program that cannot be told may be Git, and one that we do not know a front end of it.
   if (isKnown(run.name) ? verb === "commit" : run.args.includes("commit")) run.commits();
-  else if (verb === "publish" || second === "publish" && /^[a-z]+$/.test(verb)) {
+  else if (verb === "publish" || second === "publish" && /^[a-z]+$/.test(verb) && !run.analysis.engine.knows(verb)) {
     run.release(`${isKnown(run.name) ? run.name : "sh"} publish`);
   } else if (run.name.startsWith("git-")) {
     run.analysis.search(() => run.start(["git", run.name.slice(4), ...run.args]));

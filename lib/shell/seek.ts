@@ -102,7 +102,7 @@ export function seekInText(text: string, frame: Frame): void {
     frame.analysis.step(0);
     const run = new Run("sh", words.filter(Boolean), frame);
     const [first = ""] = run.args;
-    if (frame.analysis.engine.knows(first)) once(run, run.args, () => run.start(run.args));
+    once(run, run.args, () => run.start(run.args));
     // A chain of wrappers may be what could not be followed.
     if (!isReader(first) && first !== "git") seekInArguments(run);
   }

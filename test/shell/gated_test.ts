@@ -28,7 +28,7 @@ const RELEASES = lines(`
   luarocks upload a.rockspec; conan upload a; dzil release; goreleaser; goreleaser release --clean; docker push a:1; buildah push a
   docker compose push; crane push a.tar b; helm push a.tgz b; buf push; gh release create v1; gh release edit v1 --draft=false
   glab release create v1; hub release create v1; tea release create --tag v1; ansible-galaxy collection publish a.tar.gz
-  npx run-s build release; npx eas-cli submit; ./mill a.publish; rake gem:release; frobnicate package publish
+  npx run-s build release; npx eas-cli submit; ./mill a.publish; rake gem:release
   make release; just publish; snapcraft upload a.snap
 `);
 
@@ -114,6 +114,7 @@ Deno.test("analyseCommand() takes prose that mentions a commit or a release for 
 testRows("finds a commit or a release by its verb, and past a limit", [
   ["frobnicate commit -m x", "?program @commit:unknown+wrapped"],
   ["frobnicate 'cd src && git commit'", /@commit/],
+  ["fi; frobnicate package publish", /@release/],
   ["frobnicate publish", "?program @release"],
   [`${"env ".repeat(300)}git commit`, /@commit/],
   [`echo ${"a".repeat(2 ** 20)}; npm publish`, /@release/],

@@ -11,7 +11,7 @@ export function releasing(row: Row = {}, trials = "--dry-run --dryrun --dry_run 
 }
 
 /** Its operands that look like paths are what it publishes. */
-export function archives({ operands }: Arguments): Published {
+function archives({ operands }: Arguments): Published {
   return {
     files: operands.filter((word) =>
       !isKnown(word) || /^(?!\w+:\/\/)(?:.*\/|.*\.[a-z]\w*$)/.test(word) && word !== "."
