@@ -1,4 +1,4 @@
-// Writes plugin/ from the table that `gatepost init` wires: deno run -A .ci/plugin.ts
+// Writes dist/plugin from the events that `gatepost init` wires: deno run -A .ci/plugin.ts
 import { dirname } from "pathe";
 import { VERSION } from "../lib/core/version.ts";
 import { pluginCommand } from "../lib/hosts/commands.ts";
@@ -27,8 +27,8 @@ function kitFor(host: FullHost): PluginKit {
   };
 }
 
-/** The text of every file in plugin/, by its path there. Hosts share no folder, since they read the same names. */
-export function pluginFiles(): Record<string, string> {
+/** The text of every file of the plugins, by its path there. Hosts share no folder, since they read the same names. */
+function pluginFiles(): Record<string, string> {
   const skill = Deno.readTextFileSync(new URL("plugin_skill.md", import.meta.url));
   const manifests = FULL_HOSTS.flatMap((host) => Object.entries(host.plugin?.(kitFor(host)) ?? {}));
   const folders = manifests.flatMap(([path]) => /^\w+/.exec(path) ?? []);
@@ -38,10 +38,11 @@ export function pluginFiles(): Record<string, string> {
   ]);
 }
 
-if (import.meta.main) {
+export function writePlugins(folder: string): void {
   for (const [name, text] of Object.entries(pluginFiles())) {
-    const path = `${import.meta.dirname}/../plugin/${name}`;
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    Deno.writeTextFileSync(path, text);
+    Deno.mkdirSync(dirname(`${folder}/${name}`), { recursive: true });
+    Deno.writeTextFileSync(`${folder}/${name}`, text);
   }
 }
+
+if (import.meta.main) writePlugins(`${import.meta.dirname}/../dist/plugin`);

@@ -64,7 +64,7 @@ export interface Examination {
   read(path: string): Settings;
 }
 
-/** What the generator of `plugin/` offers a host. */
+/** What the generator of the plugins offers a host. */
 export interface PluginKit {
   readonly about: { readonly name: string; readonly version: string; readonly description: string };
   /** The command for one event, with `--host` unless `named` is false. */
@@ -98,7 +98,7 @@ export interface Setup {
   guarded?(settings: Settings, steering: (variables: unknown) => unknown[]): unknown[];
   /** What else keeps the host from calling us, such as a missing trust. */
   diagnose?(examination: Examination): Finding[] | Promise<Finding[]>;
-  /** Its manifests, by their paths in `plugin/`. Each folder there that is not hidden also gets the skill. */
+  /** Its manifests, by their paths in `dist/plugin`. Each folder there that is not hidden also gets the skill. */
   plugin?(kit: PluginKit): Record<string, object>;
 }
 

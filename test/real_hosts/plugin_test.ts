@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { writePlugins } from "../../.ci/plugin.ts";
 import { CHECKOUT, Scratch } from "../harness/scratch.ts";
 import { Agent } from "./harness/agent.ts";
 import { HOSTS } from "./harness/hosts.ts";
 import { Terminal } from "./harness/terminal.ts";
 
-const PLUGINS = `${CHECKOUT}/plugin`;
+const PLUGINS = `${CHECKOUT}/dist/plugin`;
+writePlugins(PLUGINS);
 
 /** The steps that docs/hosts.md gives. */
 const INSTALL = {
