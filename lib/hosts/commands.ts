@@ -113,7 +113,8 @@ export function wiredHooks(
     const row = supervisor ? wide : { ...wide, ...wide.lean };
     const platform = shared ? "linux" : machine.platform;
     const awaited = row.awaited && platform !== "windows";
-    const script = (awaited ? unlessAwaited(platform) : "") + (shared ? unlessInstalled(host, row, false) : "");
+    const sieve = platform === "windows" ? "" : row.sieve ?? "";
+    const script = sieve + (awaited ? unlessAwaited(platform) : "") + (shared ? unlessInstalled(host, row, false) : "");
     const command = preamble(host, script) + (shared ? portableCommand(host.name) : hookCommand(machine, host));
     return { ...row, awaited, command };
   });

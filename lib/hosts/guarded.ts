@@ -1,9 +1,12 @@
+import { dirname } from "pathe";
 import * as z from "zod/mini";
 import { entriesOf, jsonValue, valueAt } from "../core/json.ts";
+import { pathWithin, realPath } from "../core/paths.ts";
 import type { Text } from "../core/text.ts";
 import { namesIn } from "./host.ts";
 import * as say from "./messages.ts";
-import { isWiredCommand, pluginsIn } from "./settings.ts";
+import { hookEntries, isWiredCommand, pluginsIn, type Settings } from "./settings.ts";
+import type { Examination } from "./setup.ts";
 
 export function namesUs(value: unknown): boolean {
   return isWiredCommand(value) ||
@@ -13,6 +16,12 @@ export function namesUs(value: unknown): boolean {
 /** The entries for our plugin in a registry of plugins. */
 export function pluginParts(registry: unknown): unknown[] {
   return pluginsIn(registry, namesUs);
+}
+
+/** Anyone's hooks before a tool call: they could rewrite a call that we have passed, or answer our question. */
+export function hooksBeforeTools(settings: Settings): unknown[] {
+  return hookEntries(settings).filter(({ event }) => /^(?:PreToolUse|PermissionRequest)$/i.test(event))
+    .map(({ event, fields }) => [event, fields]);
 }
 
 /** Each of these keys that is set, with its value. */
@@ -56,4 +65,13 @@ export function schemaFlaw(schema: z.ZodMiniType, settings: unknown): Text | und
 /** For a host that takes neither comments nor a BOM. */
 export function plainJsonFlaw(text: string): Text | undefined {
   return text.trim() !== "" && jsonValue(text) === undefined ? say.notPlainJson : undefined;
+}
+
+/** In files that give each folder a level of trust, the longest rule that covers the project decides. */
+export function isListedAsTrusted({ site: { machine, root }, read }: Examination, files: readonly string[]): boolean {
+  const [rule] = files.flatMap((path) => entriesOf(read(path))).filter(([path, level]) => {
+    const folder = realPath(machine, root, level === "TRUST_PARENT" ? dirname(path) : path);
+    return pathWithin(machine.platform, folder, root) !== undefined;
+  }).sort(([one], [other]) => other.length - one.length);
+  return rule !== undefined && rule[1] !== "DO_NOT_TRUST";
 }

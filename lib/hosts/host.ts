@@ -13,8 +13,11 @@ export interface Site {
   readonly home: string;
 }
 
-/** `settings` may hold hooks and switches; `trust` lists folders, `plugins` what is installed, `env` variables. */
-export type Holds = "settings" | "trust" | "plugins" | "env";
+/**
+ * `settings` may hold hooks and switches; `trust` lists folders, `plugins` what is installed, `env` variables. So does
+ * `dotenv`, but that file is mainly the project's own, and many programs are handed it.
+ */
+export type Holds = "settings" | "trust" | "plugins" | "env" | "dotenv";
 
 /** A host's tools by what they do, as lists of names with white space between. */
 export interface Tools {
@@ -151,4 +154,9 @@ export function siteOf(host: Host, { machine, root }: Pick<Site, "machine" | "ro
 export function mainRootOf({ machine, root, worktree = root }: Project): string {
   const main = /^(.*)\/\.git\/worktrees\//.exec(gitDirectoryOf(machine, worktree))?.[1];
   return main === undefined ? root : main + root.slice(worktree.length);
+}
+
+/** Whether `init` has wired this host here. What is guarded only then does not hinder those who use another host. */
+export function isWired(host: Host, site: Site): boolean {
+  return site.machine.disk.readText(host.wired(site))?.includes(` hook --host ${host.name} --opt-in`) ?? false;
 }

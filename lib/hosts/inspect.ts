@@ -121,7 +121,7 @@ export async function inspectHost(project: Project, host: FullHost): Promise<Ins
     host.shared?.(site) ?? [],
     host.followsWorktrees ? host.wired({ ...site, root: mainRootOf(project) }) : [],
   ].flat();
-  const parsed = settingsFiles(host, site).filter(({ holds }) => holds !== "env").map(({ path }) => path);
+  const parsed = settingsFiles(host, site).filter(({ holds }) => !holds.endsWith("env")).map(({ path }) => path);
   const files: Loaded[] = [];
   const unreadable: Finding[] = [];
   for (const path of new Set([...parsed, ...candidates])) {

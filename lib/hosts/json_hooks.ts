@@ -118,9 +118,9 @@ export function wireJson(job: WiringJob, entryOf: (hook: WiredHook) => object, h
 }
 
 /** Wires a host whose lists hold groups of commands. */
-export function wireGroups(job: WiringJob): void {
+export function wireGroups(job: WiringJob, head?: object): void {
   wireJson(job, ({ matcher, command, seconds }) => ({
     matcher,
     hooks: [{ type: "command", command, timeout: seconds * job.second }],
-  }));
+  }), head);
 }

@@ -142,3 +142,14 @@ export const trackedWiring = (name: string): Text => ({
 });
 
 export const makeReadable: Text = { en: "Make the file readable.", zh: "请让该文件可读。" };
+
+export const untrusted = ({ name, title }: { readonly name: string; readonly title: string }): Problem => ({
+  message: {
+    en: `${title} does not trust this folder yet, so it skips the project's hooks.`,
+    zh: `${title} 尚未信任此目录，因此会跳过项目钩子。`,
+  },
+  fix: {
+    en: `Start \`${name}\` in the project's root and trust the folder.`,
+    zh: `请在项目根目录启动 \`${name}\` 并信任该目录。`,
+  },
+});

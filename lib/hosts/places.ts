@@ -19,6 +19,7 @@ export function hostPlaces(machine: Machine, root: string): HostPlaces {
     settings: sites.flatMap(({ host, site }) =>
       settingsFiles(host, site).map((file) => ({
         path: file.path,
+        everyday: file.holds === "dotenv",
         weakens: async (before: string, after: string) =>
           (await import("./weakens.ts")).weakens((await host.load()).setup, file, before, after),
       }))
@@ -42,6 +43,8 @@ export function pluginFolders({ plugins = [] }: Host, { home }: Site): string[] 
 export interface GuardedSettings {
   /** Absolute; the file need not exist. */
   readonly path: string;
+  /** Only a write to it counts: commands name it for reasons of their own, and branches differ in it. */
+  readonly everyday?: boolean;
   /** Whether going from one text to the other touches our entries or an off switch. A missing file is "". */
   weakens(before: string, after: string): Promise<boolean>;
 }

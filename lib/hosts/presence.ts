@@ -2,7 +2,7 @@ import { removeFile } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import type { Project } from "../project/project.ts";
 import { makeStateDir } from "../project/state.ts";
-import { siteOf } from "./host.ts";
+import { isWired, siteOf } from "./host.ts";
 import type { Payload } from "./protocol.ts";
 import { type HostName, hostNamed, HOSTS } from "./registry.ts";
 
@@ -62,6 +62,5 @@ export function senderOf(machine: Machine, named: HostName | undefined, payload:
 /** Whether `init` has wired this host in the project, so that a call through another's wiring comes twice. */
 export function hasOwnWiring(project: Project, name: HostName | undefined): boolean {
   const host = hostNamed(name);
-  const text = host && project.machine.disk.readText(host.wired(siteOf(host, project)));
-  return text?.includes(` hook --host ${name} --opt-in`) ?? false;
+  return host !== undefined && isWired(host, siteOf(host, project));
 }

@@ -1,4 +1,5 @@
 import type { Event, EventKind, ToolResult, ToolUse } from "../core/event.ts";
+import { valueAt } from "../core/json.ts";
 import type { Platform } from "../core/paths.ts";
 import type { Reply } from "../core/reply.ts";
 
@@ -44,6 +45,14 @@ export interface Protocol {
   /** Blocks an event other than a tool call; on a stop, that keeps the agent at work. */
   block(reason: string): Answer;
   ask?(summary: string): Answer;
+}
+
+/**
+ * A tool's input under the common keys. `keys` maps each of those to the host's own. The rest is dropped, so that a key
+ * which the host ignores cannot mislead the gate.
+ */
+export function inputAs(input: unknown, keys: Readonly<Record<string, string>>): Payload {
+  return Object.fromEntries(Object.entries(keys).map(([common, own]) => [common, valueAt(input, own)]));
 }
 
 function block(reason: string): Answer {

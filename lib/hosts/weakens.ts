@@ -8,7 +8,7 @@ import type { Setup } from "./setup.ts";
 /** Variables that move our state, change what a hook's shell starts, move a host's settings or switch its hooks off. */
 const STEERING = new RegExp(
   "^(?:(?:GATEPOST|DENO|GIT_CONFIG|LD|DYLD)(?:_.*)?|GIT_(?:DIR|WORK_TREE|INDEX_FILE)|HOME|USERPROFILE|LOCALAPPDATA|" +
-    `XDG_STATE_HOME|PATH|SHELL|BASH_ENV|ENV|TMPDIR|${HOSTS.flatMap(({ variables }) => variables ?? []).join("|")})$`,
+    `XDG_STATE_HOME|PATH|SHELL|BASH_ENV|TMPDIR|${HOSTS.flatMap(({ variables }) => variables ?? []).join("|")})$`,
   "i",
 );
 
@@ -32,7 +32,7 @@ function bearing(setup: Setup, file: SettingsFile, text: string): { parts: strin
     parts: parts.map(sortedJson).sort().join("\n"),
     loads: loads || parts.length === 0,
   });
-  if (file.holds === "env") {
+  if (file.holds === "env" || file.holds === "dotenv") {
     return summary(
       text.split(/[\r\n]/).filter((line) => STEERING.test(/^\s*(?:export\s+)?(\w*)/.exec(line)?.[1] ?? "")),
     );
