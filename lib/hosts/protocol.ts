@@ -1,5 +1,5 @@
 import type { Event, EventKind, ToolResult, ToolUse } from "../core/event.ts";
-import { valueAt } from "../core/json.ts";
+import { isRecord, valueAt } from "../core/json.ts";
 import type { Platform } from "../core/paths.ts";
 import type { Reply } from "../core/reply.ts";
 
@@ -124,4 +124,14 @@ export function render(protocol: Protocol, event: Event | undefined, reply: Repl
     case "hold":
       return output(protocol.block(reply.reason));
   }
+}
+
+/** A `translate` that drops the keys which the gate would read and a tool ignores, listed by the tool's name. */
+export function ignoring(ignored: Readonly<Record<string, readonly string[]>>): (payload: Payload) => Payload {
+  return (payload) => {
+    const { tool_name: tool, tool_input: input } = payload;
+    const keys = Object.entries(ignored).find(([name]) => name === tool)?.[1];
+    if (!keys || !isRecord(input)) return payload;
+    return { ...payload, tool_input: Object.fromEntries(Object.entries(input).filter(([key]) => !keys.includes(key))) };
+  };
 }

@@ -221,3 +221,13 @@ Deno.test("normalise() gives the plan that Claude Code's dialog shows, and the o
     assert.equal(planOf(normalise(undefined, payload)), undefined, name);
   }
 });
+
+Deno.test("normalise() drops a key that the host's tool ignores, and keeps the one that it obeys", () => {
+  const inputOf = (host, tool_name, tool_input) => normalise(host, { tool_name, tool_input }).tool.input;
+  const both = { cwd: "a", dir_path: "b" };
+  assert.deepEqual(inputOf("gemini", "run_shell_command", both), { dir_path: "b" });
+  assert.deepEqual(inputOf("kimi", "Bash", both), { cwd: "a" });
+  const edit = { old_string: "a", new_string: "b" };
+  assert.deepEqual(inputOf("gemini", "replace", { ...edit, content: "" }), edit);
+  assert.deepEqual(inputOf("kimi", "Edit", { ...edit, content: "" }), edit);
+});

@@ -1,7 +1,7 @@
 import { valueAt } from "../../core/json.ts";
 import type { Platform } from "../../core/paths.ts";
 import { type Host, movedBy } from "../host.ts";
-import { inform, type Outcome, type Protocol } from "../protocol.ts";
+import { ignoring, inform, type Outcome, type Protocol } from "../protocol.ts";
 
 const HOLD_MARK = "[gatepost]";
 
@@ -42,6 +42,11 @@ const PROTOCOL: Protocol = {
     AfterAgent: "stop",
     PreCompress: "pre-compact",
   },
+  translate: ignoring({
+    run_shell_command: ["cwd", "workdir", "directory"],
+    write_file: ["mode"],
+    replace: ["content", "edits", "edit"],
+  }),
   outcome: (tool, response, output) =>
     tool === "run_shell_command" && valueAt(response, "llmContent")
       ? shellOutcome(output, valueAt(response, "returnDisplay"))

@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import { type Answer, COMMON } from "../protocol.ts";
+import { type Answer, COMMON, ignoring } from "../protocol.ts";
 
 export const kimi: Host<"kimi"> = {
   name: "kimi",
@@ -8,6 +8,7 @@ export const kimi: Host<"kimi"> = {
     ...COMMON,
     contextOn: ["prompt"],
     failures: "unawaited",
+    translate: ignoring({ Bash: ["dir_path", "workdir", "directory"], Edit: ["content", "edits", "edit"] }),
     outcome: (_tool, _response, output) =>
       output.startsWith("task_id: ") && output.includes("\nstatus: running\n")
         ? { status: "unfinished", output }
