@@ -40,7 +40,7 @@ function option(source: Source, { call }: Block, keys: RegExp): string | undefin
 /** Whether a marker stands under a condition, on its own line or on an earlier one with less indentation. */
 function isGuarded({ code }: Source, at: number, owner: Block | undefined): boolean {
   const from = Math.max(owner?.body ?? 0, at - 2000);
-  if (owner && at <= owner.body) return owner.call !== undefined && code[owner.call - 1] === ")";
+  if (owner && at <= owner.body) return code.slice(owner.head, owner.call ?? owner.head).includes(" : ");
   const lines = (code.slice(from, at) + matchAt(/.{0,200}/y, code, at)).split("\n").reverse();
   let indent = Infinity;
   return lines.some((line) => {

@@ -68,7 +68,11 @@ function gitReader(root: string, revision: string, options: GitOptions = {}): Tr
     const place = batch.names.push(`${revision}:./${path}`) - 1;
     return normalised((await batch.texts)[place]);
   };
-  return (path) => texts.get(path) ?? texts.set(path, read(path)).get(path) ?? read(path);
+  return (path) => {
+    const text = texts.get(path) ?? read(path);
+    texts.set(path, text);
+    return text;
+  };
 }
 
 export function commitTree({ root }: Project, commit: string): Tree {

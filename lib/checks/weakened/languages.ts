@@ -4,8 +4,8 @@ import { anyOf, type Syntax } from "./source.ts";
 export interface Language {
   /** The files in which some runner finds tests. */
   readonly files: RegExp;
-  /** The fewer names that count where a file `manifest` above them matches `says`. */
-  readonly strict?: { readonly files: RegExp; readonly manifest: RegExp; readonly says: RegExp };
+  /** The fewer names that count: always, or where a file above them has this name and says this. */
+  readonly strict?: { readonly files: RegExp; readonly where?: readonly [name: RegExp, says: RegExp] };
   readonly syntax: Syntax;
   readonly blocks: "braces" | "indent";
   /** An attribute or decorator, up to any bracket that it opens. */
@@ -62,7 +62,7 @@ export const RUST: Syntax = {
 export const RUBY: Syntax = {
   comment: anyOf(HASH, /^=begin\b[^]*?^=end\b/, /^__END__$[^]*/),
   string: anyOf(
-    /\n(?<=<<[~-]?["']?(?<tag>[A-Z_]\w{0,40})\b.{0,200}\n)[^]*?^[ \t]*\k<tag>$/,
+    /\n(?<=<<[~-]?["']?(?<tag>[A-Z_]\w{0,40})\b.{0,200}\n)[^]*?(?:^[ \t]*\k<tag>$|$(?![^]))/,
     /%[qQwWir]?(?:\((?:[^()]|\([^()]*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\}|\[[^\]]*\])/,
     /"(?:[^"\\#\n]|\\[^]|#\{[^{}\n]*\}|#(?!\{[^{}\n]*\}))*"/,
     SINGLE,
@@ -71,12 +71,12 @@ export const RUBY: Syntax = {
 };
 
 const DOTNET: Syntax = {
-  comment: anyOf(SLASHES, /^[ \t]*#if[ \t]+false\b[^]*?^[ \t]*#(?:endif|else)/),
+  comment: anyOf(SLASHES, /^[ \t]*#if[ \t]+false\b[^]*?^[ \t]*#(?:endif|else)/, /^[ \t]*#.*/),
   string: anyOf(TRIPLE, /@\$?"[^"]*(?:""[^"]*)*"/, DOUBLE, CHARACTER, /``[^`\n]+``/),
 };
 
 const JS_TEST = anyOf(
-  /(?<![\w$.]|function )(?:[xf]?it|x?test|x?specify|(?:Deno|QUnit|t|tap)\.test|t\.step)(?:\.(?:skip|only|todo|ignore|each|for|concurrent|sequential|serial|failing|fails|fail|fixme|skipIf|runIf|if|todoIf))*\)?(?=(?:<[^\n()]{0,200}>)?\s*\(|(?<=each)")/,
+  /(?<![\w$.]|function )(?:[xf]?it|x?test|x?specify|(?:Deno|QUnit|t|tap)\.test|t\.step)(?:\.(?:skip|only|todo|ignore|each|for|concurrent|sequential|serial|failing|fails|fail|fixme|skipIf|runIf|if|todoIf))*(?: : (?:it|test)[\w.]*)?\)?(?=(?:<[^\n()]{0,200}>)?\s*\(|(?<=each)")/,
   /(?<![\w$.])QUnit\.(?:skip|todo|only)(?=\()/,
 );
 
@@ -105,14 +105,14 @@ const LANGUAGES: readonly Language[] = [
       /(?:(?:^|\/)(?:tests?|__tests__|specs?|e2e)\/.*|(?:^|[/._-])(?:tests?|spec|cy|e2e)|[a-z]Spec|(?:^|\/)test[-_][^/]*)\.[cm]?[jt]sx?$/,
     strict: {
       files: /(?:(?:^|\/)__tests__\/.*|(?:^|[/._-])(?:test|spec))\.[cm]?[jt]sx?$/,
-      manifest: /^(?:package\.json|deno\.jsonc?)$/,
-      says: /\b(?:jest|vitest|playwright|(?:bun|deno) test|jsr:)/,
+      where: [/^(?:package\.json|deno\.jsonc?)$/, /\b(?:jest|vitest|playwright|(?:bun|deno) test|jsr:)/],
     },
     syntax: JAVASCRIPT,
     blocks: "braces",
     unit: anyOf(JS_TEST, /\bfunction[ \t]+([\w$]+)/, /\bconst[ \t]+([\w$]+)(?= = (?:async )?\([^()]*\) => \{)/),
     test: /^(?!function\b|const\b)/,
-    suite: /(?<![\w$.])(?:[xf]?describe|x?context|suite|test\.describe)(?:\.\w+)*(?=\s*\(|(?<=each)")/,
+    suite:
+      /(?<![\w$.])(?:[xf]?describe|x?context|suite|test\.describe)(?:\.\w+)*(?: : describe[\w.]*)?\)?(?=\s*\(|(?<=each)")/,
     skip: anyOf(
       /(?<![\w$.])x(?:it|test|specify|describe|context)\b(?=\s*[(.])/,
       /(?<![\w$])(?:it|test|specify|QUnit)(?:\.\w+)*?\.(?:skip|todo|ignore|fixme|failing|fails?)\b(?=\)?\s*[(.]| :)/,
@@ -126,11 +126,7 @@ const LANGUAGES: readonly Language[] = [
   },
   {
     files: /(?:(?:^|\/)(?:test[^/]*|tests?\/.*)|_tests?)\.py$/,
-    strict: {
-      files: /(?:(?:^|\/)(?:test_[^/]*|tests)|_test)\.py$/,
-      manifest: /^/,
-      says: /^/,
-    },
+    strict: { files: /(?:(?:^|\/)(?:test_[^/]*|tests)|_test)\.py$/ },
     syntax: PYTHON,
     blocks: "indent",
     attribute: /@(?<=^[ \t]*@)[\w.]+\(?/,
@@ -166,8 +162,8 @@ const LANGUAGES: readonly Language[] = [
     syntax: RUST,
     blocks: "braces",
     attribute: /#\[/,
-    unit: /\bfn[ \t]+([^\s(<]+)/,
-    test: /#\[(?:\w+::)*(?:\w*_test|test|rstest|test_case|quickcheck)\b/,
+    unit: /\bfn[ \t]+([^\s(<]+)|^\w*test\w*!(?=\(\s*\w+,)/,
+    test: /test\w*!$|#\[(?:\w+::)*(?:\w*_test|test|rstest|test_case|quickcheck)\b/,
     suite: /\bmod[ \t]+(\w+)/,
     skip: /#\[ignore\b|#!?\[cfg\((?:any\(\)|false|FALSE|not\(test\))\)/,
     skipIf: /#\[cfg_attr\([^\]]*\bignore\b|#!?\[cfg\((?!test\))/,
@@ -177,8 +173,7 @@ const LANGUAGES: readonly Language[] = [
     files: /(?:(?:^|\/)(?:\w*[tT]ests?|it)\/.*|(?:Tests?|TestCase|IT|Spec)|(?:^|\/)Test\w*)\.(?:java|kt)$/,
     strict: {
       files: /(?:(?:^|\/)Test\w*|Tests?|TestCase|IT)\.(?:java|kt)$/,
-      manifest: /^pom\.xml$/,
-      says: /^/,
+      where: [/^pom\.xml$/, /<project/],
     },
     syntax: JAVA,
     blocks: "braces",
@@ -197,7 +192,7 @@ const LANGUAGES: readonly Language[] = [
     table: /@(?:ValueSource|CsvSource)\(\s*(?:\w+\s*=\s*)?[{[]/,
   },
   {
-    files: /(?:_(?:spec|test)|(?:^|\/)(?:test|spec)_[^/]*)\.rb$/,
+    files: /(?:_(?:spec|test)|(?:^|\/)(?:(?:test|spec)_[^/]*|(?:spec|test)\/.*(?:support|shared).*))\.rb$/,
     syntax: RUBY,
     blocks: "indent",
     unit: anyOf(

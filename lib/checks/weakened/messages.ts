@@ -17,13 +17,13 @@ function cases(count: number): string {
 
 function clause(kind: Finding["kind"], findings: readonly Finding[], lost: number): Text {
   const files = listed([...new Set(findings.map(({ file }) => file))]);
-  const names = listed([...new Set(findings.map(({ name }) => name))], 3);
+  const names = listed([...new Set(findings.map(({ name }) => name.replace(/^.+(.{60})$/su, "…$1")))], 3);
   const count = findings.reduce((sum, finding) => sum + (finding.cases ?? 0), 0);
   switch (kind) {
     case "removed":
       return {
-        en: `${cases(lost)} fewer, removed from ${files} or moved out of the runner's sight (${names})`,
-        zh: `少了 ${lost} 个测试用例，它们已从 ${files} 中删除或不再被运行器发现（${names}）`,
+        en: `${cases(lost)} ${lost === 1 ? "is" : "are"} gone from ${files} (${names})`,
+        zh: `${files} 中少了 ${lost} 个测试用例（${names}）`,
       };
     case "skipped":
       return {

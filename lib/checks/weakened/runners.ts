@@ -121,7 +121,7 @@ const RUNNERS: readonly Runner[] = [
       /\bcollect_ignore\w*\s*(?:\+?=\s*\[[^\]]+\]|\+?=(?!\s*\[).*|\.\w+\(.*)/,
       /^def pytest_(?:collection_modifyitems|ignore_collect|pycollect_makeitem|runtest_(?:setup|makereport|protocol))\b.*(?:\n(?:[ \t)].*|$))*/,
       /^(?:\w+ = )?pytest\.(?:importor)?skip\(.*|\.exitstatus\s*=(?!=).*/,
-      /autouse=True.*\n(?:async )?def .*(?:\n(?:[ \t)].*|$))*?\bpytest\.(?:skip|xfail)\(|autouse=True.*\n.*def .*(?:\n(?:[ \t)].*|$))*?\n.*\bpytest\.(?:skip|xfail)\(/,
+      /autouse=True.*\n.*def .*(?:\n(?:[ \t)].*|$))*?\n.*\bpytest\.(?:skip|xfail)\(/,
     ),
   },
   {
@@ -142,7 +142,7 @@ const RUNNERS: readonly Runner[] = [
     name: "cargo",
     files: /\.rs$/,
     syntax: RUST,
-    members: /(?<!#\[cfg\((?!test\)).*\s*)^[ \t]*(?:#\[cfg\(test\)\] *)?(?:pub\S* )?mod (\w*tests?(?:_\w+)?);/,
+    members: /^(?<!#\[cfg\((?!test\)).{0,200}\n)[ \t]*(?:#\[cfg\(test\)\] *)?(?:pub\S* )?mod (\w*tests?(?:_\w+)?);/,
     member: (name, file) => {
       const module = basename(file, ".rs");
       return `./${join(/^(?:lib|main|mod)$/.test(module) ? "" : module, name)}{.rs,/**}`;

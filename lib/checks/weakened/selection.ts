@@ -12,6 +12,11 @@ type Matcher = (file: string) => boolean;
 
 const RUNNER = /^(?:--test|jest|vitest|_?mocha|ava|tape?|jasmine|pytest|unittest|rspec|test)$/;
 
+function isNamedAsTest(file: string): boolean {
+  const language = languageOf(file);
+  return language !== undefined && (language.strict?.files.test(file) ?? true);
+}
+
 function isBelow(folder: string, file: string): boolean {
   return folder === "." || file.startsWith(`${folder}/`);
 }
@@ -63,7 +68,7 @@ function narrowing(was: Choice[], now: Choice[], before: readonly string[], afte
   }
   const isTaken = anyMatcher(now);
   if (was.length === 0) {
-    const named = after.filter((file) => languageOf(file)?.strict?.files.test(file) ?? true);
+    const named = after.filter(isNamedAsTest);
     return role === "takes" && !(named.length > 0 ? named : after).every(isTaken) ? added : [];
   }
   return dropped.filter((choice) => {
@@ -80,9 +85,7 @@ export async function selectionFindings({ files, before, after }: Change): Promi
   const [old, next] = await Promise.all([choicesOf(before, read), choicesOf(after, read)]);
   const [oldSettings, newSettings] = [Map.groupBy(old, settingOf), Map.groupBy(next, settingOf)];
   const findings: Finding[] = [];
-  for (
-    const [setting, [{ folder, runner }]] of [...new Map([...oldSettings, ...newSettings])] as [string, [Choice]][]
-  ) {
+  for (const [setting, { folder, runner }] of new Map([...old, ...next].map((choice) => [settingOf(choice), choice]))) {
     const [was = [], now = []] = [oldSettings.get(setting), newSettings.get(setting)];
     if (!was.some(missingFrom(now)) && !now.some(missingFrom(was))) continue;
     const testFiles = async (tree: Tree): Promise<string[]> =>
@@ -130,9 +133,7 @@ export function hidingMoves(
   const { before, after } = change;
   const surveyed = async (tree: Tree): Promise<{ sees: Matcher; files: Map<string, string[]> }> => {
     const [{ programs }, paths, old] = await Promise.all([reachOf(tree, checks), tree.paths(), before.paths()]);
-    const tests = [...old, ...change.files].filter((file) =>
-      languageOf(file)?.strict?.files.test(file) ?? languageOf(file)
-    );
+    const tests = [...old, ...change.files].filter(isNamedAsTest);
     return { sees: sightOf(programs, tests), files: Map.groupBy(paths.filter((path) => !languageOf(path)), dirname) };
   };
   let surveys: Promise<Awaited<ReturnType<typeof surveyed>>[]> | undefined;
@@ -144,13 +145,15 @@ export function hidingMoves(
     const lists = [...Map.groupBy(choices.filter(({ role }) => role === "takes"), settingOf).values()];
     const takes = (runner: string): boolean =>
       lists.every((list) => list[0]?.runner !== runner || list.some(({ isCode }) => isCode) || anyMatcher(list)(file));
-    const strict = languageOf(file)?.strict;
-    const manifests = await Promise.all(above.filter((path) => strict?.manifest.test(basename(path))).map(tree.text));
+
+    const [name, says] = languageOf(file)?.strict?.where ?? [];
+    const manifests = await Promise.all(above.filter((path) => name?.test(basename(path))).map(tree.text));
+    const isStrict = !says || manifests.some((text) => says.test(text ?? ""));
     return [
       survey?.sees(file) ?? false,
       lists.length === 0 || lists.flat().some(({ runner }) => takes(runner)),
       !anyMatcher(choices.filter(({ role }) => role === "leaves"))(file),
-      !strict || strict.files.test(file) || !manifests.some((text) => strict.says.test(text ?? "")),
+      !isStrict || isNamedAsTest(file),
     ];
   };
   return async (from, to) => {

@@ -27,7 +27,7 @@ export function squeezed(text: string): string {
 }
 
 function templateEnd(text: string, start: number): number {
-  const marks = /\\[^]|\$\{|[`{}]|"[^"\n`]*"|'[^'\n`]*'/g;
+  const marks = /\\[^]|\$\{|[`{}]|"(?:[^"\\\n]|\\.){0,200}"|'(?:[^'\\\n]|\\.){0,200}'/g;
   const open = ["`"];
   marks.lastIndex = start + 1;
   for (let found = marks.exec(text); found; found = marks.exec(text)) {

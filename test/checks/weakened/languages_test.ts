@@ -2,7 +2,7 @@ import { weakeningTable } from "../../harness/weakened.ts";
 
 const JS = "test/sum.test.js";
 const JS_TEXT = `import { sum } from "../src/sum.js";
-const quote = /["'(]/, text = \`\${[1].map((n) => \`it("\${n}", {\`)} it's\`;
+const quote = /["'(]/, text = \`\${[1].map((n) => \`it("\${n}", {\`)} it's \${"\`"}\`;
 describe("sum", () => {
   it("adds", () => {
     expect(sum(1, 2)).toBe(3);
@@ -54,6 +54,9 @@ weakeningTable("JavaScript tests", "npm test", { "package.json": `{"scripts":{"t
   ["two tests merged into a table", { [JS]: [/ {2}it\("adds"[^]*(?= {2}it\.each)/, `it.each([1, 2])("%i", f);`] }],
   ["a table moved to a constant", { [JS]: ["[[1, 1], [2, 2], [3, 3]]", "ROWS"] }],
   ["a new test that is skipped", { [JS]: [`  it("adds"`, `it.skip("new", () => {});\nit.todo("more");\n$&`] }],
+  ["a new suite under a condition", {
+    [JS]: [`  it("adds"`, `;(ci ? describe.skip : describe)("new", () => {});\n$&`],
+  }],
   ["a skip taken away", { [JS]: ["it.skip", "it"] }],
   ["skip: false", { [JS]: [`"adds",`, `"adds", { skip: false },`] }],
   ["skip and only as data", { [JS]: ["sum(1, 2)", `find({ skip: 10, only: true }).skip(1).only("it.skip(")`] }],
@@ -198,7 +201,9 @@ mod tests {
 }
 `,
   "src/more_tests.rs": "#[test]\nfn more() { assert!(add(2, 2) == 4); }\n",
+  "tests/cli.rs": "clitest!(prints, |cmd| { cmd.run(); });\n",
 }, [
+  ["a deleted test that a macro writes", { "tests/cli.rs": "" }, "removed"],
   ["a lost attribute", { [RS]: ["    #[test]\n", ""] }, "removed"],
   ["an attribute in a comment", { [RS]: ["#[tokio", "// $&"] }, "removed"],
   ["#[ignore]", { [RS]: ["#[should_panic]", `$&\n#[ignore = "slow"]`] }, "skipped"],
@@ -291,12 +296,16 @@ public class SumTests
     [Theory]
     [InlineData(1)]
     [InlineData(2)]
+#if NET8_0
+    [InlineData(3)]
+#endif
     public void Keeps(int a) => Assert.Equal(a, Add(a, 0));
 }`,
   [FS]: "[<Fact>]\nlet ``adds zero`` () =\n    Assert.Equal(0, add 0 0)\n",
 }, [
   ["a lost attribute", { [CS]: ["[Fact]", ""] }, "removed"],
   ["a deleted row", { [CS]: ["[InlineData(2)]", ""] }, "removed"],
+  ["a lost attribute above a directive", { [CS]: [/ {4}\[Theory[^]*#endif/, ""] }, "removed"],
   ["#if false", { [CS]: [/ {4}\[Fact\]\n.*/, "#if false\n$&\n#endif"] }, "removed"],
   ["a lost attribute in F#", { [FS]: ["[<Fact>]", ""] }, "removed"],
   ["Skip", { [CS]: ["[Fact]", `[Fact(Skip = "x")]`] }, "skipped"],
