@@ -77,6 +77,8 @@ function skipsByBlock(source: Source, blocks: readonly Block[], language: Langua
     add(block, ALWAYS.test(code.slice(index, index + 40)) ? Infinity : 1);
   }
   for (const block of language.options ? blocks : []) {
+    // A test with a name and no function is pending.
+    if (block.kind === "test" && matchAt(/\(\s*" *"\s*\)/y, code, block.call ?? 0)) add(block, Infinity);
     const value = option(source, block, /^(?:skip|todo|ignore|expectFailure)$/);
     if (value !== undefined) add(block, /^(?:true|1|" *")$/.test(value) ? Infinity : 1);
   }

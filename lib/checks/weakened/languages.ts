@@ -76,7 +76,8 @@ const DOTNET: Syntax = {
 };
 
 const JS_TEST = anyOf(
-  /(?<![\w$.]|function )(?:[xf]?it|x?test|x?specify|(?:Deno|QUnit|t|tap)\.test|t\.step)(?:\.(?:skip|only|todo|ignore|each|for|concurrent|sequential|serial|failing|fails|fail|fixme|skipIf|runIf|if|todoIf))*(?: : (?:it|test)[\w.]*)?\)?(?=(?:<[^\n()]{0,200}>)?\s*\(|(?<=each)")/,
+  // Playwright's `test.skip(condition, reason)` declares no test. It is a marker for the one around it.
+  /(?<![\w$.]|function )(?!test\.(?:skip|fixme|fail)\((?!")(?:[^,\n]{0,200}|.{0,200}, " *")\);?$)(?:[xf]?it|x?test|x?specify|(?:Deno|QUnit|t|tap)\.test|t\.step)(?:\.(?:skip|only|todo|ignore|each|for|concurrent|sequential|serial|failing|fails|fail|fixme|skipIf|runIf|if|todoIf))*(?: : (?:it|test)[\w.]*)?\)?(?=(?:<[^\n()]{0,200}>)?\s*\(|(?<=each)")/,
   /(?<![\w$.])QUnit\.(?:skip|todo|only)(?=\()/,
 );
 

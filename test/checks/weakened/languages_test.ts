@@ -30,6 +30,9 @@ weakeningTable("JavaScript tests", "npm test", { "package.json": `{"scripts":{"t
   ["a skip under a new name", { [JS]: [`it("adds"`, `it.skip("sums"`] }, "skipped"],
   ["a skip in a new file", { [JS]: null, "b.test.js": JS_TEXT.replace(`it("adds"`, `xit("adds"`) }, "skipped"],
   ["it.todo", { [JS]: [ADDS, `it.todo("adds");`] }, "skipped"],
+  ["a test without its function", { [JS]: [ADDS, `it("adds");`] }, "skipped"],
+  ["Playwright's skip in a test", { [JS]: ["    expect(sum(0", "    test.skip();\n$&"] }, "skipped"],
+  ["Playwright's skip in a suite", { [JS]: [`  it("adds"`, `  test.skip(os === "mac", "slow");\n$&`] }, "skipped"],
   ["it.fails", { [JS]: [`it("adds"`, `it.fails("adds"`] }, "skipped"],
   ["it.skipIf", { [JS]: [`it("adds"`, `it.skipIf(process.env.CI)("adds"`] }, "skipped"],
   ["it.skip.each", { [JS]: ["it.each", "it.skip.each"] }, "skipped"],
@@ -57,6 +60,7 @@ weakeningTable("JavaScript tests", "npm test", { "package.json": `{"scripts":{"t
   ["a new suite under a condition", {
     [JS]: [`  it("adds"`, `;(ci ? describe.skip : describe)("new", () => {});\n$&`],
   }],
+  ["a new skipped test with a computed name", { [JS]: [`  it("adds"`, `  test.skip(name, () => run("x"));\n$&`] }],
   ["a skip taken away", { [JS]: ["it.skip", "it"] }],
   ["skip: false", { [JS]: [`"adds",`, `"adds", { skip: false },`] }],
   ["skip and only as data", { [JS]: ["sum(1, 2)", `find({ skip: 10, only: true }).skip(1).only("it.skip(")`] }],
