@@ -44,7 +44,7 @@ const PATTERN =
   /\/(?<=(?:^|[(,=:[!&|?{;~]|=>|\b(?:return|when|match))[ \t]{0,80}\/)(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,2000}\//;
 
 export const JAVASCRIPT: Syntax = { comment: SLASHES, string: anyOf(DOUBLE, SINGLE, /`/, PATTERN) };
-export const JAVA: Syntax = { comment: SLASHES, string: anyOf(TRIPLE, DOUBLE, CHARACTER, /`[^`\n]+`/) };
+const JAVA: Syntax = { comment: SLASHES, string: anyOf(TRIPLE, DOUBLE, CHARACTER, /`[^`\n]+`/) };
 export const GO: Syntax = { comment: SLASHES, string: anyOf(DOUBLE, CHARACTER, /`[^`]*`/) };
 export const XML: Syntax = { comment: /<!--[^]*?(?:-->|$(?![^]))/, string: /<!\[CDATA\[[^]*?\]\]>/ };
 export const SHELL: Syntax = { comment: /(?<!\S)#.*/, string: anyOf(DOUBLE, /'[^'\n]*'/) };
