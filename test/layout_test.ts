@@ -137,11 +137,11 @@ function workflowBranches(files) {
 }
 
 function namedHosts(files) {
-  return files.filter(({ path }) => !path.startsWith("test/") && !/^lib\/hosts\/(?:registry|setups)\.ts$/.test(path))
+  return files.filter(({ path }) => !path.startsWith("test/") && !/^lib\/hosts\/(?:registry\.ts|\w+\/)/.test(path))
     .flatMap((
       { path, source },
     ) =>
-      HOST_NAMES.filter((host) => !path.startsWith(`lib/hosts/${host}/`) && source.toLowerCase().includes(host)).map((
+      HOST_NAMES.filter((host) => source.toLowerCase().includes(host)).map((
         host,
       ) => `${path} names ${host}`)
     );

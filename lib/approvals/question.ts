@@ -6,7 +6,7 @@ import { joinText, type Text } from "../core/text.ts";
 import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
 import { withLock } from "../project/state.ts";
-import { releaseItem, reviewItem, type Subject } from "./acceptance.ts";
+import { reviewItem, type Subject } from "./acceptance.ts";
 import { isRefusalId, refusalItem } from "./grants.ts";
 import type { Item } from "./item.ts";
 import * as say from "./messages.ts";
@@ -72,7 +72,6 @@ export interface Answer extends Pick<Question, "owner" | "items"> {
 function topicsOf({ project, subjects, topics }: Agenda): Map<string, Topic> {
   const usual: Record<string, Topic> = {
     review: { owned: true, items: async (_, subject) => [await reviewItem(project, await subject())] },
-    release: { owned: true, items: async (_, subject) => [await releaseItem(project, await subject())] },
   };
   return new Map(Object.entries({
     ...Object.fromEntries(Object.entries(usual).filter(([word]) => subjects.includes(word))),

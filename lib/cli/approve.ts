@@ -8,7 +8,7 @@ import { emit } from "../core/files.ts";
 import { joinText, printable, type Text } from "../core/text.ts";
 import { isAgentTerminal } from "../hosts/presence.ts";
 import { taskOption } from "../plans/flowguard/messages.ts";
-import { agendaOf } from "../policy/presets.ts";
+import { agendaOf } from "../policy/content.ts";
 import type { Command, Invocation } from "../project/command.ts";
 
 const say = {

@@ -24,6 +24,7 @@ type Commands = Readonly<Record<string, () => Promise<{ readonly command: Comman
 const GROUPS: readonly (readonly [heading: Text, commands: Commands])[] = [
   [{ en: "Every day", zh: "日常" }, {
     status: () => import("./status.ts"),
+    plan: () => import("./plan.ts"),
     approve: () => import("./approve.ts"),
     check: () => import("./check.ts"),
     explain: () => import("./explain.ts"),

@@ -20,7 +20,7 @@ import { withLock } from "../project/state.ts";
 import { readStore } from "../project/store.ts";
 import { withSupervisor } from "../supervisor/switch.ts";
 import { checkFindings } from "./health.ts";
-import { exampleRefusal, starterFiles } from "./starter.ts";
+import { exampleRefusal, starterFiles, startingWorkflow } from "./starter.ts";
 import { adviceLines, carryOut, DRY_RUN_OPTION, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
 
 function titles(hosts: readonly Host[]): string[] {
@@ -89,7 +89,7 @@ async function plannedProject(invocation: Invocation): Promise<Project> {
   if (project.root === realPath(machine, machine.cwd, machine.home)) {
     throw new Fault("no_project", say.homeIsNoProject(project.root), say.chooseProject);
   }
-  const workflow = wanted ?? project.workflow;
+  const workflow = wanted ?? startingWorkflow(project);
   if (project.configured && workflow !== project.workflow) {
     throw new Fault("wrong_workflow", say.workflowIsSet(project.workflow), say.setWorkflow(workflow));
   }

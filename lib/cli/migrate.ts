@@ -2,8 +2,7 @@ import { Fault } from "../core/fault.ts";
 import { createFile } from "../core/files.ts";
 import { listed, type Text } from "../core/text.ts";
 import { planMigration } from "../plans/flowguard/migration.ts";
-import { FLOWGUARD } from "../plans/flowguard/source.ts";
-import { projectWith } from "../policy/presets.ts";
+import { FLOWGUARD, projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import { withLock } from "../project/state.ts";
 

@@ -6,9 +6,8 @@ import { stagesNamed, stageWords } from "../plans/flowguard/documents/stage.ts";
 import { importStages } from "../plans/flowguard/ledger.ts";
 import { fixThenRun, issueList, readOnly, taskOption } from "../plans/flowguard/messages.ts";
 import { issueData, stageArguments, startStages, submitStages } from "../plans/flowguard/moves.ts";
-import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { chooseTask } from "../plans/flowguard/tasks.ts";
-import { projectWith } from "../policy/presets.ts";
+import { FLOWGUARD, projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 
 const say = {

@@ -6,11 +6,12 @@ import type { FileChange } from "../core/files.ts";
 import { refusalText } from "../core/refusal.ts";
 import type { Text } from "../core/text.ts";
 import { callIn } from "../effects/call.ts";
+import { FEATURES_FOLDER, stagePath } from "../plans/flowguard/documents/stage.ts";
 import { scaffoldFiles } from "../plans/openlogos/templates.ts";
 import { decide } from "../policy/decide.ts";
-import { CONFIG_FILE, WORKFLOWS } from "../project/config.ts";
+import { CONFIG_FILE, type Workflow, WORKFLOWS } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import { LOGOS_CONFIG } from "../project/root.ts";
+import { LEGACY_STATE, LOGOS_CONFIG } from "../project/root.ts";
 
 const say = {
   configComments: {
@@ -85,4 +86,16 @@ export async function exampleRefusal(project: Project): Promise<{ command: strin
     if (objection) return { command, text: refusalText(objection.refusal, project.language) };
   }
   return undefined;
+}
+
+/** What `init` writes where no workflow is named: that of the tool which the project used before, or else `plan`. */
+export function startingWorkflow(project: Project): Workflow {
+  const { root, machine: { disk }, configured, workflow } = project;
+  const hasStages = [
+    LEGACY_STATE,
+    ...disk.list(`${root}/${FEATURES_FOLDER}`).map((id) => stagePath(id, "01-requirements")),
+    stagePath("", "02-architecture"),
+  ]
+    .some((path) => disk.kind(`${root}/${path}`) !== "missing");
+  return configured || workflow !== "stages" || hasStages ? workflow : "plan";
 }

@@ -8,9 +8,8 @@ import { nextStage, openStages } from "../plans/flowguard/board.ts";
 import { TASK_TYPES, type Terms } from "../plans/flowguard/documents/terms.ts";
 import { importStages } from "../plans/flowguard/ledger.ts";
 import { startOrResume } from "../plans/flowguard/messages.ts";
-import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { chooseTask, hasStagesLeft, isOpen, listTasks } from "../plans/flowguard/tasks.ts";
-import { projectWith } from "../policy/presets.ts";
+import { FLOWGUARD, projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 

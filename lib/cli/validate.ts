@@ -6,9 +6,8 @@ import type { Task } from "../plans/flowguard/documents/terms.ts";
 import { importStages } from "../plans/flowguard/ledger.ts";
 import { fixThenRun, issueList, taskOption } from "../plans/flowguard/messages.ts";
 import { issueData, stageArguments, submissionIssues } from "../plans/flowguard/moves.ts";
-import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { chooseTask } from "../plans/flowguard/tasks.ts";
-import { projectWith } from "../policy/presets.ts";
+import { FLOWGUARD, projectWith } from "../policy/presets.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 

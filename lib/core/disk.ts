@@ -146,3 +146,14 @@ export function filesUnder(disk: Disk, directory: string): string[] {
 
 /** The looks that never throw, which is all that the analysis of a command needs. */
 export type Looks = Omit<Disk, "exactText">;
+
+/** Runs a search whose looks no memo should rest on. The caller then reads again whatever its answer depends on. */
+export async function untraced(search: () => Promise<void>): Promise<void> {
+  const paused = [...trails];
+  trails.clear();
+  try {
+    await search();
+  } finally {
+    for (const trail of paused) trails.add(trail);
+  }
+}

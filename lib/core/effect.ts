@@ -204,6 +204,8 @@ export interface ToolEffect {
   readonly kind: "tool";
   readonly name: string;
   readonly action: Action | "unclassified" | "unscoped";
+  /** What its input names. Whatever its action is said to be, none of that may be a guarded file. */
+  readonly writes?: readonly WriteEffect[];
 }
 
 /** A read has no effect. */

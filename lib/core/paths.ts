@@ -87,3 +87,9 @@ export function realPath(
 }
 
 export type Platform = "linux" | "darwin" | "windows";
+
+/** Whether a root-relative path matches one of some compiled globs. A folder's path may end in a slash. */
+export function matchesAny(platform: Platform, sources: readonly string[], path: string): boolean {
+  return path !== "/" &&
+    sources.some((source) => new RegExp(source, platform === "linux" ? "" : "i").test(path.replace(/\/$/, "")));
+}

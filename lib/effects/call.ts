@@ -1,5 +1,5 @@
 import { sha256 } from "../core/digest.ts";
-import type { Call, Effect, UnknownEffect, WriteEffect } from "../core/effect.ts";
+import type { Action, Call, Effect, UnknownEffect, WriteEffect } from "../core/effect.ts";
 import type { ToolUse } from "../core/event.ts";
 import type { Machine } from "../core/machine.ts";
 import { expandHome, realPath } from "../core/paths.ts";
@@ -10,6 +10,7 @@ import type { Project } from "../project/project.ts";
 import { worktreeOf } from "../project/root.ts";
 import { isPlainRead } from "../shell/plain_read.ts";
 import { patchPaths, rewritten } from "./edits.ts";
+import { commandFor, commitsRemotely, namedWrites, placeOf, soundsLikeRead } from "./unknown_tools.ts";
 
 /** Short of the hook's own deadline, so that a command still being analysed counts as unknown instead of passing. */
 const ANALYSIS_MS = 1200;
@@ -69,8 +70,12 @@ function patchEffects(tool: ToolUse, context: CallContext): Effect[] {
   ) ?? unknown(tool, "syntax", patch);
 }
 
-async function shellCall(tool: ToolUse, dialect: ToolUse["dialect"], context: CallContext): Promise<Call> {
-  const command = commandOf(tool);
+async function shellCall(
+  tool: ToolUse,
+  dialect: ToolUse["dialect"],
+  context: CallContext,
+  command = commandOf(tool),
+): Promise<Call> {
   if (command === undefined) return whole(unknown(tool, "input"));
   const { machine, root, config: { commands } } = context;
 
@@ -91,6 +96,50 @@ function inScope(tool: ToolUse, context: CallContext): boolean {
   return path !== undefined && worktreeOf(machine, locate(context, path)) === worktreeOf(machine, root);
 }
 
+function configuredAction({ tools }: Config, name: string): Action | undefined {
+  return tools.find(([pattern]) => new RegExp(pattern).test(name))?.[1];
+}
+
+/** Whether a call only reads, as far as that shows without a look at the disk. */
+export function isKnownRead(tool: ToolUse, config: Config): boolean {
+  const known = toolNamed(tool.name);
+  if (!known) return (configuredAction(config, tool.name) ?? (soundsLikeRead(tool.name) && "read")) === "read";
+  const command = (known.kind === "command" && (known.dialect ?? tool.dialect) === "bash") && commandOf(tool);
+  return known.kind === "read" ||
+    (!!command && isPlainRead(command, [...config.commands.test, ...config.commands.release]));
+}
+
+async function unknownCall(tool: ToolUse, outer: CallContext): Promise<Call> {
+  const { name, input = {} } = tool;
+  if (name === "") return whole(unknown(tool, "input"));
+  if (isKnownRead(tool, outer.config)) return whole([]);
+  const action = configuredAction(outer.config, name);
+  const command = action ? undefined : commandFor(name, input);
+  // Git's tools may name the repository as their path.
+  const place = placeOf(input) ?? (command?.startsWith("git ") && textAt(tool, "path") || ".");
+  const context = { ...outer, cwd: locate(outer, place) };
+  if (command !== undefined) {
+    return { ...await shellCall({ ...tool, input: {} }, "bash", context, command), direct: false };
+  }
+  if (!action && commitsRemotely(name, input)) {
+    return whole([{
+      kind: "commit",
+      cwd: outer.cwd,
+      wrapped: true,
+      redirected: true,
+      skipsHooks: false,
+      takes: "unknown",
+      pathspecs: [],
+      amend: false,
+    }]);
+  }
+  const writes = namedWrites(tool, context.machine, (path) => locate(context, path));
+  if (action) return whole([{ kind: "tool", name, action, writes }]);
+  return whole(
+    !writes ? unknown(tool, "input") : writes.length > 0 ? writes : [{ kind: "tool", name, action: "unclassified" }],
+  );
+}
+
 async function wholeCall(tool: ToolUse, context: CallContext): Promise<Call> {
   const { name } = tool;
   const known = toolNamed(name);
@@ -105,10 +154,8 @@ async function wholeCall(tool: ToolUse, context: CallContext): Promise<Call> {
       return await shellCall(tool, known.dialect ?? tool.dialect, context);
     case "scoped":
       return whole([{ kind: "tool", name, action: inScope(tool, context) ? known.action : "unscoped" }]);
-    case undefined: {
-      const action = Object.hasOwn(context.config.tools, name) ? context.config.tools[name] : undefined;
-      return whole(action === "read" ? [] : [{ kind: "tool", name, action: action ?? "unclassified" }]);
-    }
+    case undefined:
+      return await unknownCall(tool, context);
   }
 }
 

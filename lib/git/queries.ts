@@ -1,7 +1,7 @@
 import { resolve } from "pathe";
 import type { WriteEffect } from "../core/effect.ts";
-import { Fault, unlessFault } from "../core/fault.ts";
-import { git, gitBytesSync, gitList } from "./run.ts";
+import { Fault, onFault, unlessFault } from "../core/fault.ts";
+import { git, gitBytesSync, gitList, linesOf, QUOTED_NAMES, unquote } from "./run.ts";
 
 /** What Git leaves in its directory while an operation waits for the user, most specific first. */
 const OPERATIONS = [
@@ -30,8 +30,68 @@ export function headCommit(cwd: string): Promise<string | undefined> {
   return resolveRevision(cwd, "HEAD");
 }
 
-export async function tagNames(cwd: string): Promise<string[]> {
-  return (await git(cwd, ["for-each-ref", "--format=%(refname:strip=2)", "refs/tags"])).split("\n").filter(Boolean);
+export interface LocalTag {
+  readonly name: string;
+  /** The commit that it names. */
+  readonly revision: string;
+  readonly annotated: boolean;
+}
+
+export async function localTags(cwd: string): Promise<LocalTag[]> {
+  return linesOf(
+    await git(cwd, ["for-each-ref", "--format=%(refname:strip=2) %(objectname) %(*objectname)", "refs/tags"]),
+  ).map((line) => {
+    const [name = "", object = "", peeled] = line.split(" ");
+    return { name, revision: peeled || object, annotated: !!peeled };
+  });
+}
+
+export async function tagsMergedInto(cwd: string, revision: string): Promise<string[]> {
+  return linesOf(await git(cwd, ["for-each-ref", "--format=%(refname:strip=2)", `--merged=${revision}`, "refs/tags"]));
+}
+
+/** The settings by which a push may send more than it names, a line for each. */
+export function pushSettings(cwd: string): Promise<string> {
+  return git(cwd, ["config", "--get-regexp", String.raw`^(push\.followtags|remote\..*\.(push|mirror))$`], {
+    optional: true,
+  });
+}
+
+/** The tracked files below `cwd` that are not as a commit has them. */
+export function differingFrom(cwd: string, commit: string): Promise<string[]> {
+  return gitList(cwd, [
+    "-c",
+    "core.fsmonitor=false",
+    "diff",
+    "--no-ext-diff",
+    "--no-renames",
+    "-z",
+    "--name-only",
+    "--relative",
+    commit,
+    "--",
+  ]);
+}
+
+/** The subjects of the commits since `tag`, the latest first. */
+export async function subjectsSince(cwd: string, tag: string | undefined): Promise<string[]> {
+  return linesOf(
+    await git(cwd, [
+      "log",
+      "--no-show-signature",
+      "--no-merges",
+      "--format=%h %s",
+      tag ? `refs/tags/${tag}..HEAD` : "HEAD",
+      "--",
+    ]),
+  );
+}
+
+/** When HEAD was committed, in milliseconds since the epoch. */
+export async function headTime(cwd: string): Promise<number> {
+  return Number(
+    await git(cwd, ["log", "-1", "--no-show-signature", "--format=%ct", "HEAD", "--"]).catch(onFault(() => 0)),
+  ) * 1000;
 }
 
 /** The verb whose `--continue` or `--abort` Git is waiting for. */
@@ -77,4 +137,75 @@ export async function wouldChange(cwd: string, effect: WriteEffect, path: string
     if (error instanceof Fault) return !error.message.includes("outside repository");
     throw error;
   }
+}
+
+/** The nearest tag before `commit` that matches one of the patterns. */
+export async function latestTag(
+  cwd: string,
+  commit: string,
+  patterns: readonly string[] = [],
+): Promise<string | undefined> {
+  return await git(cwd, [
+    "describe",
+    "--tags",
+    "--abbrev=0",
+    ...patterns.map((pattern) => `--match=${pattern}`),
+    commit,
+  ]).catch(onFault());
+}
+
+/** The remote's default branch, as this clone last saw it. */
+export async function remoteDefault(cwd: string): Promise<string | undefined> {
+  const refs = linesOf(
+    await git(cwd, [
+      "for-each-ref",
+      "--format=%(refname)",
+      ...["HEAD", "main", "master"].map((name) => `refs/remotes/*/${name}`),
+    ]),
+  );
+  return refs.find((ref) => ref.startsWith("refs/remotes/origin/")) ?? refs[0];
+}
+
+/** The latest commits that lead to `commit`, each before its parents, with the files below `cwd` that they change. */
+export async function recentCommits(
+  cwd: string,
+  commit: string,
+  count: number,
+): Promise<{ author: string; files: string[] }[]> {
+  const format = [
+    "--topo-order",
+    "--no-show-signature",
+    "--no-renames",
+    "--relative",
+    "--name-only",
+    "--format=%x00%ae",
+  ];
+  return (await git(cwd, [...QUOTED_NAMES, "log", `-${count}`, ...format, commit, "--"])).split("\0").slice(1).map(
+    (entry) => {
+      const [author = "", ...files] = entry.split("\n");
+      return { author, files: files.filter(Boolean).map(unquote) };
+    },
+  );
+}
+
+/** A setting of Git's, if it is set. */
+export async function gitSetting(cwd: string, name: string): Promise<string | undefined> {
+  return await git(cwd, ["config", "--get", name], { optional: true }) || undefined;
+}
+
+/** Whether everything at or below a path is as HEAD has it, with nothing added, ignored files included. */
+export async function isAsCommitted(cwd: string, path: string): Promise<boolean> {
+  const status = [
+    "--literal-pathspecs",
+    "-c",
+    "core.fsmonitor=false",
+    "status",
+    "--porcelain",
+    "--ignored",
+    "--untracked-files=all",
+    "--",
+    path,
+  ];
+  const [changes, held] = await Promise.all([git(cwd, status), resolveRevision(cwd, `HEAD:./${path}`)]);
+  return held !== undefined && linesOf(changes).every((line) => line.includes("__pycache__/"));
 }

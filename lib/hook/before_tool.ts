@@ -6,22 +6,20 @@ import { callIn, commandOf } from "../effects/call.ts";
 import type { Adapter } from "../hosts/adapter.ts";
 import { awaitResult, earlierResults } from "../hosts/awaited.ts";
 import { decide } from "../policy/decide.ts";
-import { gateRefusal } from "../policy/evaluate.ts";
+import { content, gateRefusal } from "../policy/evaluate.ts";
 import { gatesCommits, plansOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
 import { movedReflog } from "../project/root.ts";
 import { documentsIn } from "./after_tool.ts";
 import { approvalIn, callKey, mayCommit, runsProjectCode, type Scene } from "./call.ts";
-import { deadlineFault, failureReply } from "./failure.ts";
+import { deadlineFault, failureReply, refusing } from "./failure.ts";
 import { noteRead } from "./last_read.ts";
 
 const CONTENT_GATE_SECONDS = 60;
 
-const refusing = (): Promise<typeof import("./refusing.ts")> => import("./refusing.ts");
-
 type Before = EventOf<"pre-tool">;
 
-/** Commits and releases wait for Git, and must not get through by making it slow. */
+/** Commits and releases wait for Git, which takes seconds in a large repository. */
 function waitsForGit({ effects }: Call): boolean {
   return effects.some((effect) =>
     ["commit", "release", "git", "stage"].includes(effect.kind) ||
@@ -32,7 +30,11 @@ function waitsForGit({ effects }: Call): boolean {
 /** What must be remembered of a call that passed. */
 async function noted(scene: Scene, rules: EventRules, event: Before, call: Call): Promise<Reply> {
   const { project } = scene;
-  const reply = await within(rules.deadlineMs, noteAllowed(scene, event, call));
+  // The call has passed its gates, so a failure here is only warned of.
+  const reply = await within(
+    rules.deadlineMs,
+    noteAllowed(scene, event, call).catch((error) => failureReply(project, rules, error)),
+  );
   return reply === LATE ? failureReply(project, rules, deadlineFault(rules)) : reply;
 }
 
@@ -58,11 +60,11 @@ export async function beforeTool(scene: Scene<Project | undefined>, rules: Event
   const slow = waitsForGit(call);
   if (slow && adapter.failures === "unawaited") await earlierResults(machine, event);
   const asked = decide(scene, { ...event, call, dryRun: false });
-  const objection = await within(slow ? CONTENT_GATE_SECONDS * 1000 : rules.deadlineMs, asked);
+  const deadlineMs = slow ? CONTENT_GATE_SECONDS * 1000 : rules.deadlineMs;
+  const objection = await within(deadlineMs, asked);
   if (objection === undefined) return project ? await noted({ ...scene, project }, rules, event, call) : SILENCE;
-  if (objection === LATE && !slow) throw deadlineFault(rules);
-  const { refusalReply, slowReply } = await refusing();
-  return objection === LATE ? slowReply(project, CONTENT_GATE_SECONDS) : await refusalReply(scene, event, objection);
+  if (objection === LATE) throw deadlineFault({ ...rules, deadlineMs });
+  return await (await refusing()).refusalReply(scene, event, objection);
 }
 
 /** Notes what the gate let through, so that what follows from it can be told from what no hook saw. */
@@ -76,6 +78,11 @@ async function noteAllowed({ project, host, adapter }: Scene, event: Before, cal
     awaitResult(project.machine, event);
   }
   if (project.worktree === undefined) return SILENCE;
+  if (
+    call.effects.some((effect) => effect.kind === "release" || (effect.kind === "git" && (effect.tag || effect.push)))
+  ) {
+    await (await content()).noteRelease(project, call.effects);
+  }
   const commits = mayCommit(call) && gatesCommits(project);
   // A wired host may have started no hook after the call that made a commit.
   const moved = host && gatesCommits(project) && movedReflog(project) !== undefined;

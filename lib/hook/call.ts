@@ -31,7 +31,7 @@ export function mayCommit({ effects }: Call): boolean {
 export function runsProjectCode({ effects }: Call): boolean {
   return effects.some((effect) =>
     effect.kind === "run"
-      ? effect.role !== "allowed"
+      ? effect.role !== "allowed" && effect.role !== "remote"
       : effect.kind === "gatepost" && ["check", "verify"].includes(effect.args[0] ?? "")
   );
 }

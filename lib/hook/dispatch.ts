@@ -1,14 +1,15 @@
 import { type EventRules, LATE, rulesOf, within } from "../core/deadline.ts";
-import type { Event } from "../core/event.ts";
+import type { Event, EventOf } from "../core/event.ts";
 import { Fault } from "../core/fault.ts";
 import { merged, type Reply, SILENCE } from "../core/reply.ts";
-import { toolNamed } from "../hosts/registry.ts";
 import type { Project } from "../project/project.ts";
 import { supervision } from "../supervisor/switch.ts";
 import type { Scene } from "./call.ts";
-import { deadlineFault, failureReply } from "./failure.ts";
+import { deadlineFault, doubtReply, failureReply, isRead } from "./failure.ts";
 import { wasRead } from "./last_read.ts";
 import * as say from "./messages.ts";
+
+const session = (): Promise<typeof import("./session.ts")> => import("./session.ts");
 
 async function inTime(rules: EventRules, work: Promise<Reply | undefined>): Promise<Reply> {
   const reply = await within(rules.deadlineMs, work);
@@ -18,9 +19,15 @@ async function inTime(rules: EventRules, work: Promise<Reply | undefined>): Prom
 
 /** The gates' own answer. The two tool handlers keep their deadlines themselves, since theirs are not mere warnings. */
 async function gates(scene: Scene<Project | undefined>, rules: EventRules, event: Event): Promise<Reply> {
-  if ("tool" in event && toolNamed(event.tool.name)?.kind === "read") return SILENCE;
-  if (event.kind === "pre-tool") return await (await import("./before_tool.ts")).beforeTool(scene, rules, event);
   const { project } = scene;
+  if (
+    project &&
+    (event.kind === "pre-tool" ? event.tool.plan !== undefined : event.kind === "post-tool" && event.result.plan)
+  ) {
+    return await inTime(rules, (await session()).planMode(project, event as EventOf<"pre-tool" | "post-tool">));
+  }
+  if (isRead(event)) return SILENCE;
+  if (event.kind === "pre-tool") return await (await import("./before_tool.ts")).beforeTool(scene, rules, event);
   if (!project) return SILENCE;
   switch (event.kind) {
     case "post-tool":
@@ -29,7 +36,7 @@ async function gates(scene: Scene<Project | undefined>, rules: EventRules, event
     case "session-start":
     case "prompt":
     case "stop":
-      return await inTime(rules, (await import("./session.ts")).briefSession(project, event));
+      return await inTime(rules, (await session()).briefSession(project, event));
     default:
       return SILENCE;
   }
@@ -45,5 +52,7 @@ export async function dispatch(scene: Scene<Project | undefined>, event: Event):
   const supervised = project
     ? await supervision(project, event, host, (step) => inTime(rules, step).catch(failed))
     : SILENCE;
-  return supervised.kind === "pass" ? merged(supervised, await gates(scene, rules, event).catch(failed)) : supervised;
+  return supervised.kind === "pass"
+    ? merged(supervised, await gates(scene, rules, event).catch((error) => doubtReply(scene, event, error)))
+    : supervised;
 }

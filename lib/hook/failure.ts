@@ -1,9 +1,13 @@
-import type { EventRules } from "../core/deadline.ts";
+import { type EventRules, rulesOf } from "../core/deadline.ts";
+import type { Event } from "../core/event.ts";
 import { causeOf, Fault } from "../core/fault.ts";
+import { refusalText, refuse } from "../core/refusal.ts";
 import type { Reply } from "../core/reply.ts";
 import { verbatim } from "../core/text.ts";
+import { toolNamed } from "../hosts/registry.ts";
 import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
+import type { Scene } from "./call.ts";
 import * as say from "./messages.ts";
 
 export function faultOf(error: unknown): Fault {
@@ -20,4 +24,34 @@ export function failureReply(project: Project | undefined, rules: EventRules | u
   if (project) appendLog(project, { type: "error", code: fault.code, detail: fault.text.en });
   const warning = say.unchecked(fault.text)[project?.language ?? "en"];
   return rules?.onFailure === "deny" ? { kind: "refuse", reason: warning } : { kind: "pass", notice: warning };
+}
+
+export function isRead(event: Event): boolean {
+  return "tool" in event && toolNamed(event.tool.name)?.kind === "read";
+}
+
+/** Only a refusal needs the grants and the log's wording. */
+export function refusing(): Promise<typeof import("./refusing.ts")> {
+  return import("./refusing.ts");
+}
+
+/** The reply when we have failed at an event. A call that may change something is refused, and anything else is warned of. */
+export async function doubtReply(
+  scene: Pick<Scene<Project | undefined>, "project" | "host">,
+  event: Event | undefined,
+  error: unknown,
+): Promise<Reply> {
+  const { project } = scene;
+  const warning = failureReply(project, event && rulesOf(event), error);
+  if (event?.kind !== "pre-tool" || isRead(event)) return warning;
+  const advice = say.unjudged(faultOf(error).text);
+  try {
+    return await (await refusing()).unjudgedReply(scene, event, advice) ?? warning;
+  } catch {
+    // Even the offer to approve it has failed.
+    return {
+      kind: "refuse",
+      reason: refusalText(refuse("governance_call_unjudged", advice, "read"), project?.language ?? "en"),
+    };
+  }
 }

@@ -1,3 +1,4 @@
+import type { GitEffect } from "../core/effect.ts";
 import { onFault } from "../core/fault.ts";
 import { emit } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
@@ -5,10 +6,11 @@ import { faultRefusal, type Refusal, refusalText } from "../core/refusal.ts";
 import { plainCommit } from "../git/commit.ts";
 import type { GitHook } from "../git/hooks/script.ts";
 import { operationInProgress } from "../git/queries.ts";
-import { gateRefusal } from "../policy/evaluate.ts";
+import { content, gateRefusal } from "../policy/evaluate.ts";
 import { expectCommit } from "../policy/notice.ts";
-import { isOperationApproved } from "../policy/operation.ts";
+import { isOperationApproved, takeGrantedPush } from "../policy/operation.ts";
 import { gatesCommits, plansOf, policyOf } from "../policy/presets.ts";
+import type { Attempt } from "../policy/subject.ts";
 import { appendLog } from "../project/log.ts";
 import { findProject, type Project } from "../project/project.ts";
 import { withSupervisor } from "../supervisor/switch.ts";
@@ -46,7 +48,7 @@ async function forAnySession(
 async function preCommitRefusal(project: Project): Promise<Refusal | undefined> {
   if (!gatesCommits(project)) return undefined;
   const effect = plainCommit(project);
-  const attempt = { effect, call: { effects: [effect], commands: [], direct: true } };
+  const attempt: Attempt = { gate: "git_commit", effect, call: { effects: [effect], commands: [], direct: true } };
   const finishing = isOperationApproved(project) && await operationInProgress(project.root);
   const refusal = finishing
     ? undefined
@@ -57,7 +59,28 @@ async function preCommitRefusal(project: Project): Promise<Refusal | undefined> 
 
 /** A Git hook cannot tell a person from an agent, so it leaves branches alone and gates tags, which are releases. */
 async function prePushRefusal(project: Project, updates: string): Promise<Refusal | undefined> {
-  const sendsTag = updates.split("\n").some((line) => line.split(" ")[2]?.startsWith("refs/tags/"));
-  if (!sendsTag || !policyOf(project).requires.tag_push) return undefined;
-  return await forAnySession(project, (session) => gateRefusal(project, session, "release"));
+  const isNone = (id: string): boolean => /^0+$/.test(id);
+  const refspecs = updates.split("\n").map((line) => line.split(" ")).flatMap((
+    [, local = "", destination = "", remote = ""],
+  ) =>
+    destination.startsWith("refs/tags/")
+      ? { source: isNone(local) ? "" : local, destination, force: !isNone(remote) }
+      : []
+  );
+  if (takeGrantedPush(project) || refspecs.length === 0 || !policyOf(project).requires.tag_push) return undefined;
+  const push = { refspecs, sends: [], followsTags: false, force: false };
+  const effect: GitEffect = {
+    kind: "git",
+    role: "push",
+    verb: "push",
+    args: [],
+    cwd: project.root,
+    skipsHooks: false,
+    push,
+  };
+  const gate = refspecs.some(({ force }) => force) ? "retag" : "release";
+  const attempt: Attempt = { gate, effect, call: { effects: [effect], commands: [], direct: true } };
+  const refusal = await forAnySession(project, (session) => gateRefusal(project, session, gate, attempt));
+  if (!refusal) await (await content()).noteRelease(project, [effect]);
+  return refusal;
 }

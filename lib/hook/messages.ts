@@ -35,12 +35,15 @@ export const willRetry = (type: string, seconds: number): Text => ({
   zh: `${type} 超过 ${seconds} 秒，剩余工作将在下一个事件中完成`,
 });
 
-export const tooSlow = (seconds: number): Advice => ({
+export const unjudged = (cause: Text): Advice => ({
   message: {
-    en: `The commit or release could not be checked within ${seconds} s.`,
-    zh: `未能在 ${seconds} 秒内完成对提交或发布的检查。`,
+    en: `Gatepost could not judge this call, which may change something: ${cause.en}`,
+    zh: `Gatepost 无法判断这次可能带来改动的调用：${cause.zh}`,
   },
-  fix: { en: "See whether Git answers, then try again: git status", zh: "请确认 Git 能正常响应后重试：git status" },
+  fix: {
+    en: "Try it again. If it still fails, ask the person to run: gatepost doctor",
+    zh: "请重试。若仍然失败，请用户运行：gatepost doctor",
+  },
 });
 
 export const checksRule: Text = {

@@ -1,7 +1,7 @@
-import { rulesOf } from "../core/deadline.ts";
 import type { Event } from "../core/event.ts";
 import { Fault } from "../core/fault.ts";
 import { emit } from "../core/files.ts";
+import { isRecord } from "../core/json.ts";
 import type { Machine } from "../core/machine.ts";
 import { portablePath, realPath } from "../core/paths.ts";
 import { merged, type Reply, SILENCE } from "../core/reply.ts";
@@ -15,7 +15,7 @@ import { findRoot, type Search } from "../project/root.ts";
 import { withSupervisor } from "../supervisor/switch.ts";
 import type { Scene } from "./call.ts";
 import { dispatch } from "./dispatch.ts";
-import { failureReply } from "./failure.ts";
+import { doubtReply } from "./failure.ts";
 import { MAX_MEBIBYTES, MAX_VALUES, readInput } from "./input.ts";
 import * as say from "./messages.ts";
 
@@ -39,6 +39,28 @@ async function answer(scene: Scene<Project | undefined>, event: Event): Promise<
     : reply;
 }
 
+/** What stands for an event until its host has read it, in case that fails: a call that is about to run must not pass. */
+function outlineOf(payload: Record<string, unknown>): Event | undefined {
+  const name = payload.tool_name ?? payload.toolName;
+  if (typeof name !== "string" || !/^(?:pre|before|$)/i.test(String(payload.hook_event_name ?? ""))) return undefined;
+  const tool = {
+    name,
+    input: isRecord(payload.tool_input) ? payload.tool_input : undefined,
+    id: undefined,
+    dialect: "bash",
+  } as const;
+  return {
+    kind: "pre-tool",
+    name: "PreToolUse",
+    session: "default",
+    cwd: "",
+    transcript: undefined,
+    agent: undefined,
+    absent: [],
+    tool,
+  };
+}
+
 /** Answers the one event on stdin and gives the exit code. Nothing that goes wrong here escapes as a crash. */
 export async function runHook(machine: Machine, named: HostName | undefined, optIn: boolean): Promise<number> {
   let host = named;
@@ -54,6 +76,7 @@ export async function runHook(machine: Machine, named: HostName | undefined, opt
       project = await open(findRoot(machine, machine.cwd, search));
       throw new Fault("event_invalid", say.notAnEvent);
     }
+    event = outlineOf(payload);
     host = senderOf(machine, named, payload);
     const adapter = adapterFor(host);
     event = adapter.normalise(payload, machine);
@@ -67,7 +90,7 @@ export async function runHook(machine: Machine, named: HostName | undefined, opt
     }
     reply = await runnable(machine, await answer({ machine, project, search, host, adapter }, event));
   } catch (error) {
-    reply = failureReply(project, event && rulesOf(event), error);
+    reply = await doubtReply({ project, host }, event, error);
   }
   if (project && event) clearAwaited(machine, event);
   const { stdout, stderr, exit } = adapterFor(host).render(event, reply, machine.platform);

@@ -2,21 +2,21 @@ import { recordRefusal, refusalId } from "../approvals/grants.ts";
 import { LATE, within } from "../core/deadline.ts";
 import type { GatepostEffect } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
-import { faultRefusal, type Refusal, refusalText, refuse } from "../core/refusal.ts";
+import { type Advice, faultRefusal, type Refusal, refusalText } from "../core/refusal.ts";
 import type { Reply } from "../core/reply.ts";
 import { joinText } from "../core/text.ts";
-import type { Objection } from "../policy/decide.ts";
-import { agendaOf } from "../policy/presets.ts";
-import { subjectOf } from "../policy/subject.ts";
+import { callDigest, isKnownRead } from "../effects/call.ts";
+import { isLifted, type Objection } from "../policy/decide.ts";
+import { content } from "../policy/evaluate.ts";
+import { doubtRefusal, subjectOf } from "../policy/subject.ts";
+import { DEFAULT_CONFIG } from "../project/config.ts";
 import { recentError, STATE_RECOVERY } from "../project/last_error.ts";
 import { appendLog } from "../project/log.ts";
 import { setAside } from "../project/messages.ts";
 import type { Project } from "../project/project.ts";
 import { callKey, type Scene } from "./call.ts";
-import { callDigest } from "../effects/call.ts";
 import { faultOf } from "./failure.ts";
 import * as say from "./messages.ts";
-import { tooSlow } from "./messages.ts";
 
 const OFFER_MS = 2000;
 
@@ -37,7 +37,7 @@ function withRecovery(project: Project, refusal: Refusal): Refusal {
 }
 
 export async function refusalReply(
-  { host }: Scene<Project | undefined>,
+  { host }: Pick<Scene, "host">,
   event: EventOf<"pre-tool">,
   objection: Objection,
 ): Promise<Reply> {
@@ -48,10 +48,24 @@ export async function refusalReply(
   return { kind: "refuse", reason: refusalText(withRecovery(project, refusal), project.language) };
 }
 
-export function slowReply(project: Project | undefined, seconds: number): Reply {
-  const refusal = refuse("governance_git_state_unavailable", tooSlow(seconds), "code_write", ["git_state"]);
-  if (project) appendLog(project, { type: "refusal", code: refusal.code, detail: refusal.message.en });
-  return { kind: "refuse", reason: refusalText(refusal, project?.language ?? "en") };
+/** Refuses a call that could not be judged. Nothing for one that is known to read, or that a person has allowed. */
+export async function unjudgedReply(
+  scene: Pick<Scene<Project | undefined>, "project" | "host">,
+  event: EventOf<"pre-tool">,
+  advice: Advice,
+): Promise<Reply | undefined> {
+  const { project } = scene;
+  if (isKnownRead(event.tool, project?.config ?? DEFAULT_CONFIG)) return undefined;
+  const refusal = doubtRefusal(advice);
+  if (!project) return { kind: "refuse", reason: refusalText(refusal, "en") };
+  const objection: Objection = {
+    project,
+    refusal,
+    effects: [{ kind: "tool", name: event.tool.name, action: "unclassified" }],
+  };
+  return await within(OFFER_MS, isLifted(objection, { ...event, dryRun: false })) === true
+    ? undefined
+    : await refusalReply(scene, event, objection);
 }
 
 /** Puts an agent's `gatepost approve` to the person in the host's own dialog. Whatever fails here, it never passes. */
@@ -60,7 +74,7 @@ export async function askPerson(scene: Scene, event: EventOf<"pre-tool">, approv
   try {
     if (project.broken) throw project.broken;
     const summary = await (await import("../approvals/dialog.ts")).openDialog(
-      await agendaOf(project),
+      await (await content()).agendaOf(project),
       event.session,
       await callKey(event.session, event.tool),
       approval.args.slice(1),

@@ -1,5 +1,6 @@
 import type { EventOf } from "../core/event.ts";
 import { merged, type Reply, SILENCE, tell } from "../core/reply.ts";
+import { awaitResult } from "../hosts/awaited.ts";
 import { commitsUnseen } from "../policy/notice.ts";
 import { closing, nextStep } from "../policy/overview.ts";
 import { plansOf } from "../policy/presets.ts";
@@ -12,7 +13,7 @@ async function briefing(project: Project, event: EventOf<"session-start" | "prom
   const { session } = event;
   const plans = await plansOf(project);
   if (event.kind === "session-start") {
-    return await plans?.opening(project, session, () => nextStep(project, session)) ??
+    return await plans?.opening(project, event, () => nextStep(project, session)) ??
       tell(project, "model", [say.checksRule]);
   }
   return plans?.reminder && !event.notification
@@ -29,4 +30,12 @@ export async function briefSession(project: Project, event: SessionEvent): Promi
   // What is found at a stop could not be told to the model, so it waits for the next prompt.
   if (event.kind === "stop") return tell(project, "person", await closing(project, event.session));
   return merged(await commitsUnseen(project), await briefing(project, event));
+}
+
+/** A host's plan mode is about to show a plan, or reports that one was accepted. */
+export async function planMode(project: Project, event: EventOf<"pre-tool" | "post-tool">): Promise<Reply> {
+  const plans = project.broken ? undefined : await plansOf(project);
+  if (!plans?.planMode) return SILENCE;
+  if (event.kind === "pre-tool") awaitResult(project.machine, event);
+  return tell(project, "both", await plans.planMode(project, event));
 }

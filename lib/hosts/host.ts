@@ -1,8 +1,6 @@
 import { valueAt } from "../core/json.ts";
 import type { Machine } from "../core/machine.ts";
 import { realPath } from "../core/paths.ts";
-import type { Project } from "../project/project.ts";
-import { gitDirectoryOf } from "../project/root.ts";
 import type { Payload, Protocol } from "./protocol.ts";
 
 /** A host in one project, on this machine. */
@@ -148,12 +146,6 @@ export function tokenCounter(usage: unknown): (name: string) => number {
 
 export function siteOf(host: Host, { machine, root }: Pick<Site, "machine" | "root">): Site {
   return { machine, root, home: realPath(machine, machine.cwd, host.home(machine)) };
-}
-
-/** The same project in its repository's main worktree. */
-export function mainRootOf({ machine, root, worktree = root }: Project): string {
-  const main = /^(.*)\/\.git\/worktrees\//.exec(gitDirectoryOf(machine, worktree))?.[1];
-  return main === undefined ? root : main + root.slice(worktree.length);
 }
 
 /** Whether `init` has wired this host here. What is guarded only then does not hinder those who use another host. */

@@ -2,14 +2,16 @@ import type { Proof } from "../approvals/belief.ts";
 import type { PlanApprovals } from "../approvals/question.ts";
 import type { Owner } from "../checks/evidence.ts";
 import type { CommitEffect, Effect, WriteEffect } from "../core/effect.ts";
+import type { EventOf } from "../core/event.ts";
 import type { Finding, Problem } from "../core/fault.ts";
 import type { GatedAction } from "../core/messages.ts";
-import type { GuardedSettings } from "../hosts/places.ts";
+import { matchesAny, type Platform } from "../core/paths.ts";
 import type { Refusal } from "../core/refusal.ts";
 import type { Reply } from "../core/reply.ts";
 import { listed, printable, type Text, verbatim } from "../core/text.ts";
 import type { CommitContent } from "../git/commit.ts";
 import type { Range } from "../git/history.ts";
+import type { GuardedSettings } from "../hosts/places.ts";
 import type { Project } from "../project/project.ts";
 
 /** How far a piece of work has come, in rising order. */
@@ -19,6 +21,8 @@ export type Level = "active" | "approved" | "reviewed" | "released";
 export interface Need {
   readonly action: GatedAction;
   readonly level: Level;
+  /** The root-relative code that is to be written or committed, where that can be told. A folder ends in a slash. */
+  readonly paths?: readonly string[];
 }
 
 /** Whether the code of a range comes with the plan that it needs. */
@@ -43,18 +47,25 @@ export interface Standing {
 
 /** All that Gatepost asks of one way to keep plans. What a source has no use for, it leaves out. */
 export interface Plans {
-  /** What the worktree's plans still lack. It must rest on the disk alone, since the answer is memoised. */
+  /** What the worktree's plans still lack. Unless the source is `scoped`, the answer is memoised, so it must rest on the disk alone. */
   lacks(project: Project, need: Need, session: string | undefined): Promise<Refusal | undefined>;
+  /** The compiled globs of the code that is open, or nothing for all. A `scoped` source is asked this first, and memoised. */
+  openCode?(project: Project): Promise<readonly string[] | undefined>;
   /** The same question of committed files. `code` is the code that the range changes. */
   covers(range: Range, level: Level, code: readonly string[]): Promise<Coverage>;
   readonly approvals: PlanApprovals;
   standing(project: Project, session: string | undefined): Promise<Standing>;
   /** What a session is told as it starts. */
-  opening(project: Project, session: string, next: () => Promise<NextStep>): Promise<Reply>;
+  opening(project: Project, event: EventOf<"session-start">, next: () => Promise<NextStep>): Promise<Reply>;
   /** What the model is told with each prompt. */
   reminder?(project: Project, session: string): Promise<Text>;
   /** What comes next while code is open, where the plan has steps of its own. */
   step?(project: Project): NextStep;
+  /** What comes next while code is open and all of it is committed. */
+  readonly finish?: Text;
+  /** Hears of a host's plan mode, and gives what to say of it. */
+  planMode?(project: Project, event: EventOf<"pre-tool" | "post-tool">): Promise<Text[]>;
+  afterRelease?(project: Project): Promise<void>;
   /** Its objection to a write among its documents, or to a commit of them. */
   writeRefusal?(project: Project, write: WriteEffect): Refusal | undefined;
   commitRefusal?(project: Project, commit: CommitEffect, content: CommitContent): Promise<Refusal | undefined>;
@@ -81,13 +92,15 @@ export interface Plans {
 
 /** A way to keep plans. Every write asks this much, and the rest loads when it is needed. */
 export interface PlanSource {
+  /** Its plans may open some code and not the rest, and only code needs one. */
+  readonly scoped?: true;
   /** The root-relative paths whose writes its `writeRefusal`, or its `afterWrite`, must see. */
   readonly judges?: RegExp;
   readonly follows?: RegExp;
   /** Its files that could switch the gates off. */
   guarded?(project: Project): GuardedSettings[];
   /** Whether an effect would approve a plan in a person's place. */
-  approves?(project: Project, effect: Effect): boolean;
+  approves?(project: Project, effect: Effect, effects: readonly Effect[]): boolean;
   load(): Promise<{ readonly PLANS: Plans }>;
 }
 
@@ -99,3 +112,8 @@ export const coveredBy = (path: string): Text => ({
   en: `the code is covered by ${printable(path)}`,
   zh: `代码改动由 ${printable(path)} 覆盖`,
 });
+
+/** A formatter or Git at work on the whole project cannot be placed, so the commit is what holds it to the scope. */
+export function isInScope(platform: Platform, scope: readonly string[], path: string): boolean {
+  return path === "/" || matchesAny(platform, scope, path);
+}

@@ -1,4 +1,6 @@
-import { activeWaiver } from "../approvals/waiver.ts";
+import { unvouchedRecords } from "../approvals/ledger.ts";
+import type { Agenda } from "../approvals/question.ts";
+import { activeWaiver, waiverTimes } from "../approvals/waiver.ts";
 import type { EvidenceKind, EvidenceReport, Owner } from "../checks/evidence.ts";
 import { type ContentGate, evidenceRefusal, requiredEvidence, uncheckedRefusal } from "../checks/gate.ts";
 import { loadEvidence } from "../checks/record.ts";
@@ -6,9 +8,12 @@ import type { Action, CommitEffect, StageEffect } from "../core/effect.ts";
 import { Fault } from "../core/fault.ts";
 import type { Refusal } from "../core/refusal.ts";
 import { type CommitContent, commitContent, stagedFiles } from "../git/commit.ts";
+import { conflictedFiles, operationInProgress } from "../git/queries.ts";
 import type { Project } from "../project/project.ts";
 import { classOfFiles } from "./paths.ts";
 import { gatesCommits, plansOf, policyOf } from "./presets.ts";
+import { pushGates } from "./pushes.ts";
+import { noteRelease, releaseRefusal, releaseTopic } from "./release.ts";
 
 type Stagings = readonly StageEffect[];
 
@@ -86,7 +91,7 @@ export async function commitRefusal(
 ): Promise<Refusal | undefined> {
   const { owner, kinds } = await evidenceNeeds(project, session, "git_commit");
   const plans = await plansOf(project);
-  if (kinds.length === 0 && !plans?.commitRefusal) return undefined;
+
   const [content, report] = await Promise.all([
     commitContent(project, commit, before),
     kinds.length > 0 ? loadEvidence(project, owner) : undefined,
@@ -94,7 +99,8 @@ export async function commitRefusal(
   const refusal = report && !exempts(project, content)
     ? evidenceRefusal(project, "git_commit", kinds, report) ?? uncheckedRefusal(project, content)
     : undefined;
-  return refusal ?? await plans?.commitRefusal?.(project, commit, content);
+  return refusal ?? await unvouchedRecords(project, commit, content) ??
+    await plans?.commitRefusal?.(project, commit, content);
 }
 
 /** Staging only specs is a spec write, so that a plan can be reviewed before there is any code. */
@@ -105,4 +111,22 @@ export async function stagingAction(project: Project, effect: StageEffect): Prom
   return effect.mode === "other" && strictest === "test_write" ? "test_write" : "code_write";
 }
 
-export { stagedFiles };
+export { noteRelease, pushGates, releaseRefusal, stagedFiles, waiverTimes };
+
+export async function agendaOf(project: Project): Promise<Agenda> {
+  const { approves } = policyOf(project);
+  const topics = approves.includes("release") ? { release: releaseTopic(project) } : undefined;
+  return { project, subjects: approves, plans: (await plansOf(project))?.approvals, topics };
+}
+
+/** The code that a commit takes. Of a merge, that is only what had to be resolved. */
+export async function committedCode(
+  project: Project,
+  commit: CommitEffect,
+  before: Stagings,
+): Promise<string[] | undefined> {
+  const content = await commitContent(project, commit, before);
+  if (!content.readable) return undefined;
+  const files = await operationInProgress(project.root) ? await conflictedFiles(project.root) : content.files;
+  return files.filter((file) => classOfFiles(project, [file]) === "code_write");
+}

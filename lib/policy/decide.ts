@@ -11,7 +11,7 @@ import type { Search } from "../project/root.ts";
 import { gateRefusal } from "./evaluate.ts";
 import { formRefusal } from "./forms.ts";
 import { actionOf, demandsOf } from "./gates.ts";
-import { approveOperation, beyondOperation } from "./operation.ts";
+import { beyondOperation, noteGranted } from "./operation.ts";
 import { byOwner, isScratch } from "./owners.ts";
 import { plansOf, policyOf } from "./presets.ts";
 import { protectionRefusal } from "./protect.ts";
@@ -62,9 +62,9 @@ async function workflowRefusal(
   try {
     if (project.broken) throw project.broken;
     const call = { ...whole, effects: await beyondOperation(project, whole.effects) };
-    const demands = await demandsOf(project, call.effects);
+    const demands = await demandsOf(project, call);
     let refusal = formRefusal(project, call, demands) ?? await documentRefusal(project, call);
-    for (const { gate, effect } of demands) refusal ??= await gateRefusal(project, session, gate, { call, effect });
+    for (const attempt of demands) refusal ??= await gateRefusal(project, session, attempt.gate, attempt);
     return refusal;
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
@@ -76,7 +76,10 @@ async function workflowRefusal(
 }
 
 /** Whether a person has allowed this very call. A grant that cannot be read, or marked as used, lifts nothing. */
-async function isLifted({ project, effects, refusal }: Objection, { cwd, tool, dryRun }: Request): Promise<boolean> {
+export async function isLifted(
+  { project, effects, refusal }: Objection,
+  { cwd, tool, dryRun }: Pick<Request, "cwd" | "tool" | "dryRun">,
+): Promise<boolean> {
   if (!refusal.approvable) return false;
   try {
     const { isGranted, spendGrant } = await import("../approvals/grants.ts");
@@ -84,7 +87,7 @@ async function isLifted({ project, effects, refusal }: Objection, { cwd, tool, d
     if (!await isGranted(project, digest)) return false;
     if (dryRun) return true;
     if (!await spendGrant(project, digest)) return false;
-    if (effects.some((effect) => effect.kind === "git" && effect.role === "history")) approveOperation(project);
+    noteGranted(project, effects);
     return true;
   } catch {
     return false;

@@ -1,12 +1,14 @@
 import type { ContentGate } from "../checks/gate.ts";
-import { ACTIONS, type Call, type Effect } from "../core/effect.ts";
+import { ACTIONS } from "../core/effect.ts";
 import type { GatedAction } from "../core/messages.ts";
 import type { Refusal } from "../core/refusal.ts";
-import type { Level, Need } from "../plans/source.ts";
+import { isInScope, type Level, type Need } from "../plans/source.ts";
 import { memoised } from "../project/memo.ts";
 import type { Project } from "../project/project.ts";
+import { refsStamp } from "../project/root.ts";
+import { writtenCode } from "./paths.ts";
 import { type Gate, plansOf, type Policy, policyOf } from "./presets.ts";
-import { about, personsRefusal } from "./subject.ts";
+import { about, type Attempt, personsRefusal } from "./subject.ts";
 
 type Unmet<T> = Promise<T | undefined>;
 
@@ -17,18 +19,21 @@ type Unmet<T> = Promise<T | undefined>;
 export interface Facts<T> {
   plan(level: Level, gate: Gate): Unmet<T>;
   checks(kind: ContentGate): Unmet<T>;
-  person(): Unmet<T>;
+  person(kind: "once" | "release"): Unmet<T>;
+  approval?(kind: "policy" | "tests"): Unmet<T>;
 }
 
 /** Yields what stands between an action and its gate, in the order of the policy. */
 export async function* evaluate<T>(policy: Policy, gate: Gate, facts: Facts<T>): AsyncGenerator<T, undefined> {
   for (const condition of policy.requires[gate] ?? []) {
-    if ("person" in condition && condition.unless && !await firstUnmet(policy, condition.unless, facts)) continue;
+    if ("unless" in condition && condition.unless && !await firstUnmet(policy, condition.unless, facts)) continue;
     const unmet = "plan" in condition
       ? await facts.plan(condition.plan, gate)
       : "checks" in condition
       ? await facts.checks(condition.checks)
-      : await facts.person();
+      : "approval" in condition
+      ? await facts.approval?.(condition.approval)
+      : await facts.person(condition.person);
     if (unmet) yield unmet;
   }
 }
@@ -37,20 +42,35 @@ export async function firstUnmet<T>(policy: Policy, gate: Gate, facts: Facts<T>)
   return (await evaluate(policy, gate, facts).next()).value;
 }
 
-/** What a gate is asked about, when that is more than whether it is open. */
-export interface Attempt {
-  readonly call: Call;
-  readonly effect: Effect;
-}
-
 /** The policy's dealings with Git and evidence, which a plain write does without. */
 export function content(): Promise<typeof import("./content.ts")> {
   return import("./content.ts");
 }
 
-async function planRefusal(project: Project, session: string | undefined, need: Need): Unmet<Refusal> {
-  const lacks = async (): Unmet<Refusal> => await (await plansOf(project))?.lacks(project, need, session);
-  const refusal = await memoised(project, need.action, JSON.stringify([project.root, session, need.level]), lacks);
+/** `code` gives the code that is at stake, for plans that may open only some. */
+async function planRefusal(
+  project: Project,
+  session: string | undefined,
+  need: Need,
+  code: () => Promise<string[] | undefined>,
+): Unmet<Refusal> {
+  const lacks = async (paths?: string[]): Unmet<Refusal> =>
+    await (await plansOf(project))?.lacks(project, { ...need, paths }, session);
+  let refusal: Refusal | undefined;
+  if (policyOf(project).plans?.scoped) {
+    const key = `${project.root} ${project.config.plans} ${refsStamp(project)}`;
+    const open = await memoised(
+      project,
+      "open-code",
+      key,
+      async () => await (await plansOf(project))?.openCode?.(project),
+    );
+    if (!open) return undefined;
+    const paths = await code();
+    const isOpen = (open.length > 0 || need.action === "git_commit") &&
+      paths?.every((path) => open.length > 0 && isInScope(project.machine.platform, open, path));
+    refusal = isOpen ? undefined : await lacks(paths);
+  } else refusal = await memoised(project, need.action, JSON.stringify([project.root, session, need.level]), lacks);
   return refusal && !await (await content()).waiverOf(project) ? refusal : undefined;
 }
 
@@ -66,7 +86,11 @@ export function worktreeFacts(project: Project, session: string | undefined, att
   return {
     async plan(level, gate): Unmet<Refusal> {
       const action = ACTIONS.find((name): name is GatedAction => name === gate) ?? "release";
-      const refusal = await planRefusal(project, session, { action, level });
+      const code = async (): Promise<string[] | undefined> =>
+        commit
+          ? await (await content()).committedCode(project, commit, before)
+          : attempt && writtenCode(project, attempt.call.effects);
+      const refusal = await planRefusal(project, session, { action, level }, code);
       return refusal && commit && await (await content()).isExempt(project, commit, before) ? undefined : told(refusal);
     },
     async checks(kind): Unmet<Refusal> {
@@ -75,7 +99,11 @@ export function worktreeFacts(project: Project, session: string | undefined, att
         ? await commitRefusal(project, session, commit, before)
         : told(await evidenceGate(project, session, kind));
     },
-    person: () => Promise.resolve(attempt && personsRefusal(project, attempt.effect)),
+    person: async (kind) =>
+      attempt &&
+      (kind === "once"
+        ? personsRefusal(project, attempt.effect, attempt.gate)
+        : await (await content()).releaseRefusal(project, attempt)),
   };
 }
 

@@ -2,12 +2,12 @@ import type { Call, Effect, ReleaseEffect } from "../core/effect.ts";
 import { pathWithin } from "../core/paths.ts";
 import { type Refusal, refuse } from "../core/refusal.ts";
 import { printable } from "../core/text.ts";
+import { isPlanning } from "../plans/team/layouts.ts";
 import type { Project } from "../project/project.ts";
-import { isOwnWorktree } from "../project/root.ts";
-import type { Demand } from "./gates.ts";
+import { isElsewhere, isOwnWorktree } from "../project/root.ts";
 import * as say from "./messages.ts";
-import { type Gate, policyOf } from "./presets.ts";
-import { approvable, subjectOf } from "./subject.ts";
+import { type Gate, gatesCommits, policyOf } from "./presets.ts";
+import { approvable, type Attempt, subjectOf } from "./subject.ts";
 
 const MOST_LISTED_CHARACTERS = 2000;
 
@@ -33,37 +33,52 @@ function releaseTargetRefusal(project: Project, { name, cwd, redirected }: Relea
   );
 }
 
-/** What may share a command with a commit or release, because it leaves the checked content as it is. */
-function keepsContent(effect: Effect): boolean {
-  return ["stage", "commit", "release"].includes(effect.kind) ||
-    (effect.kind === "git" && (effect.role === "tag" || effect.role === "push"));
+/** Whether a step before a commit or release leaves the checked content as it is. */
+function keepsContent(project: Project, effect: Effect): boolean {
+  const { root, machine: { platform } } = project;
+  switch (effect.kind) {
+    case "write": {
+      const path = pathWithin(platform, root, effect.path);
+      if (path === undefined) return pathWithin(platform, effect.path, root) === undefined;
+      // The gate reads the documents that hold approvals, so it must see them as they will be committed.
+      const name = effect.reach === "tree" ? `${path}/` : path;
+      return effect.change === "mkdir" || (isPlanning(project, name) && !policyOf(project).plans?.follows?.test(name));
+    }
+    case "run":
+      return ["test", "lint", "build", "install", "remote"].includes(effect.role);
+    case "git":
+      return effect.role === "tag" || effect.role === "push" || isElsewhere(project, effect.cwd);
+    default:
+      return effect.kind !== "unknown" && effect.kind !== "tool";
+  }
 }
 
-function contentForm(project: Project, call: Call, effect: Effect): Refusal | undefined {
-  const { alone } = policyOf(project);
-  if (alone && !call.direct) return compoundRefusal(project, call, effect);
+function contentForm(project: Project, { call, effect }: Attempt): Refusal | undefined {
+  if (effect.kind !== "commit" && effect.kind !== "release" && effect.kind !== "git") return undefined;
   if (effect.kind === "commit") {
-    if (alone && (effect.wrapped || effect.redirected || !isOwnWorktree(project, effect.cwd))) {
-      return commitTargetRefusal();
-    }
     if (effect.skipsHooks) return hooksRefusal();
-    if (effect.redirected || effect.cwd === undefined) return commitTargetRefusal();
+    if (effect.redirected || !isOwnWorktree(project, effect.cwd)) return commitTargetRefusal();
   }
   const elsewhere = effect.kind === "release" ? releaseTargetRefusal(project, effect) : undefined;
-  if (elsewhere || alone || call.effects.every(keepsContent)) return elsewhere;
+  const earlier = effect.unordered ? call.effects : call.effects.slice(0, call.effects.indexOf(effect));
   // One program that both edits and commits, such as `npm version`, cannot be split up.
   const whole = effect.kind === "commit" && effect.wrapped && call.commands.length === 1;
+  if (
+    elsewhere ||
+    (whole && effect.takes === "unknown" ? call.effects : earlier).every((one) => keepsContent(project, one))
+  ) return elsewhere;
   return whole ? commitTargetRefusal() : compoundRefusal(project, call, effect);
 }
 
 /** What is refused for its form alone: a commit or release whose content could not be checked, or skipped hooks. */
-export function formRefusal(project: Project, call: Call, demands: readonly Demand[]): Refusal | undefined {
+export function formRefusal(project: Project, call: Call, demands: readonly Attempt[]): Refusal | undefined {
   const { requires } = policyOf(project);
   const checked = (gate: Gate): boolean => requires[gate]?.some((condition) => "checks" in condition) ?? false;
   const skips = call.effects.some((effect) => effect.kind === "git" && effect.role === "push" && effect.skipsHooks);
   if (skips && checked("tag_push")) return hooksRefusal();
-  for (const { gate, effect } of demands) {
-    const refusal = effect.kind !== "tool" && checked(gate) ? contentForm(project, call, effect) : undefined;
+  for (const attempt of demands) {
+    const isChecked = checked(attempt.gate === "tag_push" ? "release" : attempt.gate) && gatesCommits(project);
+    const refusal = isChecked ? contentForm(project, attempt) : undefined;
     if (refusal) return refusal;
   }
   return undefined;

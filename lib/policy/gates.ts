@@ -1,11 +1,12 @@
-import { type Action, type Effect, type GitEffect, ownVerb } from "../core/effect.ts";
+import { type Action, type Call, type Effect, type GitEffect, ownVerb } from "../core/effect.ts";
 import { pathWithin } from "../core/paths.ts";
+import { isAsCommitted } from "../git/queries.ts";
 import type { Project } from "../project/project.ts";
 import { isElsewhere } from "../project/root.ts";
 import { content } from "./evaluate.ts";
 import { classifyWrite } from "./paths.ts";
 import { type Gate, policyOf } from "./presets.ts";
-import { onlyPublishesTag, pushesTags, tagsAfter } from "./tags.ts";
+import type { Attempt } from "./subject.ts";
 
 /** What an effect counts as. Nothing for what has a gate of its own kind. */
 export function actionOf(project: Project, effect: Effect): Action | undefined {
@@ -23,29 +24,25 @@ export function actionOf(project: Project, effect: Effect): Action | undefined {
     case "stage":
       return policyOf(project).counts.staging;
     case "unknown":
-      return effect.why === "input" ? policyOf(project).counts.blank : "code_write";
+      return "code_write";
     case "commit":
       return "git_commit";
     case "release":
       return "release";
     case "git":
-      return undefined;
+      return effect.role === "local" || effect.role === "other" ? policyOf(project).counts.git : undefined;
   }
 }
 
-/** A gate, and an effect that must pass it. */
-export interface Demand {
-  readonly gate: Gate;
-  readonly effect: Effect;
-}
-
 async function gitGates(project: Project, effect: GitEffect, effects: readonly Effect[]): Promise<Gate[]> {
-  const { role, cwd, skipsHooks } = effect;
-  if (role === "history") return ["history"];
-  if (role === "other" || isElsewhere(project, cwd)) return ["git"];
-  const tags = await tagsAfter(project, effects);
-  if (cwd !== undefined && !skipsHooks && onlyPublishesTag(effect, tags)) return [role === "tag" ? "tag" : "tag_push"];
-  return role === "tag" ? ["git"] : pushesTags(effect, tags) ? ["push", "tag_push"] : ["push"];
+  const { role, cwd, tag, allowed } = effect;
+  const isOwn = !isElsewhere(project, cwd);
+  if (role === "tag") return allowed ? [] : [isOwn && cwd && tag && !tag.force && !tag.deletes ? "tag" : "history"];
+  const asksGit = isOwn && (role === "push" || project.config.protected.length > 0);
+  const gates = asksGit
+    ? await (await content()).pushGates(project, effect, effects)
+    : [role === "push" ? role : "history" as const];
+  return gates.filter((gate) => !allowed || (gate !== "push" && gate !== "history"));
 }
 
 async function gatesOf(
@@ -56,7 +53,19 @@ async function gatesOf(
   const action = actionOf(project, effect);
   switch (effect.kind) {
     case "git":
-      return await gitGates(project, effect, effects);
+      return action ? [action] : await gitGates(project, effect, effects);
+    case "unknown":
+      return [effect.why === "input" ? "doubt" : undefined, action];
+    case "run": {
+      // A script plans only as it was committed, and it runs the others in its folder.
+      const isOwn = effect.script?.startsWith(`${project.root}/.specify/scripts/`) &&
+        !effects.some((other) => other.kind === "git" && other.role !== "push");
+      return [
+        effect.role !== "script" || isOwn && await isAsCommitted(project.root, ".specify/scripts")
+          ? action
+          : "code_write",
+      ];
+    }
     case "write":
       return pathWithin(project.machine.platform, project.root, effect.path) === undefined
         ? ["outside", action]
@@ -75,30 +84,33 @@ async function gatesOf(
   }
 }
 
-/** A person's yes lifts the whole call, so what it must not lift comes before, and Git's refusal before its files'. */
+/** A person's yes lifts the whole call, so the checks come before it. Git's own refusal says more than its files'. */
 const ORDER: readonly Gate[] = [
   "git_commit",
+  "release",
+  "retag",
+  "tag_push",
+  "protected",
   "history",
-  "git",
   "push",
   "tag",
-  "tag_push",
   "tool",
   "outside",
-  "release",
   "code_write",
   "test_write",
+  "doubt",
 ];
 
-/** The gates that some effects must pass, in the order in which they are asked. Only commits ask one twice. */
-export async function demandsOf(project: Project, effects: readonly Effect[]): Promise<Demand[]> {
+/** The gates that some effects must pass, in the order in which they are asked. Only commits and releases ask one twice. */
+export async function demandsOf(project: Project, call: Call): Promise<Attempt[]> {
+  const { effects } = call;
   const { requires } = policyOf(project);
-  const demands: Demand[] = [];
+  const demands: Attempt[] = [];
   for (const effect of effects) {
     for (const name of await gatesOf(project, effect, effects)) {
       const gate = ORDER.find((known) => known === name && requires[known]);
-      const isContent = effect.kind === "commit" || effect.kind === "release";
-      if (gate && (isContent || !demands.some((other) => other.gate === gate))) demands.push({ gate, effect });
+      const isContent = effect.kind === "commit" || effect.kind === "release" || gate === "tag_push";
+      if (gate && (isContent || !demands.some((other) => other.gate === gate))) demands.push({ call, gate, effect });
     }
   }
   return demands.sort((a, b) => ORDER.indexOf(a.gate) - ORDER.indexOf(b.gate));

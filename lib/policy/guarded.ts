@@ -1,10 +1,10 @@
 import type { Machine } from "../core/machine.ts";
 import { realPath } from "../core/paths.ts";
-import type { GuardedSettings, HostPlaces } from "../hosts/places.ts";
 import { type Refusal, refuse } from "../core/refusal.ts";
+import { type GuardedSettings, type HostPlaces, hostPlaces } from "../hosts/places.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import { type Project, shownPath } from "../project/project.ts";
-import { gitDirectoryOf } from "../project/root.ts";
+import { gitDirectoryOf, mainRootOf } from "../project/root.ts";
 import { stateBase } from "../project/state.ts";
 import * as say from "./messages.ts";
 import { policyOf } from "./presets.ts";
@@ -14,6 +14,7 @@ export interface Guarded {
   /** As named, and where its symlinks lead. */
   readonly paths: readonly string[];
   readonly weakens?: GuardedSettings["weakens"];
+  readonly everyday?: boolean;
 }
 
 /** Gives a path as named, with its folder resolved, and fully resolved. Guarded files share most of their folders. */
@@ -42,18 +43,22 @@ export function guardedOf(project: Project, places: HostPlaces): Guarded[] {
   const { machine, root, worktree } = project;
   // A linked worktree runs the hooks of its main repository.
   const repository = worktree && gitDirectoryOf(machine, worktree).replace(/\/worktrees\/[^/]+$/, "");
+  // Its hosts may load the main worktree's settings, too.
+  const mainRoot = mainRootOf(project);
+  const main = mainRoot === root ? { sealed: [], settings: [] } : hostPlaces(machine, mainRoot);
   const sealed = [
     `${root}/${CONFIG_FILE}`,
     ...machine.command.filter((word) => word.includes("/")),
     stateBase(machine),
     ...repository ? [`${repository}/hooks`, `${repository}/config`] : [],
     ...places.sealed,
+    ...main.sealed,
   ];
-  const editable = [...places.settings, ...policyOf(project).plans?.guarded?.(project) ?? []];
+  const editable = [...places.settings, ...main.settings, ...policyOf(project).plans?.guarded?.(project) ?? []];
   const paths = resolver(machine, root);
   return [
     ...sealed.map((path) => ({ paths: paths(path) })),
-    ...editable.map(({ path, weakens }) => ({ paths: paths(path), weakens })),
+    ...editable.map(({ path, ...rest }) => ({ paths: paths(path), ...rest })),
   ];
 }
 

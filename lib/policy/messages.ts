@@ -52,8 +52,8 @@ export const unscopedTool = (name: string, root: string): Advice => ({
 
 export const compound = (subject: string, commands: readonly string[]): Advice => ({
   message: {
-    en: `${subject} must be a command of its own, so that what it takes can be checked first.`,
-    zh: `${subject} 必须单独执行，才能事先检查它包含的内容。`,
+    en: `${subject} shares its command with a step that may change files first, so what it takes cannot be checked.`,
+    zh: `${subject} 之前的步骤可能改动文件，因此无法检查它的内容。`,
   },
   fix: commands.length > 1
     ? joinText([
@@ -177,11 +177,6 @@ export const commitNow: Text = {
 
 export const nothingToCommit: Text = { en: "Nothing is waiting to be committed.", zh: "没有待提交的改动。" };
 
-export const endTask: Text = {
-  en: "All is committed. Unless a release is to follow, end the task: gatepost task done",
-  zh: "改动均已提交。若接下来不发布，请结束任务：gatepost task done",
-};
-
 export const stillNeeded = (kinds: readonly string[]): Text => ({
   en: `Before a commit, a real check result is still needed for: ${listed(kinds)}.`,
   zh: `提交之前仍需要真实的检查结果：${listed(kinds)}。`,
@@ -228,4 +223,35 @@ export const ungated = (commits: readonly string[]): Text => ({
     listed(commits)
   }. Nothing was reverted; the person decides whether it stays.`,
   zh: `以下提交未经过提交门禁：${listed(commits)}。未做任何回退，是否保留由用户决定。`,
+});
+
+export const misshapen = (tool: string): Advice => ({
+  message: {
+    en: `This ${
+      tool || "tool"
+    } call has no path or command where one belongs, so Gatepost cannot tell what it changes.`,
+    zh: `这次 ${tool || "工具"} 调用缺少应有的路径或命令，Gatepost 无法判断它会改动什么。`,
+  },
+  fix: { en: "Call it again with the path or the command as text.", zh: "请重新调用，并以文本给出路径或命令。" },
+});
+
+export const protectedBranch = (subject: string): Advice => ({
+  message: {
+    en: `${subject} changes, or may change, a branch that gatepost.yaml lists under "protected".`,
+    zh: `${subject} 会改动（或可能改动）gatepost.yaml 的 "protected" 所列的分支。`,
+  },
+  fix: {
+    en: "Use a branch of your own, or ask the person whether to do it.",
+    zh: "请改用自己的分支，或询问用户是否要这样做。",
+  },
+  needsPerson: true,
+});
+
+export const retag = (subject: string): Advice => ({
+  message: {
+    en: `${subject} would move or delete a tag on the remote, which no release approval covers.`,
+    zh: `${subject} 会移动或删除远端的标签，任何发布批准都不包含此操作。`,
+  },
+  fix: askPerson,
+  needsPerson: true,
 });

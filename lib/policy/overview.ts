@@ -52,9 +52,10 @@ export async function stepAfter(
   const plans = await plansOf(project);
   if (plans?.step) return plans.step(project);
   const clean = (await uncommitted(project, ["."])).length === 0;
+  if (clean && plans?.finish && !plans.tasks) return { text: plans.finish, needsPerson: false };
   if (clean && !plans) return { text: say.nothingToCommit, needsPerson: false };
   if (commit) return { text: say.codeThen(commit.fix), needsPerson: commit.needsPerson ?? false };
-  return { text: clean ? say.endTask : say.commitNow, needsPerson: false };
+  return { text: clean && plans?.finish || say.commitNow, needsPerson: false };
 }
 
 export async function nextStep(project: Project, session: string | undefined): Promise<NextStep> {

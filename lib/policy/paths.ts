@@ -1,5 +1,5 @@
-import type { WriteEffect } from "../core/effect.ts";
-import { foldPath, pathWithin } from "../core/paths.ts";
+import type { Effect, WriteEffect } from "../core/effect.ts";
+import { foldPath, matchesAny, pathWithin } from "../core/paths.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 import { namesOf } from "../shell/selection.ts";
@@ -10,18 +10,14 @@ const TEST_FOLDER = /(?:^|\/)(?:test|tests|__tests__)\//i;
 const TEST_NAME = /^test_|_test\.|\.test\.|\.spec\./i;
 
 /** The class of a root-relative path under the project's workflow. A directory's path ends in a slash. */
-export function classifyPath({ config, workflow, machine }: Project, path: string): PathClass {
-  const nocase = machine.platform !== "linux";
-  const is = (pattern: RegExp): boolean => (nocase ? new RegExp(pattern, "i") : pattern).test(path);
-  const listed = (sources: readonly string[]): boolean =>
-    path !== "/" && sources.some((source) => new RegExp(source, nocase ? "i" : "").test(path.replace(/\/$/, "")));
-
-  if (listed(config.paths.free)) return "free";
-  const { specs, sorts } = policyOf({ config, workflow });
-  if (is(specs) || (sorts && listed(config.paths.spec))) return "spec_write";
-  if (!sorts) return "code_write";
+export function classifyPath(project: Project, path: string): PathClass {
+  const { config: { paths }, machine: { platform } } = project;
+  const listed = (sources: readonly string[]): boolean => matchesAny(platform, sources, path);
+  if (listed(paths.free)) return "free";
+  const { isSpec, sorts } = policyOf(project);
+  if (path.startsWith(".gatepost/") || isSpec(project, path) || (sorts && listed(paths.spec))) return "spec_write";
   const isTest = TEST_FOLDER.test(path) || TEST_NAME.test(path.slice(path.lastIndexOf("/") + 1));
-  return isTest || listed(config.paths.test) ? "test_write" : "code_write";
+  return sorts && (isTest || listed(paths.test)) ? "test_write" : "code_write";
 }
 
 const ORDER: readonly PathClass[] = ["free", "spec_write", "test_write", "code_write"];
@@ -59,4 +55,16 @@ export function classifyWrite(
 /** Only a person can have changed gatepost.yaml, so it may go into a commit along with the plan. */
 export function classOfFiles(project: Project, files: readonly string[]): PathClass {
   return strictestClass(files.map((file) => file === CONFIG_FILE ? "spec_write" : classifyPath(project, file)));
+}
+
+/** The root-relative code that some effects are known to write. A folder's path ends in a slash. */
+export function writtenCode(project: Project, effects: readonly Effect[]): string[] {
+  const { root, machine: { platform, disk } } = project;
+  return effects.flatMap((effect) => {
+    if (effect.kind !== "write" || effect.change === "mkdir" || classifyWrite(project, effect) !== "code_write") {
+      return [];
+    }
+    const path = pathWithin(platform, root, effect.path) ?? "";
+    return path === "" || disk.kind(effect.path) === "directory" ? `${path}/` : path;
+  });
 }

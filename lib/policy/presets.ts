@@ -1,12 +1,12 @@
-import type { Agenda } from "../approvals/question.ts";
 import type { EvidenceKind } from "../checks/evidence.ts";
 import type { ContentGate } from "../checks/gate.ts";
 import type { Action, RunEffect } from "../core/effect.ts";
 import { Fault } from "../core/fault.ts";
 import type { GatedAction } from "../core/messages.ts";
-import { FLOWGUARD } from "../plans/flowguard/source.ts";
+import { foldPath } from "../core/paths.ts";
 import { LOGOS_FILES, OPENLOGOS } from "../plans/openlogos/source.ts";
 import type { Level, Plans, PlanSource } from "../plans/source.ts";
+import { isPlanning, isProse } from "../plans/team/layouts.ts";
 import { CHECK_KINDS, type CheckKind } from "../project/checks_config.ts";
 import type { Invocation } from "../project/command.ts";
 import { type Workflow, WORKFLOWS } from "../project/config.ts";
@@ -15,15 +15,31 @@ import * as say from "./messages.ts";
 
 /**
  * What an effect must pass.
- * - `git`: Git's other commands, such as a switch or a stash. `tag` and `tag_push` make and send a tag.
- * - `tool`: a tool whose effect is unknown. `outside`: a write outside the project.
+ * - `history`: a merge, a rebase and their kin. `protected`: that, or a push, into a branch listed in `protected`.
+ * - `tag` and `tag_push` make and send a tag. `retag` moves or deletes one on a remote.
+ * - `tool`: a tool whose effect is unknown. `outside`: a write outside the project. `doubt`: a misshapen call.
  * - `merge`: a branch that `verify` is asked about.
  */
-export type Gate = GatedAction | "git" | "history" | "push" | "tag" | "tag_push" | "tool" | "outside" | "merge";
+export type Gate =
+  | GatedAction
+  | "history"
+  | "push"
+  | "protected"
+  | "tag"
+  | "tag_push"
+  | "retag"
+  | "tool"
+  | "outside"
+  | "doubt"
+  | "merge";
 
 export type Condition =
   | { readonly plan: Level }
   | { readonly checks: ContentGate }
+  /** The approval that a range needs if it changes the rules or weakens the tests. */
+  | { readonly approval: "policy" | "tests" }
+  /** What is released is what a person accepted. */
+  | { readonly person: "release" }
   /** Nobody is asked while the gate `unless` is open. */
   | { readonly person: "once"; readonly unless?: Gate };
 
@@ -34,10 +50,10 @@ export interface Policy {
   readonly plans?: PlanSource;
   /** A gate that is absent is free. */
   readonly requires: Readonly<Partial<Record<Gate, readonly Condition[]>>>;
-  /** What running a known program, staging code and a call with nothing in it count as. */
-  readonly counts: Readonly<Record<RunEffect["role"] | "staging" | "blank", Action>>;
-  /** The root-relative files that are no code. A folder ends in a slash. */
-  readonly specs: RegExp;
+  /** What running a known program, staging code and Git's local commands count as. */
+  readonly counts: Readonly<Record<RunEffect["role"] | "staging" | "git", Action>>;
+  /** Whether a root-relative file is a plan or prose. A folder ends in a slash. */
+  isSpec(project: Project, path: string): boolean;
   /** Whether tests, and the paths that `paths.spec` and `paths.test` list, are told from code. */
   readonly sorts: boolean;
   /** A commit of nothing stricter needs no plan and no checks. */
@@ -47,71 +63,104 @@ export interface Policy {
   readonly expects: readonly CheckKind[];
   /** The words that `approve` takes, besides those of the plans. */
   readonly approves: readonly string[];
-  /** A commit or release must be a command of its own. */
-  readonly alone?: true;
+
   /** A refusal quotes the command. */
   readonly quotes?: true;
 }
 
+export const TEAM_PLANS: PlanSource = { scoped: true, load: () => import("../plans/team/plans.ts") };
+export const FLOWGUARD: PlanSource = {
+  follows: /^docs\/(?:features|project)\//,
+  load: () => import("../plans/flowguard/plans.ts"),
+};
+
 const ONCE: readonly Condition[] = [{ person: "once" }];
 const UNLESS_RELEASED: readonly Condition[] = [{ person: "once", unless: "release" }];
 const COMMIT: Condition = { checks: "git_commit" };
-const RELEASE: Condition = { checks: "release" };
+const MERGE: readonly Condition[] = [{ approval: "policy" }, { approval: "tests" }, COMMIT];
+const RELEASE: readonly Condition[] = [{ checks: "release" }, { person: "release" }];
+const EVERYWHERE = { git_commit: [COMMIT], protected: ONCE, doubt: ONCE };
+const RELEASES = { ...EVERYWHERE, release: RELEASE, tag_push: RELEASE, retag: ONCE };
 
 const USUAL = {
   counts: {
     allowed: "read",
-    spec: "spec_write",
+    staging: "read",
+    git: "read",
+    script: "spec_write",
     test: "test_write",
     lint: "test_write",
     build: "code_write",
+    install: "code_write",
+    remote: "code_write",
+    task: "code_write",
     openlogos: "code_write",
-    staging: "read",
-    blank: "code_write",
   },
-  specs: /^(?:\.specify|openspec|docs)\//,
+  isSpec: (site: Project, path: string) =>
+    foldPath(site.machine.platform, path).startsWith("docs/") || isPlanning(site, path),
   sorts: true,
   exempts: "free",
   always: [],
+  expects: ["tests"],
 } as const;
 
 const PRESETS: Readonly<Record<Workflow, Policy>> = {
+  plan: {
+    ...USUAL,
+    plans: TEAM_PLANS,
+    requires: {
+      ...RELEASES,
+      code_write: [{ plan: "approved" }],
+      git_commit: [{ plan: "approved" }, COMMIT],
+      merge: [{ plan: "approved" }, ...MERGE],
+    },
+    counts: { ...USUAL.counts, build: "test_write", install: "test_write", remote: "read" },
+    isSpec: (site, path) => isPlanning(site, path) || isProse(path),
+    exempts: "spec_write",
+    approves: ["review", "release", "waiver"],
+  },
   stages: {
     ...USUAL,
     plans: FLOWGUARD,
     requires: {
+      ...RELEASES,
       test_write: [{ plan: "active" }],
       code_write: [{ plan: "approved" }],
       git_commit: [{ plan: "reviewed" }, COMMIT],
-      merge: [{ plan: "reviewed" }, COMMIT],
-      release: [{ plan: "released" }, RELEASE],
-      ...{ git: ONCE, history: ONCE, push: ONCE, tool: ONCE, outside: ONCE },
-      ...{ tag: UNLESS_RELEASED, tag_push: UNLESS_RELEASED },
+      merge: [{ plan: "reviewed" }, ...MERGE],
+      release: [{ plan: "released" }, ...RELEASE],
+      ...{ history: ONCE, push: ONCE, tool: ONCE, outside: ONCE, tag: UNLESS_RELEASED, tag_push: UNLESS_RELEASED },
     },
-    counts: { ...USUAL.counts, staging: "code_write" },
+    counts: { ...USUAL.counts, staging: "code_write", git: "code_write" },
     exempts: "spec_write",
     always: CHECK_KINDS,
     expects: ["tests", "static_analysis"],
     approves: ["review", "release", "waiver"],
-    alone: true,
   },
   proposals: {
     ...USUAL,
     plans: OPENLOGOS,
-    requires: { code_write: [{ plan: "active" }], release: [{ plan: "active" }], merge: [{ plan: "active" }, COMMIT] },
-    counts: { ...USUAL.counts, build: "test_write", spec: "code_write", openlogos: "spec_write", blank: "read" },
-    specs: LOGOS_FILES,
+    requires: {
+      ...EVERYWHERE,
+      code_write: [{ plan: "active" }],
+      release: [{ plan: "active" }],
+      merge: [{ plan: "active" }, ...MERGE],
+    },
+    counts: {
+      ...USUAL.counts,
+      build: "test_write",
+      remote: "test_write",
+      task: "test_write",
+      script: "code_write",
+      openlogos: "spec_write",
+    },
+    isSpec: ({ machine }, path) => new RegExp(LOGOS_FILES, machine.platform === "linux" ? "" : "i").test(path),
     sorts: false,
     expects: [],
     approves: [],
     quotes: true,
   },
-  checks: {
-    ...USUAL,
-    requires: { git_commit: [COMMIT], merge: [COMMIT], release: [RELEASE], tag_push: [RELEASE] },
-    expects: ["tests"],
-    approves: ["review", "release"],
-  },
+  checks: { ...USUAL, requires: { ...RELEASES, merge: MERGE }, approves: ["review", "release"] },
 };
 
 /** The project's workflow. With `require_plan`, a proposal counts only once it is approved. */
@@ -135,16 +184,13 @@ export function projectWith({ project: open }: Invocation, source: PlanSource): 
   throw new Fault("wrong_workflow", say.otherWorkflow(wanted, project.workflow), say.seeStatus);
 }
 
-export async function agendaOf(project: Project): Promise<Agenda> {
-  return { project, subjects: policyOf(project).approves, plans: (await plansOf(project))?.approvals };
-}
-
 /** Takes the approvals that the worktree's documents hold, on the word of the person who runs `init`. */
 export async function adoptPlans(project: Project): Promise<void> {
   await (await plansOf(project))?.adopt?.(project, "worktree");
 }
 
-/** Whether the workflow has any use for evidence, and so for commits that passed no gate. */
+/** Whether a commit or a release has anything to pass, and so whether evidence and ungated commits matter. */
 export function gatesCommits(project: Project): boolean {
-  return policyOf(project).requires.git_commit !== undefined;
+  const { requires, always } = policyOf(project);
+  return Object.keys(project.config.checks).length + always.length > 0 || requires.tag_push !== undefined;
 }

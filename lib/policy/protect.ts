@@ -1,10 +1,11 @@
 import { basename, dirname } from "pathe";
 import type { Effect, WriteEffect } from "../core/effect.ts";
 import { foldPath, pathWithin } from "../core/paths.ts";
-import type { HostPlaces } from "../hosts/places.ts";
 import type { Refusal } from "../core/refusal.ts";
+import type { HostPlaces } from "../hosts/places.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
+import { content } from "./evaluate.ts";
 import { type Guarded, guardedOf, guardedRefusal, PLAN_REFUSAL } from "./guarded.ts";
 import { policyOf } from "./presets.ts";
 import { commandRefusal } from "./protect_commands.ts";
@@ -22,6 +23,22 @@ function isGuardedByName({ machine: { platform, disk }, root }: Project, path: s
   return holdsOurs(path, 2);
 }
 
+/** Records, marks of ended plans and waiver rows come from Gatepost alone. Git may move them as it does any file. */
+async function forgesApproval(
+  { machine: { platform, disk } }: Project,
+  { path, change, rewrite }: WriteEffect,
+): Promise<boolean> {
+  const name = foldPath(platform, path);
+  if (change !== "edit" && change !== "remove") return false;
+  if (/\/\.gatepost(?:$|\/(?:approvals|ended)(?:\/|$))/.test(name)) return true;
+  if (!name.endsWith("/docs/project/waivers.md") || change === "remove") return false;
+  // A merge may leave a conflict there, which can be settled without a new row.
+  const before = disk.readText(path) ?? "";
+  const after = rewrite?.(before);
+  const { waiverTimes } = await content();
+  return after === undefined || waiverTimes(after).some((time) => !before.includes(time));
+}
+
 /** Only a write to a whole tree needs the globs and Git. */
 const reach = (): Promise<typeof import("./reach.ts")> => import("./reach.ts");
 
@@ -35,6 +52,7 @@ async function writeRefusal(
     isGuardedByName(project, effect.path) && (await reach()).leavesIn(project, effect, effect.path)
   ) return guardedRefusal(project, effect.path);
 
+  if (await forgesApproval(project, effect)) return guardedRefusal(project, effect.path);
   const target = foldPath(platform, `${effect.path}/`);
   for (const { paths, weakens } of guarded) {
     for (const path of paths) {
@@ -62,8 +80,8 @@ export async function protectionRefusal(
 ): Promise<Refusal | undefined> {
   let found: Guarded[] | undefined;
   const guarded = (): Guarded[] => found ??= guardedOf(project, places);
-  for (const effect of effects) {
-    if (policyOf(project).plans?.approves?.(project, effect)) return PLAN_REFUSAL;
+  for (const effect of effects.flatMap((one) => one.kind === "tool" ? one.writes ?? [] : one)) {
+    if (policyOf(project).plans?.approves?.(project, effect, effects)) return PLAN_REFUSAL;
     const refusal = effect.kind === "write"
       ? await writeRefusal(project, guarded(), effect)
       : await commandRefusal(project, guarded, effect);

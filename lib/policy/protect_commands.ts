@@ -10,7 +10,7 @@ import { isKnown } from "../shell/value.ts";
 import { displacedBy } from "./displaced.ts";
 import { type Guarded, guardedRefusal, personRefusal } from "./guarded.ts";
 
-const PERSONS_VERBS = ["approve", "hook", "init", "uninstall"];
+const PERSONS_VERBS = ["approve", "sign", "hook", "init", "uninstall"];
 
 /** What an unknown program does cannot be told, but one that is handed the name of a guarded file may well change it. */
 function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }: UnknownEffect): Refusal | undefined {
@@ -27,6 +27,8 @@ function mentionRefusal(project: Project, guarded: readonly Guarded[], { text }:
   const removed: readonly string[] | null = /\b(?:rm|rmtree|rmsync|rename|renamesync|mv|move)\b/.test(words)
     ? operands.match(/[\w.-]+(?![\w.-]|\/\w)/g)
     : [];
+  const approvals = /\.gatepost\/(?:approvals|ended)|docs\/project\/waivers\.md/.exec(operands)?.[0];
+  if (approvals) return guardedRefusal(project, `${project.root}/${approvals}`);
   const isNamed = (path: string, editable: boolean): boolean =>
     operands.includes(spelling(path)) ||
     (editable && !!removed?.includes(dirname(spelling(path))) && disk.kind(path) === "file");
@@ -62,13 +64,15 @@ export async function commandRefusal(
   guarded: () => readonly Guarded[],
   effect: Effect,
 ): Promise<Refusal | undefined> {
+  // Commands name a file such as `.env` every day, so only a write to it counts.
+  const special = (): Guarded[] => guarded().filter(({ everyday }) => !everyday);
   switch (effect.kind) {
     case "unknown":
-      return mentionRefusal(project, guarded(), effect);
+      return mentionRefusal(project, special(), effect);
     case "gatepost":
       return ownCallRefusal(effect);
     case "git":
-      return await gitRefusal(project, guarded(), effect);
+      return await gitRefusal(project, special(), effect);
 
     default:
       return undefined;

@@ -18,7 +18,7 @@ export function leavesIn({ machine: { disk, platform } }: Project, effect: Write
 export async function reachesDown(project: Project, effect: WriteEffect, path: string): Promise<boolean> {
   const { root, machine: { disk, platform } } = project;
   const below = pathWithin(platform, effect.path, path);
-  if (!below || effect.change === "mkdir" || effect.change === "format") return false;
+  if (!below || effect.change === "mkdir" || effect.change === "format" || effect.change === "merge") return false;
   if (!leavesIn(project, effect, path)) return false;
   // What takes the place of its own folder, such as a symlink or a copied tree, may bring the file along.
   if (disk.kind(path) === "missing") {

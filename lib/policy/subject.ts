@@ -1,13 +1,13 @@
 import type { Call, Effect, GitEffect } from "../core/effect.ts";
-import { type Refusal, refuse } from "../core/refusal.ts";
+import { type Advice, type Refusal, refuse } from "../core/refusal.ts";
 import { joinText, printable } from "../core/text.ts";
 import { type Project, shownPath } from "../project/project.ts";
 import * as say from "./messages.ts";
-import { policyOf } from "./presets.ts";
+import { type Gate, policyOf } from "./presets.ts";
 
 /** Option names, and the remotes and refs that a person must see to approve it. Never a message, value or URL. */
 function gitWords({ role, verb, args }: GitEffect): string[] {
-  const namesRefs = role !== "other" || verb === "switch" || verb === "checkout";
+  const namesRefs = role !== "other";
   return args.flatMap((word, index) => {
     if (word.startsWith("-")) return /^(?:--[a-z][a-z-]*|-[a-zA-Z])/.exec(word) ?? [];
     const isValue = /^(?:-[a-z]*[mo]|--message|--push-option)$/.test(args[index - 1] ?? "");
@@ -56,8 +56,13 @@ export function about(project: Project, { commands }: Call, effect: Effect, refu
 }
 
 /** Why an effect is a person's to decide. */
-export function personsRefusal(project: Project, effect: Effect): Refusal {
+export function personsRefusal(project: Project, effect: Effect, gate: Gate): Refusal {
   const subject = subjectOf(project, effect);
+  if (gate === "doubt") return doubtRefusal(say.misshapen(subject));
+  if (gate === "protected") {
+    return approvable(refuse("governance_branch_protected", say.protectedBranch(subject), "git_commit"));
+  }
+  if (gate === "retag") return approvable(refuse("governance_release_mismatch", say.retag(subject), "git_commit"));
   if (effect.kind === "write") {
     return approvable(refuse("governance_write_target_mismatch", say.outsideWorktree(subject), "test_write"));
   }
@@ -73,4 +78,16 @@ export function personsRefusal(project: Project, effect: Effect): Refusal {
 
 export function approvable(refusal: Refusal): Refusal {
   return { ...refusal, approvable: true };
+}
+
+/** What a gate is asked about, when that is more than whether it is open. */
+export interface Attempt {
+  readonly call: Call;
+  readonly effect: Effect;
+  readonly gate: Gate;
+}
+
+/** A call that may change something, and could not be judged. */
+export function doubtRefusal(advice: Advice): Refusal {
+  return approvable(refuse("governance_call_unjudged", advice, "read"));
 }

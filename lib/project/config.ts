@@ -5,7 +5,7 @@ import type { Check, CheckKind } from "./checks_config.ts";
 
 export const CONFIG_FILE = "gatepost.yaml";
 
-export const WORKFLOWS = ["stages", "proposals", "checks"] as const;
+export const WORKFLOWS = ["plan", "stages", "proposals", "checks"] as const;
 export type Workflow = typeof WORKFLOWS[number];
 
 /** `gatepost.yaml`, validated, with the defaults filled in. */
@@ -16,7 +16,12 @@ export interface Config {
   /** The globs, compiled to the sources of regular expressions that also match all below a folder. */
   readonly paths: Readonly<Record<"spec" | "test" | "free", readonly string[]>>;
   readonly commands: Readonly<Record<"read" | "test" | "release" | "allow", readonly string[]>>;
-  readonly tools: Readonly<Record<string, Action>>;
+  /** Each tool's glob, compiled, with its action. Exact names come first, then the longer globs. */
+  readonly tools: readonly (readonly [pattern: string, action: Action])[];
+  /** The folder of one-page plans, from the root. */
+  readonly plans: string;
+  /** The globs of the branches that only a person lets anything into, compiled. */
+  readonly protected: readonly string[];
   readonly requirePlan: boolean;
   readonly approvers: Approvers;
   /** As written, for the supervisor to validate. Nothing when it is off. */
@@ -29,7 +34,9 @@ export const DEFAULT_CONFIG: Config = {
   checks: {},
   paths: { spec: [], test: [], free: [] },
   commands: { read: [], test: [], release: [], allow: [] },
-  tools: {},
+  tools: [],
+  plans: "docs/plans",
+  protected: [],
   requirePlan: false,
   approvers: [],
   supervisor: undefined,

@@ -39,7 +39,16 @@ export const FILE = z.strictObject({
   ),
   paths: z.nullish(z.strictObject({ spec: LIST, test: LIST, free: LIST })),
   commands: z.nullish(z.strictObject({ read: LIST, test: LIST, release: LIST, allow: LIST })),
-  tools: z.nullish(z.record(z.string(), z.enum(ACTIONS))),
+  tools: z.nullish(z.record(WORDS.check(z.maxLength(MAX_ENTRY_LENGTH)), z.enum(ACTIONS))),
+  plans: z.nullish(
+    WORDS.check(
+      z.regex(
+        /^(?!.*(?:^|\/)\.(?:\.|git|gatepost)(?:\/|$))(?:\.\/)?(?!\.?\/?$|\/)[^\\:*?\p{Cc}]+$/u,
+        "<folder in the project>",
+      ),
+    ),
+  ),
+  protected: LIST,
   require_plan: z.nullish(z.boolean()),
   approvers: z.nullish(APPROVERS),
   supervisor: z.optional(z.unknown()),
@@ -49,7 +58,8 @@ function given<T extends object>(map: T | null | undefined): { [Key in keyof T]?
   return Object.fromEntries(Object.entries(map ?? {}).filter(([, value]) => value !== null)) as object;
 }
 
-function compiled(globs: readonly string[] | null | undefined): string[] {
+/** The sources of regular expressions that also match all below a folder. */
+export function compileGlobs(globs: readonly string[] | null | undefined): string[] {
   const bare = (globs ?? []).map((glob) => glob.replace(/^\.?\/|\/$/g, "") || "**");
   return bare.flatMap((glob) => [glob, `${glob}/**`])
     .map((glob) => picomatch.makeRe(glob, { dot: true, nonegate: true, windows: false }).source);
@@ -67,9 +77,20 @@ export function parseConfig(text: string): Config {
     workflow: file.workflow,
     language: file.language,
     checks: Object.fromEntries(checks),
-    paths: { spec: compiled(file.paths?.spec), test: compiled(file.paths?.test), free: compiled(file.paths?.free) },
+    paths: {
+      spec: compileGlobs(file.paths?.spec),
+      test: compileGlobs(file.paths?.test),
+      free: compileGlobs(file.paths?.free),
+    },
     commands: { ...DEFAULT_CONFIG.commands, ...given(file.commands) },
-    tools: file.tools ?? {},
+    tools: Object.entries(file.tools ?? {}).sort(([a], [b]) =>
+      Number(/[*?]/.test(a)) - Number(/[*?]/.test(b)) || b.length - a.length
+    )
+      .map(([glob, action]) => [picomatch.makeRe(glob, { nonegate: true, bash: true, dot: true }).source, action]),
+    plans: file.plans?.replace(/^\.\/|\/+$/g, "") ?? DEFAULT_CONFIG.plans,
+    protected: (file.protected ?? []).map((glob) =>
+      picomatch.makeRe(glob, { nonegate: true, bash: true, dot: true }).source
+    ),
     requirePlan: file.require_plan ?? false,
     approvers: approversOf(file.approvers),
     supervisor: parsed.data.supervisor === true ? {} : parsed.data.supervisor === false ? undefined : file.supervisor,

@@ -5,7 +5,7 @@ import { pathWithin, realPath } from "../core/paths.ts";
 import { type Language, printable } from "../core/text.ts";
 import { type Config, CONFIG_FILE, DEFAULT_CONFIG, type Workflow, workflowOf } from "./config.ts";
 import { memoised } from "./memo.ts";
-import { findRoot, holds, LOGOS_CONFIG, worktreeOf } from "./root.ts";
+import { configPath, findRoot, holds, LOGOS_CONFIG, worktreeOf } from "./root.ts";
 import { stateDirOf } from "./state.ts";
 
 /** A path as a person in the project would name it. */
@@ -36,8 +36,9 @@ function logosLocale({ disk }: Machine, root: string): Language {
   return /"locale"\s*:\s*"zh/.test(disk.readText(`${root}/${LOGOS_CONFIG}`) ?? "") ? "zh" : "en";
 }
 
-async function loadConfig({ disk }: Machine, root: string): Promise<Config> {
-  const text = disk.exactText(`${root}/${CONFIG_FILE}`);
+async function loadConfig(machine: Machine, root: string): Promise<Config> {
+  const path = configPath(machine, root);
+  const text = path && machine.disk.exactText(path);
   return text === undefined ? DEFAULT_CONFIG : (await import("./config_file.ts")).parseConfig(text);
 }
 
@@ -60,7 +61,7 @@ export async function openProject(machine: Machine, root: string): Promise<Proje
     workflow: workflowOf(config, isLogos),
     language: config.language ?? (isLogos ? logosLocale(machine, root) : "en"),
     config,
-    configured: holds(machine, root, CONFIG_FILE),
+    configured: configPath(machine, root) !== undefined,
     broken,
     stateDir,
   };

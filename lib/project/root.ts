@@ -1,3 +1,4 @@
+import { orAbsent } from "../core/disk.ts";
 import type { Machine } from "../core/machine.ts";
 import { foldPath, realPath } from "../core/paths.ts";
 import { CONFIG_FILE } from "./config.ts";
@@ -42,7 +43,7 @@ export type Search = "configured" | "marked" | "any";
  * leave a guarded project by running `git init` in one of its folders.
  */
 export function findRoot(machine: Machine, path: string, search: Search): string | undefined {
-  const configured = nearestWith(machine, path, CONFIG_FILE);
+  const configured = configuredRoot(machine, path);
   if (configured !== undefined || search === "configured") return configured;
   return nearestWith(machine, path, LOGOS_CONFIG, LEGACY_STATE) ??
     (search === "any" ? worktreeOf(machine, path) : undefined);
@@ -82,4 +83,40 @@ function reflogStamp({ machine, worktree }: Place): string {
 export function movedReflog(project: Place & { readonly stateDir: string }): string | undefined {
   const stamp = reflogStamp(project);
   return project.machine.disk.readText(`${project.stateDir}/${REFLOG_STAMP}`) === stamp ? undefined : stamp;
+}
+
+/** Changes whenever a tag or a remote's branch does, without starting Git. */
+export function refsStamp({ machine, worktree }: Place): string {
+  const common = worktree && gitDirectoryOf(machine, worktree).replace(/\/worktrees\/[^/]+$/, "");
+  const remotes = machine.disk.list(`${common}/refs/remotes`).map((name) => `refs/remotes/${name}`);
+  return ["packed-refs", "reftable", "refs/tags", ...remotes].map((name) =>
+    orAbsent(() => Deno.statSync(`${common}/${name}`).mtime?.getTime())
+  ).join();
+}
+
+/** The folder of the main worktree that a folder of a linked one stands for. Any other folder stands for itself. */
+export function mainRootOf(
+  { machine, root, worktree = root }: { readonly machine: Machine; readonly root: string; readonly worktree?: string },
+): string {
+  const main = /^(.*)\/\.git\/worktrees\/[^/]+$/.exec(gitDirectoryOf(machine, worktree))?.[1];
+  return main === undefined ? root : main + root.slice(worktree.length);
+}
+
+/** The `gatepost.yaml` that rules a folder. A linked worktree has the main one's until that file is committed. */
+export function configPath(machine: Machine, root: string): string | undefined {
+  if (holds(machine, root, CONFIG_FILE)) return `${root}/${CONFIG_FILE}`;
+  const main = mainRootOf({ machine, root, worktree: worktreeOf(machine, root) });
+  return main !== root && holds(machine, main, CONFIG_FILE) ? `${main}/${CONFIG_FILE}` : undefined;
+}
+
+/** A worktree inside the project is a project of its own, with its own content to check. */
+function configuredRoot(machine: Machine, path: string): string | undefined {
+  const nearest = nearestWith(machine, path, CONFIG_FILE);
+  const worktree = worktreeOf(machine, path);
+  if (
+    worktree === undefined || (nearest?.length ?? 0) >= worktree.length ||
+    machine.disk.kind(`${worktree}/.git`) !== "file"
+  ) return nearest;
+  return [...upwards(path)].find((folder) => folder.length >= worktree.length && configPath(machine, folder)) ??
+    nearest;
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openDialog, settleDialog } from "../../lib/approvals/dialog.ts";
-import { agendaOf } from "../../lib/policy/presets.ts";
+import { agendaOf } from "../../lib/policy/content.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { boardOf, plannedTask } from "../harness/stages.ts";
 

@@ -4,8 +4,8 @@ import {
   gitAlias,
   headCommit,
   hooksDirectory,
+  localTags,
   operationInProgress,
-  tagNames,
   wouldChange,
 } from "../../lib/git/queries.ts";
 import { shell } from "../harness/evidence.ts";
@@ -13,7 +13,11 @@ import { Scratch } from "../harness/scratch.ts";
 
 Deno.test("the queries tell a new repository from a used one", async () => {
   using repo = new Scratch({ a: "1\n" });
-  const ask = async () => [gitAlias(repo.root, "ci"), await tagNames(repo.root), await hooksDirectory(repo.root)];
+  const ask = async () => [
+    gitAlias(repo.root, "ci"),
+    (await localTags(repo.root)).map(({ name }) => name),
+    await hooksDirectory(repo.root),
+  ];
   await repo.git("init", "-q");
   assert.deepEqual([await headCommit(repo.root), ...await ask()], [undefined, undefined, [], repo.path(".git/hooks")]);
   await shell(

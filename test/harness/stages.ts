@@ -3,7 +3,7 @@ import { parseRequest } from "../../lib/approvals/request.ts";
 import { bindTask } from "../../lib/plans/flowguard/binding.ts";
 import { loadBoard } from "../../lib/plans/flowguard/board.ts";
 import { STAGE_IDS, stagePath } from "../../lib/plans/flowguard/documents/stage.ts";
-import { agendaOf } from "../../lib/policy/presets.ts";
+import { agendaOf } from "../../lib/policy/content.ts";
 import { onTerminal } from "./terminal.ts";
 
 /** The test file that the filled-in cases name. `fillStages` creates it if it is missing. */

@@ -7,6 +7,7 @@ import type { Task } from "./documents/terms.ts";
 import * as say from "./messages.ts";
 import { documentOrBlank, stageIssues } from "./moves.ts";
 import { needsScope } from "./scope.ts";
+import { isFinished } from "./tasks.ts";
 
 /** What can be done meanwhile, by the number of stages in play. */
 const STANDING: Readonly<Record<number, Text>> = {
@@ -52,6 +53,7 @@ function nextMove(project: Project, task: Task, board: readonly StageState[], sc
 /** Where a task stands and its next move, ending with the command. It takes no fingerprint of the code. */
 export async function stageAdvice(project: Project, task: Task): Promise<Text> {
   if (task.type === "read_only") return say.readOnly(task.id);
+  if (await isFinished(project, task.id)) return say.finished("code_write", task.id).fix;
   const scopeWaits = await needsScope(project, task);
   if (scopeWaits && !task.specRef) return say.bindSpec(task.id);
   const board = await stagesInPlay(project, task);

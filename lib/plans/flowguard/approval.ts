@@ -29,7 +29,7 @@ import { importStages, Ledger, setSeals } from "./ledger.ts";
 import * as say from "./messages.ts";
 import { documentOrBlank, moveTo, type StageIssue, stageIssues } from "./moves.ts";
 import { scopeItems } from "./scope.ts";
-import { taskFor } from "./tasks.ts";
+import { isFinished, setFinished, taskFor } from "./tasks.ts";
 
 interface Decision {
   readonly status: StageStatus;
@@ -192,7 +192,13 @@ export const APPROVALS: PlanApprovals = {
     const task = await taskFor(project, request.task, session);
     const scope = request.words.includes("scope") ? await scopeItems(project, task) : [];
     const stages = await stageItems(project, task, request.words.flatMap((word) => stagesOf(word) ?? []), request);
-    return { owner: ownerOf(project, task), items: [...scope, ...stages] };
+    const reopens = request.words.some((word) => stagesNamed(word)?.some((stage) => stage !== "10-release")) &&
+      await isFinished(project, task.id);
+    const record = (): Promise<void> => setFinished(project, task.id, false);
+    const reopening = reopens
+      ? [{ name: `task ${task.id}`, summary: say.reopen(task.id), bound: task.id, record }]
+      : [];
+    return { owner: ownerOf(project, task), items: [...reopening, ...scope, ...stages] };
   },
   advice: async (project, { id }) => await stageAdvice(project, await taskFor(project, id, undefined)),
 };

@@ -21,7 +21,7 @@ import { stageTemplate } from "./documents/templates.ts";
 import { type Task, termFields, type Terms, termsOf } from "./documents/terms.ts";
 import * as say from "./messages.ts";
 import { attach, updateTaskRecord } from "./task_store.ts";
-import { findTask, openRelatives, taskFor } from "./tasks.ts";
+import { findTask, keepFinished, openRelatives, taskFor } from "./tasks.ts";
 
 /** A spec as typed, from the current directory, as a task's terms. */
 export function specTerms({ machine, root }: Project, given: string): Pick<Terms, "specSystem" | "specRef"> {
@@ -91,6 +91,7 @@ export function bindTask(
   return withLock(project, async () => {
     const terms = { ...await findTask(project, id) ?? termsOf({}), ...given, id };
     await checkRelatives(project, id, given);
+    await keepFinished(project, id);
     const readOnly = terms.type === "read_only";
     const created = readOnly ? 0 : writeDocuments(project, terms);
     await updateTaskRecord(project, id, "active", readOnly ? termFields(terms) : {});
@@ -121,6 +122,7 @@ export function closeTask(project: Project, task: Task, status: "completed" | "d
         throw new Fault("governance_stage_required", say.unfinished(task.id, open), say.finishOrDrop(task.id, open), 2);
       }
     }
+    await keepFinished(project, task.id);
     await updateTaskRecord(project, task.id, status);
   });
 }

@@ -4,6 +4,8 @@ import { causeOf, Fault } from "../../core/fault.ts";
 import { replaceFile, UNTRACKABLE } from "../../core/files.ts";
 import * as say from "../../core/messages.ts";
 import type { Project } from "../../project/project.ts";
+import { MARKDOWN, whereIs } from "../team/layouts.ts";
+import { unticked } from "../team/text.ts";
 import { withEvidenceRow } from "./documents/evidence_table.ts";
 import { contentFingerprint } from "./documents/fingerprint.ts";
 import { withinLimits } from "./documents/metadata.ts";
@@ -12,15 +14,22 @@ import type { Task } from "./documents/terms.ts";
 import { taskLine } from "./tasks.ts";
 
 /** Read from the disk and not through Git, since specs may be ignored. A symlink counts as its target's name. */
-async function specEntries(root: string, name: string): Promise<string[]> {
-  const path = `${root}/${name}`;
+async function specEntries(path: string, name: string): Promise<string[]> {
   try {
     const { isSymlink, isDirectory, isFile } = Deno.lstatSync(path);
     if (isSymlink) return [`${name}\tlink ${await sha256(Deno.readLinkSync(path))}`];
-    if (!isDirectory) return isFile ? [`${name}\tspec ${await sha256(Deno.readFileSync(path))}`] : [];
+    if (!isDirectory) {
+      return isFile
+        ? [
+          `${name}\tspec ${await sha256(
+            MARKDOWN.test(name) ? unticked(Deno.readTextFileSync(path)) : Deno.readFileSync(path),
+          )}`,
+        ]
+        : [];
+    }
     const entries: string[][] = [];
     for (const child of Deno.readDirSync(path)) {
-      if (child.name !== UNTRACKABLE) entries.push(await specEntries(root, `${name}/${child.name}`));
+      if (child.name !== UNTRACKABLE) entries.push(await specEntries(`${path}/${child.name}`, `${name}/${child.name}`));
     }
     return entries.flat();
   } catch (error) {
@@ -30,9 +39,10 @@ async function specEntries(root: string, name: string): Promise<string[]> {
 }
 
 async function planEntries(
-  { root, machine: { disk } }: Project,
+  project: Project,
   { id, specSystem, specRef, parent }: Task,
 ): Promise<string[]> {
+  const { root, machine: { disk } } = project;
   const entries = [`task:${id}\t${JSON.stringify([specSystem, specRef, parent])}`];
   for (const stage of STAGE_IDS.slice(0, STAGES_NEEDED.approved)) {
     const path = stagePath(id, stage);
@@ -41,7 +51,7 @@ async function planEntries(
   }
   return specRef === undefined || /^https?:\/\//i.test(specRef)
     ? entries
-    : entries.concat(await specEntries(root, specRef));
+    : entries.concat(await specEntries(`${root}/${whereIs(project, specRef)}`, specRef));
 }
 
 const DOCUMENTS: Readonly<Record<EvidenceKind, StageId>> = {

@@ -7,12 +7,13 @@ import { type CommitContent, stagedText } from "../../git/commit.ts";
 import type { Project } from "../../project/project.ts";
 import { LEGACY_STATE } from "../../project/root.ts";
 import type { Need } from "../source.ts";
+import { whereIs } from "../team/layouts.ts";
 import { loadBoard, openStages, unvouchedStages } from "./board.ts";
 import { FEATURES_FOLDER, isSatisfied, isUnwritten, stageAt, STAGES_NEEDED, stageWords } from "./documents/stage.ts";
 import type { Task } from "./documents/terms.ts";
 import * as say from "./messages.ts";
 import { needsScope } from "./scope.ts";
-import { currentTask, hasStagesLeft, listTasks, openRelatives } from "./tasks.ts";
+import { currentTask, hasStagesLeft, isFinished, listTasks, openRelatives } from "./tasks.ts";
 
 async function stageRefusal(project: Project, { action, level }: Need, task: Task): Promise<Refusal | undefined> {
   const open = (await loadBoard(project, task.id, STAGES_NEEDED[level])).filter(({ status }) => !isSatisfied(status));
@@ -45,9 +46,10 @@ export async function taskOf(project: Project, session: string | undefined): Pro
   return active.length === 1 ? active[0] : undefined;
 }
 
-function hasSpec({ root, machine }: Project, { specSystem, specRef }: Task): boolean {
+function hasSpec(project: Project, { specSystem, specRef }: Task): boolean {
   if (specSystem === "none" || specRef === undefined) return false;
-  return /^https?:\/\//.test(specRef) || machine.disk.kind(`${root}/${specRef}`) !== "missing";
+  return /^https?:\/\//.test(specRef) ||
+    project.machine.disk.kind(`${project.root}/${whereIs(project, specRef)}`) !== "missing";
 }
 
 function documentsRefusal(error: unknown): Refusal {
@@ -69,6 +71,9 @@ export async function lacks(project: Project, need: Need, session: string | unde
     return refuse("governance_read_only_context", say.readOnlyTask(action, id), "spec_write", ["writable_task_type"]);
   }
   if (level === "active") return undefined;
+  if (level !== "released" && await isFinished(project, id)) {
+    return refuse("governance_task_finished", say.finished(action, id), "test_write", ["open_task"]);
+  }
   if (type === "important_change" && !hasSpec(project, task)) {
     return refuse("governance_spec_required", say.specMissing(action, id), "spec_write", ["spec_ref"]);
   }

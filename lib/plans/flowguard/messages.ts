@@ -390,3 +390,22 @@ export const taskOption: Text = {
   en: "The task; by default the session's, else the only active one",
   zh: "任务；默认为本会话的任务，否则为唯一进行中的任务",
 };
+
+export const endTask: Text = {
+  en: "All is committed. Unless a release is to follow, end the task: gatepost task done",
+  zh: "改动均已提交。若接下来不发布，请结束任务：gatepost task done",
+};
+
+export const finished = (action: GatedAction, id: string): Advice => ({
+  message: closed(action, `task ${id} is finished`, `任务 ${id} 已经完成`),
+  fix: {
+    en: `Start a task for the new work, or ask the person to open this one again: gatepost approve 01-07 --task ${id}`,
+    zh: `请为新的工作另建任务，或请用户重新开启此任务：gatepost approve 01-07 --task ${id}`,
+  },
+  needsPerson: true,
+});
+
+export const reopen = (id: string): Text => ({
+  en: `Open code again for the finished task ${id}`,
+  zh: `为已完成的任务 ${id} 重新开放代码`,
+});

@@ -4,6 +4,7 @@ import { Fault } from "../../core/fault.ts";
 import { pathWithin, realPath } from "../../core/paths.ts";
 import type { Project } from "../../project/project.ts";
 import { readStore, type Store, type Texts, textStore, updateStore } from "../../project/store.ts";
+import { whereIs } from "../team/layouts.ts";
 import { LABELS } from "./documents/metadata.ts";
 import { stageAt } from "./documents/stage.ts";
 import type { Task } from "./documents/terms.ts";
@@ -31,8 +32,9 @@ export async function scopeItems(project: Project, task: Task): Promise<Item[]> 
 }
 
 /** Where a task's spec really is, from the root. Nothing for a URL, or a path that is gone or outside the project. */
-function specPath({ machine, root }: Project, { specRef }: Task): string | undefined {
-  const path = specRef && realPath(machine, root, specRef);
+function specPath(project: Project, { specRef }: Task): string | undefined {
+  const { machine, root } = project;
+  const path = specRef && realPath(machine, root, whereIs(project, specRef));
   return path && machine.disk.kind(path) !== "missing" && pathWithin(machine.platform, root, path) || undefined;
 }
 
@@ -47,7 +49,9 @@ function scopeText(project: Project, task: Task): string {
   ] as const;
   const path = specPath(project, task);
   const spec = path ? filesText(project, path, stageAt).replace(/^([ \t]*[-*+] )\[[xX]\]/gm, "$1[ ]") : "";
-  return terms.map(([label, value]) => `${label.en}: ${value || "-"}\n`).join("") + spec;
+  const archived = path && task.specRef && whereIs(project, task.specRef) !== task.specRef;
+  return terms.map(([label, value]) => `${label.en}: ${value || "-"}\n`).join("") +
+    (archived ? spec.replaceAll(`==> ${path}`, `==> ${task.specRef}`) : spec);
 }
 
 /** Whether a person approved this task's terms and spec as they are now. */

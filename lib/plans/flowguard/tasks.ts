@@ -2,6 +2,8 @@ import { sha256 } from "../../core/digest.ts";
 import { Fault } from "../../core/fault.ts";
 import { callersOf, rememberCall } from "../../project/callers.ts";
 import type { Project } from "../../project/project.ts";
+import { WORK } from "../../project/state.ts";
+import { readStore, textStore, updateStore } from "../../project/store.ts";
 import { sealOf } from "./documents/fingerprint.ts";
 import { soundDocument, type StageDocument } from "./documents/metadata.ts";
 import { FEATURES_FOLDER, isTaskId, type StageId, stagePath } from "./documents/stage.ts";
@@ -132,4 +134,23 @@ export async function openRelatives(project: Project, task: Task): Promise<strin
     if (!await isDone(child)) open.push(`child:${child.id}`);
   }
   return open;
+}
+
+/** The tasks that were finished, and that no person has opened again. */
+const FINISHED = textStore(`${WORK}/finished.json`);
+
+export async function isFinished(project: Project, id: string): Promise<boolean> {
+  return Object.hasOwn(await readStore(project, FINISHED), id);
+}
+
+export async function setFinished(project: Project, id: string, finished: boolean): Promise<void> {
+  await updateStore(project, FINISHED, (known) => ({ ...known, [id]: finished ? "finished" : undefined }));
+}
+
+/** Call it before a task's status changes. In a clone, a task is finished if HEAD holds its last stage approved. */
+export async function keepFinished(project: Project, id: string): Promise<void> {
+  const task = await findTask(project, id);
+  const isCloned = !await readTaskRecord(project, id) &&
+    await new Ledger(project).seal("committed", stagePath(id, "09-docs"));
+  if (isCloned || (task?.status === "completed" && task.type !== "read_only")) await setFinished(project, id, true);
 }

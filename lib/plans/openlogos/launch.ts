@@ -11,7 +11,7 @@ import type { Project } from "../../project/project.ts";
 import { LOGOS_CONFIG } from "../../project/root.ts";
 import { PROJECT_FILE, RESOURCES } from "./location.ts";
 import * as say from "./messages.ts";
-import { chooseModule, type Module, parseProjectFile, requireLogosConfig } from "./modules.ts";
+import { chooseModule, type Module, parseProjectFile, requireLogosConfig, withoutIndex } from "./modules.ts";
 
 const INSTRUCTION_FILES = ["AGENTS.md", INSTRUCTIONS_FILE] as const;
 
@@ -83,7 +83,9 @@ function splice(text: string, start: number, end: number, inserted: string): str
 
 /** The ways to set the lifecycle of the module at `index`. Which one fits depends on the file's style. */
 function candidates(text: string, index: number): string[] {
-  const own = yamlScalars(text).filter(({ path }) => path.length === 3 && path[0] === "modules" && path[1] === index);
+  const own = yamlScalars(withoutIndex(text)).filter(({ path }) =>
+    path.length === 3 && path[0] === "modules" && path[1] === index
+  );
   const [key, value] = own.filter(({ path }) => path[2] === "lifecycle");
   if (value && value.end > value.start) return [splice(text, value.start, value.end, "launched")];
   if (key) {

@@ -28,6 +28,16 @@ export interface ProjectFile {
   readonly scenarios: readonly string[];
 }
 
+const INDEX = /^resource_index:.*(?:\r?\n(?:[ \t#-].*)?)*|^ {2}- path: .*\r?\n {4}desc: .*(?!.|\r?\n {3})/gm;
+
+/**
+ * The text with its index of resources blanked out, and all else where it was. OpenLogos's `sync` adds entries as text
+ * before `conventions`, also under `resource_index: []` or another key, which leaves YAML that no parser takes.
+ */
+export function withoutIndex(text: string): string {
+  return text.replace(INDEX, (entries) => entries.replace(/[^\r\n]/g, " "));
+}
+
 /**
  * An empty text is a project with no module. Whatever leaves a lifecycle in doubt is a `Fault` that names the line,
  * since guessing `initial` would switch the guard off. This runs on every gated write, so it builds no schema.
@@ -36,10 +46,10 @@ export function parseProjectFile(text: string): ProjectFile {
   const wrong = (path: readonly (string | number)[], wanted: string): Fault =>
     new Fault(
       "config_invalid",
-      wrongValue(PROJECT_FILE, yamlLine(text, path), path.join("."), wanted),
+      wrongValue(PROJECT_FILE, yamlLine(withoutIndex(text), path), path.join("."), wanted),
       askToMend(PROJECT_FILE),
     );
-  const file = parseYaml(PROJECT_FILE, text) ?? {};
+  const file = parseYaml(PROJECT_FILE, withoutIndex(text)) ?? {};
   if (!isRecord(file)) throw wrong([], "<map>");
   if (!Array.isArray(file.modules ?? [])) throw wrong(["modules"], "<list>");
 

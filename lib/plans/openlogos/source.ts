@@ -1,4 +1,4 @@
-import type { WriteEffect } from "../../core/effect.ts";
+import type { Effect, RunEffect, WriteEffect } from "../../core/effect.ts";
 import { pathWithin } from "../../core/paths.ts";
 import type { GuardedSettings } from "../../hosts/places.ts";
 import { INSTRUCTION_PATHS } from "../../hosts/registry.ts";
@@ -41,16 +41,26 @@ function approvesPlan({ machine: { platform, disk }, root, config }: Project, ef
     (!/\.md$/.test(inside) && [`${root}/logos/changes`, `${root}/logos/changes/archive`].some(holdsApproved));
 }
 
+/** OpenLogos keeps only `core` from removal, so a module that is launched, or may be one after a rename, is ours to keep. */
+function removesLaunched({ root, machine }: Project, { argv }: RunEffect, effects: readonly Effect[]): boolean {
+  const [, group, verb, name = ""] = argv.filter((word) => !word.startsWith("-"));
+  const text = machine.disk.readText(`${root}/logos/logos-project.yaml`) ?? "";
+  if (group !== "module" || verb !== "remove" || !text.includes("launched")) return false;
+  const own = text.split(/^\s*- /m).filter((entry) => /\bid: *["']?([\w.-]+)/.exec(entry)?.[1] === name);
+  const renames = effects.some((other) => other.kind === "run" && other.argv.includes("rename"));
+  return renames || own.length === 0 || !own.every((entry) => /lifecycle: *["']?initial/.test(entry));
+}
+
 export const OPENLOGOS: PlanSource = {
   judges: /^logos(?:$|\/changes(?:\/|$))/i,
   guarded: logosFiles,
-  approves: (project, effect) =>
+  approves: (project, effect, effects) =>
     effect.kind === "write"
       ? approvesPlan(project, effect)
       : effect.kind === "unknown"
       ? effect.text.includes("PLAN_APPROVED")
-      : effect.kind === "run" && effect.role === "openlogos" && project.config.requirePlan &&
-        effect.argv.includes("--auto"),
+      : effect.kind === "run" && effect.role === "openlogos" &&
+        (project.config.requirePlan && effect.argv.includes("--auto") || removesLaunched(project, effect, effects)),
   load: () => import("./plans.ts"),
 };
 

@@ -1,0 +1,115 @@
+import { Fault } from "../core/fault.ts";
+import { createFile } from "../core/files.ts";
+import { askToApprove } from "../core/messages.ts";
+import { listed, printable, type Text } from "../core/text.ts";
+import { oneOf, required } from "../core/usage.ts";
+import { ENDED_FOLDER, endPlan } from "../plans/team/endings.ts";
+import { MARKDOWN } from "../plans/team/layouts.ts";
+import { nameOne, seeList, writeOne } from "../plans/team/messages.ts";
+import { nameOf, planNamed, planPaths, slugOf } from "../plans/team/plan.ts";
+import { listing } from "../plans/team/plans.ts";
+import { allPlans } from "../plans/team/states.ts";
+import { projectWith, TEAM_PLANS } from "../policy/presets.ts";
+import type { Command, Invocation } from "../project/command.ts";
+import type { Project } from "../project/project.ts";
+
+const TEMPLATE: Text = {
+  en: "## Goal\n\n<!-- What will be different, and why. -->\n\n## Approach\n\n<!-- How, and what is left out. -->\n\n" +
+    '## Done when\n\n<!-- A line that starts with "- [ ]" for each thing that must hold. -->',
+  zh:
+    '## 目标\n\n<!-- 会有什么不同，为什么。 -->\n\n## 做法\n\n<!-- 怎么做，不做什么。 -->\n\n## 完成标准\n\n<!-- 每条标准一行，以 "- [ ]" 开头。 -->',
+};
+
+const say = {
+  badSlug: {
+    en: "SLUG must be up to 100 letters, digits, dots, dashes or underscores, such as fix-login.",
+    zh: "SLUG 最多 100 个字符，只能包含字母、数字、点、连字符或下划线，例如 fix-login。",
+  },
+  exists: (path: string): Text => ({ en: `${path} exists already.`, zh: `${path} 已存在。` }),
+  otherSlug: { en: "Edit that file, or choose another name.", zh: "请编辑该文件，或换一个名字。" },
+  written: (path: string, ready: boolean): Text =>
+    ready
+      ? { en: `Wrote ${path}.`, zh: `已写入 ${path}。` }
+      : { en: `Wrote ${path}. Fill it in.`, zh: `已写入 ${path}，请填写。` },
+  none: { en: "There are no plans.", zh: "还没有计划。" },
+  noneOpen: { en: "No such plan is open.", zh: "没有这样一份进行中的计划。" },
+  severalOpen: (names: readonly string[]): Text => ({
+    en: `Several plans are open: ${listed(names, 10)}.`,
+    zh: `有多份计划在进行中：${listed(names, 10)}。`,
+  }),
+  ended: (path: string): Text => ({
+    en: `Ended ${printable(path)}. Commit ${ENDED_FOLDER}/, so that it has ended in every clone.`,
+    zh: `已结束 ${printable(path)}。请提交 ${ENDED_FOLDER}/，让它在所有克隆中都结束。`,
+  }),
+};
+
+/** One line of Markdown that is this text and nothing else. */
+function sentence(goal: string): string {
+  return printable(goal.replace(/\s+/g, " ").trim()).replace(/^[#>|~=+*-]|^`(?=``)|</g, "\\$&");
+}
+
+function create(invocation: Invocation, project: Project): void {
+  const slug = required("SLUG", invocation.args[1]).replace(MARKDOWN, "");
+  if (!/^(?!readme$)[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/iu.test(slug)) throw new Fault("usage", say.badSlug);
+  const goal = invocation.value("goal");
+  const body = goal === undefined ? TEMPLATE[project.language] : sentence(required("--goal", goal.trim()));
+  const path = `${project.config.plans}/${slug}.md`;
+  if (!createFile(`${project.root}/${path}`, `# ${slug}\n\n${body}\n`)) {
+    throw new Fault("plan_exists", say.exists(path), say.otherSlug, 1);
+  }
+  invocation.report({ name: slug, path }, [
+    say.written(path, goal !== undefined),
+    askToApprove(`plan ${nameOf(planPaths(project), path)}`),
+  ]);
+}
+
+async function list(invocation: Invocation, project: Project): Promise<void> {
+  const { data, table: { rows } } = listing(project, await allPlans(project));
+  const width = rows.reduce((most, [, path]) => Math.max(most, path.length), 0);
+  invocation.report(
+    data,
+    rows.length > 0 ? rows.map(([, path, state]) => `${path.padEnd(width)}  ${state}`) : [say.none, writeOne],
+  );
+}
+
+async function end(invocation: Invocation, project: Project): Promise<void> {
+  const entries = await allPlans(project);
+  const paths = entries.map(({ path }) => path);
+  const named = invocation.args[1] === undefined ? undefined : planNamed(project, paths, invocation.args[1]);
+  const [entry, ...others] = entries.filter(({ path, record, state }) =>
+    record && (named ? path === named : state !== "ended")
+  );
+  if (!entry?.record) throw new Fault("no_plan", say.noneOpen, seeList, 1);
+  if (others.length > 0) {
+    const names = [entry, ...others].map(({ path }) => nameOf(paths, path));
+    throw new Fault("plan_ambiguous", say.severalOpen(names), nameOne(`gatepost plan done ${names[0]}`));
+  }
+  if (entry.state !== "ended") await endPlan(project, entry.record);
+  invocation.report({ name: slugOf(entry.path), path: entry.path, state: "ended" }, [say.ended(entry.path)]);
+}
+
+export const command: Command = {
+  args: "<action> [name]",
+  summary: {
+    en:
+      "Write, list and end plans\nThe actions are new, list and done. Only a person approves, with: gatepost approve plan",
+    zh: "新建、列出和结束计划\n操作有 new、list 和 done。只有用户可以批准：gatepost approve plan",
+  },
+  options: {
+    "--goal <text>": {
+      en: "With new: the whole plan as one sentence, ready to approve",
+      zh: "用于 new：用一句话写出整份计划，可直接批准",
+    },
+  },
+  reports: true,
+  examples: [
+    'gatepost plan new fix-login --goal "Keep the session when the password is changed."',
+    "gatepost plan list",
+    "gatepost plan done",
+  ],
+  async run(invocation): Promise<number> {
+    const action = oneOf("<action>", invocation.args[0], ["new", "list", "done"]);
+    await { new: create, list, done: end }[action](invocation, projectWith(invocation, TEAM_PLANS));
+    return 0;
+  },
+};

@@ -1,0 +1,163 @@
+import { type Approval, recordPath, RECORDS_FOLDER } from "../../approvals/records.ts";
+import { onFault } from "../../core/fault.ts";
+import { replaceFile } from "../../core/files.ts";
+import { matchesAny } from "../../core/paths.ts";
+import { printable } from "../../core/text.ts";
+import { uncommitted } from "../../git/commit.ts";
+import { committedFiles, diskAt, stageFiles } from "../../git/history.ts";
+import { latestTag, recentCommits, remoteDefault, resolveRevision } from "../../git/queries.ts";
+import { surveyProject } from "../../git/survey.ts";
+import type { Project } from "../../project/project.ts";
+import { WORK } from "../../project/state.ts";
+import { readStore, type Store, type Texts, textStore, updateStore } from "../../project/store.ts";
+import { archivedAs, isPlanning, isProse, layoutsOf, type Site, whereIs } from "./layouts.ts";
+import type { Ending } from "./messages.ts";
+import { type Plan, readPlan } from "./plan.ts";
+
+/** One file for each approval that `plan done` has ended, under the record's id. It goes with the branch. */
+export const ENDED_FOLDER = ".gatepost/ended";
+
+/** Further back than this many commits of the default branch, a merged plan is taken to have had its code. */
+const RECENT_COMMITS = 2000;
+const VERSION_TAGS = ["[0-9]*.*", "v[0-9]*", "*[-@/][0-9]*.*", "*[-@/]v[0-9]*"];
+
+/** How each approval ended. It only ever closes, so a sandboxed command may write it. */
+const ENDED = textStore(`${WORK}/plans/ended.json`);
+
+/** The content of each uncommitted file when a plan was ended by `plan done`. */
+function leftoverStore({ id }: Approval): Store<Texts> {
+  return textStore(`${WORK}/plans/leftovers/${id}.json`);
+}
+
+/** Keeps an ending, so that neither a deleted mark nor an unticked box opens the plan again. */
+export async function noteEndings(
+  project: Project,
+  endings: readonly (readonly [id: string, ending: Ending])[],
+): Promise<void> {
+  if (endings.length > 0) await updateStore(project, ENDED, (known) => ({ ...Object.fromEntries(endings), ...known }));
+}
+
+export async function endPlan(project: Project, record: Approval): Promise<void> {
+  const mark = `${ENDED_FOLDER}/${record.id}`;
+  const [names, { files }] = await Promise.all([uncommitted(project, ["."]), surveyProject(project)]);
+  await updateStore(
+    project,
+    leftoverStore(record),
+    () => Object.fromEntries(names.map((name) => [name, files.get(name) ?? ""])),
+  );
+  await noteEndings(project, [[record.id, "done"]]);
+  replaceFile(`${project.root}/${mark}`, `${printable(record.subject)}\n`);
+  // A sandbox may keep the index read-only. The mark then goes in with the next `git add`.
+  await stageFiles(project.root, [mark]).catch(onFault());
+}
+
+/** Whether the commit that ends a plan is still to come, and so may take these files, which were made under it. */
+export async function isClosing(
+  project: Project,
+  record: Approval,
+  ending: Ending,
+  paths: readonly string[],
+): Promise<boolean> {
+  const { root } = project;
+  const mark = ending === "done"
+    ? `${ENDED_FOLDER}/${record.id}`
+    : ending === "archived"
+    ? archivedAs(project, record.subject)[0]
+    : undefined;
+  if (mark === undefined || await resolveRevision(root, `HEAD:./${mark}`)) return false;
+  if (ending === "archived") return true;
+  const [left, { files }] = await Promise.all([readStore(project, leftoverStore(record)), surveyProject(project)]);
+  return paths.every((path) => left[path] === (files.get(path) ?? ""));
+}
+
+async function recordNames(root: string, commit: string): Promise<Set<string>> {
+  return new Set((await committedFiles(root, commit, [RECORDS_FOLDER])).map(({ path }) => path));
+}
+
+/** The records that the latest release before `commit` holds. */
+async function released(root: string, commit: string): Promise<Set<string>> {
+  const tag = await latestTag(root, commit, VERSION_TAGS);
+  return tag ? await recordNames(root, `refs/tags/${tag}`) : new Set();
+}
+
+/** The records in `commit` whose code is there too: code by whoever committed the record, in that commit or since. */
+async function merged(site: Site, commit: string, records: readonly Approval[]): Promise<Set<string>> {
+  const { root } = site;
+  const held = await recordNames(root, commit);
+  const found = records.filter((record) => held.has(recordPath(record)));
+  if (found.length === 0) return new Set();
+  const disk = await diskAt(root, commit, layoutsOf(site).map(({ home }) => home));
+  const plans = new Map<string, Plan>();
+  for (const record of found) {
+    const plan = await readPlan({ ...site, machine: { disk } }, record.subject).catch(onFault());
+    if (plan && plan.ticked === plan.boxes) plans.set(recordPath(record), plan);
+  }
+  const ended = new Set(plans.keys());
+  const code = new Map<string, Set<string>>();
+  for (const { author, files } of plans.size > 0 ? await recentCommits(root, commit, RECENT_COMMITS) : []) {
+    const own = code.get(author) ?? new Set<string>();
+    code.set(author, own);
+    for (const file of files) {
+      if (!isProse(file) && !isPlanning(site, file) && !/^(?:\.gatepost\/|gatepost\.yaml$)/.test(file)) own.add(file);
+    }
+    for (const file of files.filter((name) => plans.has(name))) {
+      const { scope } = plans.get(file) ?? {};
+      if ([...own].some((name) => !scope || matchesAny("linux", scope, name))) ended.add(file);
+      else ended.delete(file);
+    }
+  }
+  return ended;
+}
+
+/** The approvals that history has ended: by a release before `tagged`, or by their code reaching `main`. */
+export async function endedInHistory(
+  site: Site,
+  records: readonly Approval[],
+  tagged: string,
+  main: string | undefined,
+): Promise<Map<string, Ending>> {
+  const [tags, merges] = await Promise.all([
+    released(site.root, tagged),
+    main ? merged(site, main, records) : new Set<string>(),
+  ]);
+  return new Map(
+    records.flatMap((record): [string, Ending][] =>
+      tags.has(recordPath(record))
+        ? [[record.id, "released"]]
+        : merges.has(recordPath(record))
+        ? [[record.id, "merged"]]
+        : []
+    ),
+  );
+}
+
+/** How an approval has ended, going by the files and the state alone. */
+export async function endingsAtHand(project: Project): Promise<(record: Approval) => Ending | undefined> {
+  const { root, machine: { disk } } = project;
+  const known = await readStore(project, ENDED);
+  return ({ id }) =>
+    known[id] as Ending | undefined ?? (disk.kind(`${root}/${ENDED_FOLDER}/${id}`) === "missing" ? undefined : "done");
+}
+
+/** How each of these approvals has ended, by its id. */
+export async function endingsOf(project: Project, records: readonly Approval[]): Promise<Map<string, Ending>> {
+  const { root, worktree } = project;
+  const atHand = await endingsAtHand(project);
+  const unknown = records.filter((record) => !atHand(record));
+  const asks = worktree && unknown.length > 0;
+  const found = asks
+    ? await endedInHistory(project, unknown, "HEAD", await remoteDefault(root))
+    : new Map<string, Ending>();
+  for (const { id, subject, digest } of unknown) {
+    const place = whereIs(project, subject);
+    if (place !== subject && (await readPlan(project, subject, place).catch(onFault()))?.digest === digest) {
+      found.set(id, "archived");
+    }
+  }
+  // A tag that was never pushed may be taken back, so only the release gate makes that ending last.
+  await noteEndings(project, [...found].filter(([, ending]) => ending !== "released")).catch(onFault());
+  return new Map(records.flatMap((record): [string, Ending][] => {
+    const ending = found.get(record.id) ?? atHand(record);
+    return ending ? [[record.id, ending]] : [];
+  }));
+}

@@ -1,0 +1,209 @@
+import type { Fault, Problem } from "../../core/fault.ts";
+import { askToApprove, closed, type GatedAction } from "../../core/messages.ts";
+import type { Advice } from "../../core/refusal.ts";
+import { joinText, listed, printable, type Text } from "../../core/text.ts";
+import { aside } from "../source.ts";
+
+export const plans: Text = { en: "Plans", zh: "计划" };
+
+export const STATES: Readonly<Record<State | Ending, Text>> = {
+  open: { en: "open", zh: "已批准，进行中" },
+  waiting: { en: "waiting for approval", zh: "等待批准" },
+  changed: { en: "changed since it was approved", zh: "批准后有改动" },
+  blank: { en: "not written yet", zh: "尚未填写" },
+  unreadable: { en: "unreadable", zh: "无法读取" },
+  ended: { en: "ended", zh: "已结束" },
+  done: { en: "ended (done)", zh: "已结束（已完成）" },
+  archived: { en: "ended (archived)", zh: "已结束（已归档）" },
+  released: { en: "ended (released)", zh: "已结束（已发布）" },
+  merged: { en: "ended (its code is on the default branch)", zh: "已结束（代码已进入默认分支）" },
+};
+
+export const writeOne: Text = {
+  en:
+    'Write a plan, then ask the person to approve it. One sentence will do: gatepost plan new my-change --goal "WHAT AND WHY"',
+  zh: '请先写一份计划，再请用户批准。一句话即可：gatepost plan new my-change --goal "做什么、为什么"',
+};
+
+export const noPlan = (action: GatedAction): Advice => ({
+  message: closed(action, "no approved plan is open", "没有已批准且进行中的计划"),
+  fix: joinText([writeOne, {
+    en: "A plan made in plan mode, or with OpenSpec, Spec Kit, Kiro or Superpowers, counts too.",
+    zh: "计划模式中的计划，或用 OpenSpec、Spec Kit、Kiro、Superpowers 写的计划同样有效。",
+  }], "\n  "),
+});
+
+export const unapproved = (action: GatedAction, names: readonly string[]): Advice => ({
+  message: closed(
+    action,
+    `no plan is approved yet (waiting: ${listed(names)})`,
+    `还没有已批准的计划（等待批准：${listed(names)}）`,
+  ),
+  fix: joinText([askToApprove(`plan ${names[0]}`), {
+    en: 'If this is other work, write its own plan: gatepost plan new my-change --goal "WHAT AND WHY"',
+    zh: '如果这是另一项工作，请为它另写计划：gatepost plan new my-change --goal "做什么、为什么"',
+  }], "\n  "),
+  needsPerson: true,
+});
+
+export const changed = (action: GatedAction, path: string, name: string): Advice => ({
+  message: closed(
+    action,
+    `${printable(path)} has changed since it was approved`,
+    `${printable(path)} 在批准之后有改动`,
+  ),
+  fix: {
+    en: `Undo that change, or ask the person to approve it: gatepost approve plan ${name}`,
+    zh: `请撤销该改动，或请用户重新批准：gatepost approve plan ${name}`,
+  },
+  needsPerson: true,
+});
+
+export const seeList: Text = { en: "See the plans: gatepost plan list", zh: "查看全部计划：gatepost plan list" };
+
+export const unreadable = (action: GatedAction, { text, fix = seeList }: Fault): Advice => ({
+  message: joinText([closed(action, "the approved plan cannot be read", "无法读取已批准的计划"), text], " "),
+  fix,
+});
+
+export const outOfScope = (action: GatedAction, files: readonly string[], path: string, name: string): Advice => ({
+  message: closed(
+    action,
+    `the "files:" of no open plan include ${listed(files)}`,
+    `没有哪份进行中计划的 "files:" 包含 ${listed(files)}`,
+  ),
+  fix: {
+    en: `Stay within the plan, or add them to "files:" in ${
+      printable(path)
+    } and ask the person to approve: gatepost approve plan ${name}`,
+    zh: `请只改计划内的文件，或把它们加入 ${printable(path)} 的 "files:" 并请用户批准：gatepost approve plan ${name}`,
+  },
+});
+
+export const badScope = (path: string): Text => ({
+  en: `"files:" in the front matter of ${printable(path)} is not a YAML list of globs.`,
+  zh: `${printable(path)} 的 front matter 中，"files:" 不是由通配模式组成的 YAML 列表。`,
+});
+
+export const scopeExample: Text = {
+  en: 'Quote each glob, and start none with "!", as in: files: ["src/api/**", "*.json"]',
+  zh: '请给每个模式加引号，且不要以 "!" 开头，例如：files: ["src/api/**", "*.json"]',
+};
+
+export const tooLarge = (path: string, files: number, characters: number): Text => ({
+  en: `The plan ${printable(path)} is too large: the limits are ${files} files and ${characters} characters.`,
+  zh: `计划 ${printable(path)} 过大：上限为 ${files} 个文件、${characters} 个字符。`,
+});
+
+export const shorten: Text = {
+  en: "Move the details to another document, and link to it.",
+  zh: "请把细节移到另一份文档，并在计划中链接它。",
+};
+
+export const unknownPlan = (name: string): Text => ({
+  en: `No plan is named "${printable(name)}".`,
+  zh: `没有名为“${printable(name)}”的计划。`,
+});
+
+export const severalNamed = (name: string, paths: readonly string[]): Text => ({
+  en: `Several plans are named "${printable(name)}": ${listed(paths)}.`,
+  zh: `有多份计划都叫“${printable(name)}”：${listed(paths)}。`,
+});
+
+export const namePath = (path: string): Text => ({
+  en: `Name it by its path, such as ${printable(path)}`,
+  zh: `请用路径指明，例如 ${printable(path)}`,
+});
+
+export const severalWait = (names: readonly string[]): Text => ({
+  en: `Several plans are waiting for approval: ${listed(names, 10)}.`,
+  zh: `有多份计划在等待批准：${listed(names, 10)}。`,
+});
+
+export const nameOne = (command: string): Text => ({
+  en: `Name one of them: ${command}`,
+  zh: `请指明其中一份：${command}`,
+});
+export const nothingWaits: Text = { en: "No plan is waiting for approval.", zh: "没有等待批准的计划。" };
+
+export const blank = (path: string): Text => ({
+  en: `The plan ${printable(path)} is empty, or still its template.`,
+  zh: `计划 ${printable(path)} 是空的，或仍是未填写的模板。`,
+});
+
+export const fillIn: Text = {
+  en: "Write in it what is to change, then try again.",
+  zh: "请写明要做什么改动，然后重试。",
+};
+
+export const plan = (path: string, extent: Text | undefined): Text => ({
+  en: `Open code for the plan ${printable(path)}${extent ? ` (${extent.en})` : ""}`,
+  zh: `按计划 ${printable(path)} 开放代码${extent ? `（${extent.zh}）` : ""}`,
+});
+
+export const notAsShown: Text = {
+  en:
+    "That acceptance approved nothing: the plan is not the text that the dialog was opened with. Present the plan again.",
+  zh: "这次接受没有批准任何内容：计划与对话框打开时显示的文本不同。请重新提交计划。",
+};
+
+export const accepted = (path: string): Text => ({
+  en: `The plan is approved and saved as ${
+    printable(path)
+  }. Code is open. Commit that file with the code, and edit nothing in it but its boxes.`,
+  zh: `计划已批准并保存为 ${printable(path)}，代码已开放。请把该文件与代码一起提交，除勾选方框外不要改动它。`,
+});
+
+export const kept = (path: string, name: string): Text =>
+  joinText([{
+    en: `The last plan of plan mode is saved as ${printable(path)}.`,
+    zh: `计划模式的上一份计划已保存为 ${printable(path)}。`,
+  }, askToApprove(`plan ${name}`)], " ");
+
+export const rule: Text = {
+  en:
+    "Gatepost gates this project: code needs a plan that a person has approved, a commit needs fresh passing checks " +
+    "(gatepost check), and a release needs a person's acceptance. Reading, prose, tests and everyday Git are free.",
+  zh:
+    "本项目由 Gatepost 把关：改代码需要用户批准的计划，提交需要最新通过的检查（gatepost check），发布需要用户验收。阅读、文档、测试和日常 Git 操作不受限制。",
+};
+
+export const openPlans = (paths: readonly string[], most: number): Text => {
+  const names = paths.slice(0, most).map(printable).join(", ") + (paths.length > most ? ", …" : "");
+  return {
+    en:
+      `Open: ${names}. Ticking its boxes is free, and any other edit needs a new approval. Other work needs its own plan.`,
+    zh: `进行中：${names}。可以勾选其中的方框，其他改动都需要重新批准。别的工作需要另写计划。`,
+  };
+};
+
+export const noneOpen: Text = { en: "No plan is open, so code is closed.", zh: "没有进行中的计划，代码尚未开放。" };
+
+export const finish: Text = {
+  en: "Write the code. Once all of it is committed, end the plan: gatepost plan done",
+  zh: "请编写代码。全部提交之后，结束计划：gatepost plan done",
+};
+
+export const uncovered = (code: readonly string[], partly: boolean, ended: readonly string[]): Problem => ({
+  message: joinText([
+    partly
+      ? {
+        en: `code changed outside the "files:" of its plan: ${listed(code)}`,
+        zh: `有代码改动超出了计划的 "files:"：${listed(code)}`,
+      }
+      : {
+        en: `code changed with no approved plan: ${listed(code)}`,
+        zh: `代码有改动但没有已批准的计划：${listed(code)}`,
+      },
+    aside("finished before this branch", "在本分支之前已结束", ended),
+  ], ""),
+  fix: {
+    en: "write a plan for it, and commit the plan with its record after a person has run: gatepost approve plan",
+    zh: "请为它写一份计划，由用户运行 gatepost approve plan，再把计划和批准记录一起提交",
+  },
+});
+
+/** `blank` and `unreadable` plans cannot be approved. A `changed` one is not the text that was. */
+export type State = "open" | "waiting" | "changed" | "ended" | "blank" | "unreadable";
+
+export type Ending = "done" | "archived" | "released" | "merged";

@@ -1,0 +1,107 @@
+import { unlessFault } from "../../core/fault.ts";
+import { sortedJson } from "../../core/json.ts";
+import { linesOf, scan } from "../../core/markdown.ts";
+import { parseYaml } from "../../core/yaml.ts";
+import { MARKDOWN } from "./layouts.ts";
+
+// An approval is bound to what a plan says, and not to how an editor or a formatter has laid it out.
+
+const BOX = /^([ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)+)\[([ xX~-])\]/gm;
+const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
+/** The languages whose blocks Prettier formats. It changes these characters in them. */
+const FORMATTED =
+  /^(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|[sl]?css|less|html|vue|graphql|ya?ml|md|markdown)$/i;
+const CODE_LAYOUT = /[\s;,'"()]/g;
+const WIDE = String.raw`[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]`;
+const BESIDE_WIDE = new RegExp(`(?<=${WIDE}) | (?=${WIDE})`, "g");
+
+/** Without a BOM, and with LF line endings. */
+export function plain(text: string): string {
+  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+}
+
+export function unticked(text: string): string {
+  return text.replace(BOX, "$1[ ]");
+}
+
+/** The front matter's YAML, if there is any, and the rest. */
+export function splitFront(text: string): [front: string | undefined, body: string] {
+  const found = FRONT_MATTER.exec(text);
+  return found && /^(?:\s*(?:#.*)?\n)*[\w"'-]+[ \t]*:/.test(found[1] ?? "")
+    ? [found[1], text.slice(found[0].length)]
+    : [undefined, text];
+}
+
+function prose(text: string): string[] {
+  return Array.from(scan(linesOf(text))).flatMap(([part, line]) => part === "prose" ? line.text : []);
+}
+
+/** How many boxes are ticked, of how many. Kiro marks an optional task with a star, which nobody has to tick. */
+export function boxesOf(text: string): { readonly ticked: number; readonly boxes: number } {
+  const marks = prose(text).filter((line) => !line.includes("[ ]*") && !line.includes("[ ]\\*")).flatMap((line) =>
+    Array.from(line.matchAll(BOX), ([, , mark]) => mark)
+  );
+  return { ticked: marks.filter((mark) => mark === "x" || mark === "X").length, boxes: marks.length };
+}
+
+/** Whether anything is left once headings, comments and placeholders are taken away. */
+export function saysAnything(text: string): boolean {
+  const lines = prose(splitFront(text)[1]).filter((line) => !/^\s*#/.test(line));
+  return /\p{L}/u.test(unticked(lines.join("\n")).replace(/<[^<>]*>|\{\{[^{}]*\}\}/g, ""));
+}
+
+function codeWords(language: string, lines: readonly string[]): string {
+  if (FORMATTED.test(language)) return lines.join("").replace(CODE_LAYOUT, "");
+  const margin = lines.reduce((least, line) => line.trim() ? Math.min(least, line.search(/\S/)) : least, Infinity);
+  return lines.map((line) => line.slice(margin).trimEnd()).filter(Boolean).join("\n");
+}
+
+/** One line of prose, with one spelling for each kind of block. */
+function lineWords(raw: string): string {
+  const line = raw.replace(/^[\s>]+/, "").trimEnd();
+  if (/^(?:[-*_] *){3,}$/.test(line)) return "---";
+  if (/^[-:| ]+$/.test(line) && line.includes("|")) return "";
+  return line.replace(/^(?:(?:[-*+]|\d+[.)])\s+)+/, "- ").replace(/^(#+ .*?)(?: +#+)?$/, "$1").replace(/^\||\|$/g, "");
+}
+
+/** Running text, with one spelling for emphasis, escapes and spaces. Code spans stay as they are. */
+function inlineWords(text: string): string {
+  return text.replace(/\s+/g, " ").split(/(`[^`]+`)/).map((part, index) =>
+    index % 2 === 1
+      ? part
+      : part.replace(/\\(?=[!-/:-@[-`{-~])/g, "").replaceAll("_", "*").replaceAll("'", '"').replace(/ ?\| ?/g, "|")
+        .replace(BESIDE_WIDE, "")
+  ).join("").trim();
+}
+
+function markdownWords(body: string): string[] {
+  const blocks: string[] = [];
+  let lines: string[] = [];
+  let language: string | undefined;
+  const flush = (): void => {
+    blocks.push(language === undefined ? inlineWords(lines.join(" ")) : `${language}\n${codeWords(language, lines)}`);
+    lines = [];
+  };
+  for (const [part, { text }] of scan(linesOf(unticked(body)))) {
+    const above = lines.at(-1) ?? "";
+    if (part === "open" || part === "close") {
+      flush();
+      language = part === "open" ? text.replace(/^[\s`~]+/, "").trim() : undefined;
+    } else if (part === "code") lines.push(text);
+    else if (/^(?:=+|-+)\s*$/.test(text) && /^[^#-]/.test(above)) {
+      lines.splice(-1, 1, `${text[0] === "=" ? "#" : "##"} ${above}`, "");
+    } else lines.push(lineWords(text));
+  }
+  flush();
+  return blocks;
+}
+
+/** What a file of a plan says. Stored approvals hold a digest of this, so it may not change between releases. */
+export function wordsOf(name: string, text: string): string {
+  if (!MARKDOWN.test(name)) return codeWords(name.replace(/.*\./, ""), text.split("\n"));
+  const [front, body] = splitFront(text);
+  return sortedJson([
+    front === undefined ? null : unlessFault(() => parseYaml(name, front)) ?? front,
+    markdownWords(body),
+  ]);
+}

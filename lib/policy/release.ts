@@ -1,0 +1,223 @@
+import { basename } from "pathe";
+import { releaseItem } from "../approvals/acceptance.ts";
+import type { Item } from "../approvals/item.ts";
+import type { Topic } from "../approvals/question.ts";
+import { orAbsent } from "../core/disk.ts";
+import type { Effect } from "../core/effect.ts";
+import { Fault } from "../core/fault.ts";
+import { pathWithin } from "../core/paths.ts";
+import { type Refusal, refuse } from "../core/refusal.ts";
+import { joinText, listed, printable, type Text, verbatim } from "../core/text.ts";
+import { uncommitted } from "../git/commit.ts";
+import { visibleFiles } from "../git/ignored.ts";
+import {
+  differingFrom,
+  headCommit,
+  headTime,
+  latestTag,
+  localTags,
+  remoteDefault,
+  resolveRevision,
+  subjectsSince,
+} from "../git/queries.ts";
+import { isFingerprinted } from "../git/survey.ts";
+import { type Project, shownPath } from "../project/project.ts";
+import { isElsewhere } from "../project/root.ts";
+import { readStore, textStore, updateStore } from "../project/store.ts";
+import { isKnown, withoutHoles } from "../shell/value.ts";
+import { classOfFiles } from "./paths.ts";
+import { plansOf } from "./presets.ts";
+import { noteTags, type SentTag, TAGS, tagsSent, wordsIn } from "./pushes.ts";
+import { approvable, type Attempt } from "./subject.ts";
+
+const MOST_COMMITS = 50;
+const MANIFESTS = ["package.json", "deno.json", "Cargo.toml", "pyproject.toml"];
+/** These raise the version as they publish, so what they publish is not what was accepted. */
+const BUMP = /^(?:pre)?(?:major|minor|patch)$|^prerelease$/;
+
+/** The `names` of the one release that a person last accepted: the tag that they gave, or else the first that went out. */
+const RELEASE = textStore("ledger/release.json");
+
+const say = {
+  release: (version: string | undefined, summary: Text): Text =>
+    version ? joinText([summary, verbatim(`(${printable(version)})`)], " ") : summary,
+  since: (tag: string | undefined, count: number): Text =>
+    tag
+      ? { en: `${count} commits since ${tag}:`, zh: `自 ${tag} 以来有 ${count} 次提交：` }
+      : { en: `${count} commits, and no earlier tag:`, zh: `共 ${count} 次提交，此前没有标签：` },
+  otherName: (name: string, accepted: readonly string[]): Text => ({
+    en: `The accepted release is ${listed(accepted)}, and ${printable(name)} would be another.`,
+    zh: `已验收的发布是 ${listed(accepted)}，${printable(name)} 是另一次发布。`,
+  }),
+  otherContent: (name: string, files: readonly string[]): Text => ({
+    en: `${printable(name)} is not the content that was checked and accepted${
+      files.length > 0 ? `: it differs in ${listed(files)}` : ""
+    }.`,
+    zh: `${printable(name)} 不是经过检查和验收的内容${files.length > 0 ? `，差异：${listed(files)}` : ""}。`,
+  }),
+  fix: {
+    en:
+      "Commit everything, and release that commit under one tag, pushed by its name. For another release, ask the person to approve: gatepost approve release",
+    zh: "请先提交全部改动，用一个标签发布该提交，并按名字推送。若是另一次发布，请用户批准：gatepost approve release",
+  },
+  badTag: (tag: string): Text => ({
+    en: `"${printable(tag)}" cannot be the name of a tag.`,
+    zh: `“${printable(tag)}”不能用作标签名。`,
+  }),
+};
+
+/** Something that a release puts out. With no revision, only running would tell what it is. */
+type Output = Pick<SentTag, "name" | "revision"> & { readonly isLabel: boolean };
+
+function manifestVersion({ root, machine }: Project): string | undefined {
+  const texts = MANIFESTS.map((name) => machine.disk.readText(`${root}/${name}`) ?? "");
+  return /(?:^version *=|"version" *:) *"(\d[^"\s]*)"/m.exec(texts.join("\n"))?.[1];
+}
+
+/** The version that ends a name, and the package before it, if any. */
+function parts(name: string): { readonly prefix: string; readonly version: string } {
+  const [, prefix = "", version = name] = /^(|.*?[-@/_])v?(\d+(?:\.\d+)*(?:[-+][\w.-]+)?)$/.exec(name) ?? [];
+  return { prefix, version };
+}
+
+function isSameRelease(one: string, other: string): boolean {
+  return parts(one).version === parts(other).version;
+}
+
+/** `approve release [TAG]`: the commit, its version and what has changed since the last tag. */
+export function releaseTopic(project: Project): Topic {
+  const { root } = project;
+  return {
+    named: true,
+    owned: true,
+    async items(tag, subject): Promise<Item[]> {
+      if (tag !== undefined && /[\s~^:?*[\\\p{Cc}]/u.test(tag)) throw new Fault("usage", say.badTag(tag));
+      const [item, head, tags] = await Promise.all([
+        releaseItem(project, await subject()),
+        headCommit(root),
+        localTags(root),
+      ]);
+      const last = head && await latestTag(root, tags.some(({ revision }) => revision === head) ? "HEAD^" : "HEAD");
+      const commits = head ? await subjectsSince(root, last) : [];
+      const version = tag ?? tags.findLast(({ revision }) => revision === head)?.name ?? manifestVersion(project);
+      return [{
+        ...item,
+        summary: say.release(version, item.summary),
+        text: [say.since(last, commits.length)[project.language], ...commits.slice(0, MOST_COMMITS)].join("\n"),
+        bound: [item.bound, head, tag],
+        async record(reference): Promise<void> {
+          await updateStore(project, RELEASE, () => ({ names: tag }));
+          await updateStore(project, TAGS, (known) => ({ ...known, present: tags.map(({ name }) => name).join(" ") }));
+          await item.record?.(reference);
+        },
+      }];
+    },
+  };
+}
+
+async function outputsOf(project: Project, effect: Effect, effects: readonly Effect[]): Promise<Output[]> {
+  const { root } = project;
+  if (effect.kind === "git") {
+    const tags = effect.tag?.names.map((name) => ({ name, revision: effect.tag?.target ?? "HEAD" })) ??
+      await tagsSent(project, effect, effects);
+    return tags?.map((tag) => ({ ...tag, isLabel: true })) ?? [];
+  }
+  if (effect.kind !== "release") return [];
+  const { name, version, target } = effect;
+  if (version === undefined) return target ? [{ name: target, revision: target, isLabel: false }] : [];
+  if (BUMP.test(version)) return [{ name: `${name} ${version}`, revision: undefined, isLabel: false }];
+  const made = effects.flatMap((other) =>
+    other.kind === "git" && other.tag?.names.includes(version) ? other.tag.target ?? "HEAD" : []
+  );
+  const tagged = made[0] ?? await resolveRevision(root, `refs/tags/${version}`);
+  // A forge makes a missing tag on its default branch, whatever is checked out here.
+  const isForge = / release /.test(`${name} `);
+  const pushes = effects.some((other) => other.kind === "git" && other.push);
+  const revision = tagged ?? target ?? (isForge && !pushes && await remoteDefault(root) || "HEAD");
+  return isForge || tagged || target || /\d/.test(version) ? [{ name: version, revision, isLabel: true }] : [];
+}
+
+/** The files in which a revision is not the worktree, which is what evidence speaks of. Nothing when it names no commit. */
+async function differences(project: Project, revision: string | undefined): Promise<string[] | undefined> {
+  const { root } = project;
+  const commit = revision !== undefined && isKnown(revision) && await resolveRevision(root, `${revision}^{commit}`);
+  if (!commit) return undefined;
+  const [tracked, pending] = await Promise.all([differingFrom(root, commit), uncommitted(project, ["."])]);
+  const code = pending.filter((file) => classOfFiles(project, [file]) === "code_write");
+  return [...new Set([...tracked, ...code])].filter((file) => isFingerprinted(file));
+}
+
+/** Whether a file or folder may be the accepted content: it is part of that, or was built since under its version. */
+async function isOwnFile(
+  project: Project,
+  { call, effect }: Attempt,
+  path: string,
+  names: readonly string[],
+): Promise<boolean> {
+  const { root, machine: { platform, disk } } = project;
+  const inside = pathWithin(platform, root, path);
+  if (inside === undefined) return false;
+  const isBuilt = call.effects.slice(0, call.effects.indexOf(effect)).some((other) =>
+    other.kind === "run" && other.role === "build"
+  );
+  const kind = disk.kind(path);
+  // A pattern that matches nothing publishes nothing.
+  if (kind === "directory" || (kind === "missing" && (!isKnown(path) || /[*?]/.test(path)))) return true;
+  if (kind === "file" && (await visibleFiles(root, [`:(literal)${inside}`])).length > 0) return true;
+  const version = /\d+\.\d+(?:\.\d+)?/.exec(basename(path))?.[0];
+  const known = [...names, manifestVersion(project) ?? []].flat();
+  // A package names its version. What is attached to a forge's release need not.
+  const fits = version === undefined
+    ? effect.kind === "release" && / release /.test(`${effect.name} `)
+    : known.length === 0 || known.some((name) => parts(name).version.startsWith(version));
+  return fits && (isBuilt || Number(orAbsent(() => Deno.statSync(path).mtime)) >= await headTime(root));
+}
+
+async function mismatch(project: Project, attempt: Attempt): Promise<Text | undefined> {
+  const { call: { effects }, effect } = attempt;
+  const accepted = wordsIn((await readStore(project, RELEASE)).names);
+  const labels = (await Promise.all(effects.map((one) => outputsOf(project, one, effects)))).flat().filter((
+    { isLabel },
+  ) => isLabel).map(({ name }) => name);
+  const commits = effects.slice(0, effects.indexOf(effect)).some(({ kind }) => kind === "commit");
+  for (const { name, revision, isLabel } of await outputsOf(project, effect, effects)) {
+    // One release may tag several packages, but each only once.
+    const rivals = accepted.length > 0
+      ? accepted
+      : labels.filter((other) => parts(other).prefix === parts(name).prefix).slice(0, 1);
+    if (isLabel && rivals.length > 0 && !rivals.some((other) => isSameRelease(name, other))) {
+      return say.otherName(withoutHoles(name), rivals);
+    }
+    const files = commits && revision === "HEAD" ? [] : await differences(project, revision);
+    if (files?.length !== 0) return say.otherContent(withoutHoles(name), files ?? []);
+  }
+  for (const path of effect.kind === "release" ? effect.files ?? [] : []) {
+    if (!await isOwnFile(project, attempt, path, [...accepted, ...labels])) {
+      return say.otherContent(shownPath(project, withoutHoles(path)), []);
+    }
+  }
+  return undefined;
+}
+
+/** Why a tag, a target or an archive is not the one release that a person accepted. */
+export async function releaseRefusal(project: Project, attempt: Attempt): Promise<Refusal | undefined> {
+  const message = await mismatch(project, attempt);
+  return message &&
+    approvable(refuse("governance_release_mismatch", { message, fix: say.fix }, "git_commit", ["release"]));
+}
+
+/** Notes what an allowed call tags and releases. A release uses up its acceptance's name, and ends the plans in it. */
+export async function noteRelease(project: Project, effects: readonly Effect[]): Promise<void> {
+  const own = effects.filter((effect) => "cwd" in effect && !isElsewhere(project, effect.cwd));
+  const pushes = await Promise.all(
+    own.map((effect) => effect.kind === "git" ? tagsSent(project, effect, own) : undefined),
+  );
+  const sent = pushes.flatMap((tags) => tags ?? []).filter(({ replaces }) => !replaces);
+  await noteTags(project, own, sent);
+  const releases = own.filter(({ kind }) => kind === "release");
+  if (sent.length + releases.length === 0) return;
+  const outputs = (await Promise.all(releases.map((effect) => outputsOf(project, effect, own)))).flat();
+  const names = [...sent, ...outputs.filter(({ isLabel }) => isLabel)].map(({ name }) => name).join(" ");
+  await updateStore(project, RELEASE, (known) => known.names || !names ? known : { names });
+  await (await plansOf(project))?.afterRelease?.(project);
+}
