@@ -5,21 +5,23 @@ import { DEFAULT_CONFIG, WORKFLOWS } from "../../lib/project/config.ts";
 
 /** What each gate asks of each workflow, when nothing is in place. A dash is a free gate. */
 const TABLE = `
-  gate        stages           proposals      checks
-  test_write  active           -              -
-  code_write  approved         active         -
-  git_commit  reviewed+checks  -              checks
-  merge       reviewed+checks  active+checks  checks
-  release     released+checks  active         checks
-  git         person           -              -
-  history     person           -              -
-  push        person           -              -
-  tag         person           -              -
-  tag_push    person           -              checks
-  tool        person           -              -
-  outside     person           -              -`;
+  gate        plan                          stages                        proposals                   checks
+  test_write  -                             active                        -                           -
+  code_write  approved                      approved                      active                      -
+  git_commit  approved+checks               reviewed+checks               checks                      checks
+  merge       approved+policy+tests+checks  reviewed+policy+tests+checks  active+policy+tests+checks  policy+tests+checks
+  release     checks+release                released+checks+release       active                      checks+release
+  history     -                             once                          -                           -
+  push        -                             once                          -                           -
+  protected   once                          once                          once                        once
+  tag         -                             once                          -                           -
+  tag_push    checks+release                once                          -                           checks+release
+  retag       once                          once                          -                           once
+  tool        -                             once                          -                           -
+  outside     -                             once                          -                           -
+  doubt       once                          once                          once                        once`;
 
-const LACKING = { plan: (level) => level, checks: () => "checks", person: () => "person" };
+const LACKING = { plan: (level) => level, checks: () => "checks", person: (kind) => kind, approval: (kind) => kind };
 
 async function asked(workflow, gate, facts = LACKING, config = DEFAULT_CONFIG) {
   return (await Array.fromAsync(evaluate(policyOf({ workflow, config }), gate, facts))).join("+") || "-";
@@ -39,12 +41,12 @@ for (const [gate, ...wanted] of rows) {
 }
 
 Deno.test("evaluate() asks nobody about a tag once the release is open", async () => {
-  const open = { ...LACKING, plan: () => undefined, checks: () => undefined };
-  assert.deepEqual([await asked("stages", "tag", open), await asked("stages", "history", open)], ["-", "person"]);
+  const open = { ...LACKING, plan: () => undefined, checks: () => undefined, person: (kind) => kind === "once" && kind };
+  assert.deepEqual([await asked("stages", "tag", open), await asked("stages", "history", open)], ["-", "once"]);
 });
 
 Deno.test("policyOf() wants an approved proposal under require_plan, and leaves the stages alone", async () => {
   const config = { ...DEFAULT_CONFIG, requirePlan: true };
-  assert.equal(await asked("proposals", "merge", LACKING, config), "approved+checks");
+  assert.equal(await asked("proposals", "merge", LACKING, config), "approved+policy+tests+checks");
   assert.equal(await asked("stages", "test_write", LACKING, config), "active");
 });

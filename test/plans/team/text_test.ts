@@ -1,0 +1,56 @@
+const TEXT = `---
+files: ['src/**']
+---
+Title
+=====
+
+A *long* sentence with __strong__ words, a snake_case name, 2 * 3 and \`a  *  b\`. 中文句子，不含空格。
+
+* [ ] one
+* [ ] two
+    + nested
+
+1) first
+1) second
+
+> quoted words
+
+|a|b|
+|-|:-:|
+|1|2|
+
+***
+
+~~~js
+const f = x => { return 'a' }
+~~~
+
+\`\`\`sh
+rm -r a
+\`\`\`
+`;
+
+const SAME = {
+  "ticks": (text) => text.replace("[ ] one", "[x] one").replace("[ ] two", "[-] two"),
+  "CRLF and a BOM": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
+  "wrapping": (text) => text.replace("sentence with", "sentence\nwith").replace("quoted words", "quoted\n> words").replace("句子，", "句子，\n"),
+  "blank lines and trailing spaces": (text) => text.replace("one\n", "one  \n\n"),
+  "what Prettier makes of it": () => Deno.readTextFileSync(`${CHECKOUT}/fixtures/plans/prettier.txt`),
+};
+const OTHER = [["long", "short"], ["src/**", "src/*"], ["a  *  b", "a  _  b"], ["* [ ] two\n", ""], ["rm -r a", "rm -r  a b"], ["'a'", "'b'"], ["|1|2|", "|12||"], ["> quoted", "<!-- x -->\n> quoted"]];
+
+const words = (text) => wordsOf("plan.md", plain(text));
+
+for (const [what, change] of Object.entries(SAME)) {
+  Deno.test(`wordsOf() is the same after ${what}`, () => assert.equal(words(change(TEXT)), words(TEXT)));
+}
+
+for (const [from, to] of OTHER) {
+  Deno.test(`wordsOf() differs once ${JSON.stringify(from)} is ${JSON.stringify(to)}`, () => assert.notEqual(words(TEXT.replace(from, to)), words(TEXT)));
+}
+
+Deno.test("wordsOf() gives what stored approvals hold a digest of", () =>
+  assert.equal(words("# A\n\n* [x] _b_\n\n```sh\nc\n```\n"), '[null,["# A - [ ] *b*","sh\\nc",""]]'));
+
+Deno.test("boxesOf() counts neither code nor optional tasks", () =>
+  assert.deepEqual(boxesOf("- [x] a\n  1. [ ] b\n- [-] c\n- [ ]* d\n```\n- [ ] e\n```\n"), { ticked: 1, boxes: 3 }));
