@@ -27,7 +27,7 @@ function textAt({ input }: ToolUse, ...keys: string[]): string | undefined {
 }
 
 /** Where a command tool is told to run, from the event's directory. */
-function directoryOf(tool: ToolUse): string {
+export function directoryOf(tool: ToolUse): string {
   return textAt(tool, "cwd", "dir_path", "workdir", "directory") ?? ".";
 }
 

@@ -21,10 +21,10 @@ import { tooSlow } from "./messages.ts";
 const OFFER_MS = 2000;
 
 /** A refusal stands even when the offer to approve it cannot be stored. */
-async function withOffer(objection: Objection, { cwd, tool }: EventOf<"pre-tool">): Promise<Refusal> {
+async function withOffer(objection: Objection, event: EventOf<"pre-tool">): Promise<Refusal> {
   const offered = await within(
     OFFER_MS,
-    offerApproval(objection, await callDigest(cwd, tool)).catch(() => objection.refusal),
+    offerApproval(objection, event).catch(() => objection.refusal),
   );
   return offered === LATE ? objection.refusal : offered;
 }
@@ -72,8 +72,9 @@ export async function askPerson(scene: Scene, event: EventOf<"pre-tool">, approv
 }
 
 /** Keeps the refusal for a person to approve, with all that the call does, and says so in its fix. */
-async function offerApproval({ project, effects, refusal }: Objection, digest: string): Promise<Refusal> {
+async function offerApproval({ project, effects, refusal }: Objection, event: EventOf<"pre-tool">): Promise<Refusal> {
+  const digest = await callDigest(event.cwd, event.tool);
   const subject = [...new Set(effects.map((effect) => subjectOf(project, effect)))].join(", ");
-  await recordRefusal(project, { digest, code: refusal.code, subject });
+  await recordRefusal(project, { digest, code: refusal.code, subject }, event);
   return { ...refusal, fix: joinText([refusal.fix, say.approveOnce(refusalId(digest))], "\n  ") };
 }

@@ -1,8 +1,8 @@
-import type { Proof } from "../approvals/belief.ts";
 import type { PlanApprovals } from "../approvals/question.ts";
+import type { Coverage } from "../approvals/range.ts";
 import type { Owner } from "../checks/evidence.ts";
 import type { CommitEffect, Effect, WriteEffect } from "../core/effect.ts";
-import type { Finding, Problem } from "../core/fault.ts";
+import type { Finding } from "../core/fault.ts";
 import type { GatedAction } from "../core/messages.ts";
 import type { GuardedSettings } from "../hosts/places.ts";
 import type { Refusal } from "../core/refusal.ts";
@@ -21,10 +21,7 @@ export interface Need {
   readonly level: Level;
 }
 
-/** Whether the code of a range comes with the plan that it needs. */
-export type Coverage =
-  | { readonly ok: true; readonly message: Text; readonly proofs?: readonly Proof[] }
-  | ({ readonly ok: false } & Problem);
+export type { Coverage };
 
 export interface NextStep {
   readonly text: Text;

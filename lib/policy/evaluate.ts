@@ -17,6 +17,7 @@ type Unmet<T> = Promise<T | undefined>;
 export interface Facts<T> {
   plan(level: Level, gate: Gate): Unmet<T>;
   checks(kind: ContentGate): Unmet<T>;
+  approval?(kind: "policy" | "tests"): Unmet<T>;
   person(): Unmet<T>;
 }
 
@@ -28,6 +29,8 @@ export async function* evaluate<T>(policy: Policy, gate: Gate, facts: Facts<T>):
       ? await facts.plan(condition.plan, gate)
       : "checks" in condition
       ? await facts.checks(condition.checks)
+      : "approval" in condition
+      ? await facts.approval?.(condition.approval)
       : await facts.person();
     if (unmet) yield unmet;
   }

@@ -18,7 +18,7 @@ export function classifyPath({ config, workflow, machine }: Project, path: strin
 
   if (listed(config.paths.free)) return "free";
   const { specs, sorts } = policyOf({ config, workflow });
-  if (is(specs) || (sorts && listed(config.paths.spec))) return "spec_write";
+  if (is(specs) || is(/^\.gatepost\//) || (sorts && listed(config.paths.spec))) return "spec_write";
   if (!sorts) return "code_write";
   const isTest = TEST_FOLDER.test(path) || TEST_NAME.test(path.slice(path.lastIndexOf("/") + 1));
   return isTest || listed(config.paths.test) ? "test_write" : "code_write";
@@ -59,4 +59,8 @@ export function classifyWrite(
 /** Only a person can have changed gatepost.yaml, so it may go into a commit along with the plan. */
 export function classOfFiles(project: Project, files: readonly string[]): PathClass {
   return strictestClass(files.map((file) => file === CONFIG_FILE ? "spec_write" : classifyPath(project, file)));
+}
+
+export function isProse(path: string): boolean {
+  return /\.(?:md|markdown|rst|adoc)$/i.test(path) && !/^(?:src|lib)\//.test(path) && !TEST_FOLDER.test(path);
 }

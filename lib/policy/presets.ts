@@ -24,6 +24,7 @@ export type Gate = GatedAction | "git" | "history" | "push" | "tag" | "tag_push"
 export type Condition =
   | { readonly plan: Level }
   | { readonly checks: ContentGate }
+  | { readonly approval: "policy" | "tests" }
   /** Nobody is asked while the gate `unless` is open. */
   | { readonly person: "once"; readonly unless?: Gate };
 
@@ -56,6 +57,7 @@ export interface Policy {
 const ONCE: readonly Condition[] = [{ person: "once" }];
 const UNLESS_RELEASED: readonly Condition[] = [{ person: "once", unless: "release" }];
 const COMMIT: Condition = { checks: "git_commit" };
+const MERGE: readonly Condition[] = [{ approval: "policy" }, { approval: "tests" }, COMMIT];
 const RELEASE: Condition = { checks: "release" };
 
 const USUAL = {
@@ -83,7 +85,7 @@ const PRESETS: Readonly<Record<Workflow, Policy>> = {
       test_write: [{ plan: "active" }],
       code_write: [{ plan: "approved" }],
       git_commit: [{ plan: "reviewed" }, COMMIT],
-      merge: [{ plan: "reviewed" }, COMMIT],
+      merge: [{ plan: "reviewed" }, ...MERGE],
       release: [{ plan: "released" }, RELEASE],
       ...{ git: ONCE, history: ONCE, push: ONCE, tool: ONCE, outside: ONCE },
       ...{ tag: UNLESS_RELEASED, tag_push: UNLESS_RELEASED },
@@ -98,7 +100,11 @@ const PRESETS: Readonly<Record<Workflow, Policy>> = {
   proposals: {
     ...USUAL,
     plans: OPENLOGOS,
-    requires: { code_write: [{ plan: "active" }], release: [{ plan: "active" }], merge: [{ plan: "active" }, COMMIT] },
+    requires: {
+      code_write: [{ plan: "active" }],
+      release: [{ plan: "active" }],
+      merge: [{ plan: "active" }, ...MERGE],
+    },
     counts: { ...USUAL.counts, build: "test_write", spec: "code_write", openlogos: "spec_write", blank: "read" },
     specs: LOGOS_FILES,
     sorts: false,
@@ -108,7 +114,7 @@ const PRESETS: Readonly<Record<Workflow, Policy>> = {
   },
   checks: {
     ...USUAL,
-    requires: { git_commit: [COMMIT], merge: [COMMIT], release: [RELEASE], tag_push: [RELEASE] },
+    requires: { git_commit: [COMMIT], merge: MERGE, release: [RELEASE], tag_push: [RELEASE] },
     expects: ["tests"],
     approves: ["review", "release"],
   },
