@@ -18,7 +18,7 @@ import {
   type Approval,
   type Claim,
   isRecordPath,
-  type Kind,
+  lasts,
   parseRecord,
   recordPath,
   RECORDS_FOLDER,
@@ -60,18 +60,21 @@ function recordFiles(range: Range, commit: string): Promise<CommittedFile[]> {
   return once(range, `files ${commit}`, () => committedFiles(range.project.root, commit, [RECORDS_FOLDER]));
 }
 
-/** A plan or a stage may be merged before its code. Any other approval is for the one range that brings it. */
-function lasts(kind: Kind): boolean {
-  return kind === "plan" || kind === "stage";
+/** The records that the base holds or ever held. Going by the tree, deleting a record would make it new again. */
+export function pastRecords(range: Range): Promise<Set<string>> {
+  return once(range, "history", () => pathsEverIn(range.project.root, range.base, RECORDS_FOLDER));
+}
+
+async function holds(range: Range, commit: string, record: Approval): Promise<boolean> {
+  const path = recordPath(record);
+  return (await recordFiles(range, commit)).some((file) => file.path === path);
 }
 
 async function isSpent(range: Range, record: Approval): Promise<boolean> {
-  const { project: { root }, base, fork } = range;
-  const path = recordPath(record);
-  if (lasts(record.kind) && (await recordFiles(range, fork)).some((file) => file.path === path)) return false;
-  if (lasts(record.kind) && (await recordFiles(range, base)).some((file) => file.path === path)) return false;
-  // The history and not the tree, or deleting a record would make it new again.
-  return (await once(range, "history", () => pathsEverIn(root, base, RECORDS_FOLDER))).has(path);
+  if (lasts(record.kind) && (await holds(range, range.fork, record) || await holds(range, range.base, record))) {
+    return false;
+  }
+  return (await pastRecords(range)).has(recordPath(record));
 }
 
 /**
@@ -81,22 +84,20 @@ async function isSpent(range: Range, record: Approval): Promise<boolean> {
  */
 async function isBorrowed(range: Range, record: Approval): Promise<boolean> {
   const { project: { root }, fork, branch } = range;
-  const path = recordPath(record);
   const named = record.branch;
-  if (named === undefined || named === branch) return false;
-  if ((await recordFiles(range, fork)).some((file) => file.path === path)) return false;
+  if (named === undefined || named === branch || await holds(range, fork, record)) return false;
   const tips = await once(range, `tips ${named}`, () => branchTips(root, named));
   if (tips.length === 0) return record.kind === "waiver" && branch !== undefined;
   for (const tip of tips) {
     const shared = await once(range, `shared ${tip}`, () => forkPoint(root, tip));
-    if (shared && (await recordFiles(range, shared)).some((file) => file.path === path)) return false;
+    if (shared && await holds(range, shared, record)) return false;
     if (await once(range, `repeats ${tip}`, () => repeats(root, range.base, tip))) return false;
   }
   return true;
 }
 
 /** Whether `verify` believes one record, whatever it is about. `command` gives such an approval anew. */
-export async function judged(range: Range, record: Approval, command: string): Promise<Belief> {
+async function judged(range: Range, record: Approval, command: string): Promise<Belief> {
   const { project: { root, worktree = root, config: { approvers } }, base, proposed } = range;
   const { key, signature, repository, folder = "" } = record;
   const path = recordPath(record);
@@ -130,13 +131,17 @@ export async function* beliefs(range: Range, wanted: Wanted): AsyncGenerator<Bel
   const texts = files.length > 0 ? await blobTexts(project.root, files) : [];
   const parsed = files.map(({ path }, index) => parseRecord(path, texts[index]));
   const about = parsed.flatMap((record) => record && record.subject === (subject ?? record.subject) ? record : [])
-    .filter(counts).sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+    .sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
   const matching = about.filter((record) => record.digest === (digest ?? record.digest));
-  for (const record of matching) yield await judged(range, record, command);
+  for (const record of matching.filter(counts)) yield await judged(range, record, command);
+  for (const record of matching) if (!counts(record)) yield { ok: false, ...doubt.spent(recordPath(record), command) };
   const damaged = files.find((_, index) => !parsed[index]);
   if (damaged) yield { ok: false, ...doubt.damaged(damaged.path, command) };
   else if (matching.length === 0) {
-    yield { ok: false, ...(about.length > 0 ? doubt.changed : doubt.missing)(subject ?? kind, command) };
+    yield {
+      ok: false,
+      ...(subject && about.length > 0 ? doubt.changed(subject, command) : doubt.missing(subject, command)),
+    };
   }
 }
 
@@ -147,5 +152,5 @@ export async function believed(range: Range, wanted: Wanted): Promise<Belief> {
     if (belief.ok) return belief;
     first ??= belief;
   }
-  return first ?? { ok: false, ...doubt.missing(wanted.subject ?? wanted.kind, wanted.command) };
+  return first ?? { ok: false, ...doubt.missing(wanted.subject, wanted.command) };
 }

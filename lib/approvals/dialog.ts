@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { Fault } from "../core/fault.ts";
-import { joinText, type Text } from "../core/text.ts";
+import { joinText, type Text, verbatim } from "../core/text.ts";
 import { readStore, type Store, updateStore } from "../project/store.ts";
+import { BAR, type Item, printableLines } from "./item.ts";
 import * as say from "./messages.ts";
 import { type Agenda, outcome, prepareQuestion, recordAnswer } from "./question.ts";
 import { parseRequest, type Request, requestArgs } from "./request.ts";
@@ -47,6 +48,30 @@ function isRecent({ at }: Dialog): boolean {
   return Date.now() - at < OPEN_MS;
 }
 
+const GOAL =
+  /^#+ +(?:\d+\.? +)?(?:(?:goals?|why|summary|reason|purpose|overview|introduction|context|scope)\b|目标|背景|范围|变更原因|概述)/i;
+const GOAL_CHARACTERS = 600;
+const CHANGED_LINES = 20;
+
+/** The first paragraph under a heading that names the goal, or else the first of all. */
+function goalOf(text: string): string[] {
+  const lines = printableLines(text.replace(/^\ufeff?---\r?\n.*?\n---/s, "").replace(/<!--.*?-->/gs, ""));
+  const isWords = (line: string): boolean => /^\s*(?!#|\||==> |---)\S/.test(line);
+  const below = lines.slice(lines.findIndex((line) => GOAL.test(line)) + 1);
+  const rest = below.some(isWords) ? below.slice(below.findIndex(isWords)) : [];
+  const goal = rest.slice(0, [...rest, ""].findIndex((line) => !isWords(line))).map((line) => line.trim()).join(" ");
+  return goal ? [goal.length > GOAL_CHARACTERS ? `${goal.slice(0, GOAL_CHARACTERS)}…` : goal] : [];
+}
+
+/** A dialog has no room for a plan, so it shows the goal, or what has changed since the last approval. */
+function excerptOf({ text, isDiff, claim, excerpt = claim?.kind === "plan" ? "goal" : undefined }: Item): string[] {
+  if (!text || !excerpt) return [];
+  if (excerpt === "whole") return printableLines(text);
+  if (!isDiff) return goalOf(text);
+  const changed = printableLines(text).filter((line) => /^[+-]./.test(line));
+  return [...changed.slice(0, CHANGED_LINES), ...changed.length > CHANGED_LINES ? ["…"] : []];
+}
+
 /** Remembers what a host is about to ask the person, and gives the words of the question. */
 export async function openDialog(
   agenda: Agenda,
@@ -65,7 +90,8 @@ export async function openDialog(
   const lines = [say.heading(owner?.id), ...items.map(({ summary }) => summary)];
   // The last lines are joined, not dropped: the person must see all that a yes would approve.
   const last = lines.length < MAX_LINES ? [] : [joinText(lines.slice(MAX_LINES - 1), "; ")];
-  return joinText([...lines.slice(0, MAX_LINES - 1), ...last]);
+  const excerpts = items.flatMap(excerptOf).map((line) => verbatim(`${BAR} ${line}`.trimEnd()));
+  return joinText([...lines.slice(0, MAX_LINES - 1), ...last, ...excerpts]);
 }
 
 /**

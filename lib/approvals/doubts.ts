@@ -1,5 +1,6 @@
 import type { Problem } from "../core/fault.ts";
 import { joinText, listed, printable, type Text } from "../core/text.ts";
+import { RECORDS_FOLDER } from "./records.ts";
 
 // Why `verify` does not believe an approval, and what mends that.
 
@@ -7,6 +8,9 @@ const approveAgain = (command: string): Text => ({
   en: `An approver runs "${command}" on this branch, and commits what it stages.`,
   zh: `请批准人在此分支上运行“${command}”，并提交它暂存的内容。`,
 });
+
+const replace = (command: string): Text =>
+  joinText([{ en: "Delete that record.", zh: "请删除该记录。" }, approveAgain(command)], " ");
 
 const sign = (path: string): Text => ({
   en: `An approver runs "gatepost sign ${path}" on this branch, and commits the result.`,
@@ -26,10 +30,10 @@ export const noApprovers = (line: string, command: string): Problem => ({
   },
 });
 
-export const missing = (subject: string, command: string): Problem => ({
+export const missing = (subject: string | undefined, command: string): Problem => ({
   message: {
-    en: `${printable(subject)} has no approval record, and a row in a document proves nothing`,
-    zh: `${printable(subject)} 没有批准记录，文档中的一行不能作为证明`,
+    en: `no record in ${RECORDS_FOLDER} approves ${printable(subject ?? "that")}`,
+    zh: `${RECORDS_FOLDER} 中没有批准${subject ? ` ${printable(subject)} ` : "此事"}的记录`,
   },
   fix: approveAgain(command),
 });
@@ -44,12 +48,12 @@ export const damaged = (path: string, command: string): Problem => ({
     en: `${printable(path)} is no record: it is cut short, renamed, over 1 MiB, or from a later Gatepost`,
     zh: `${printable(path)} 不是有效记录：它被截断、被改名、超过 1 MiB，或来自更新版本的 Gatepost`,
   },
-  fix: joinText([{ en: "Delete it.", zh: "请删除它。" }, approveAgain(command)], " "),
+  fix: replace(command),
 });
 
 export const spent = (path: string, command: string): Problem => ({
   message: { en: `${path} was used before, by work that the base already has`, zh: `${path} 已被基准中的既有改动用过` },
-  fix: approveAgain(command),
+  fix: replace(command),
 });
 
 export const unsigned = (path: string): Problem => ({
@@ -75,7 +79,7 @@ export const badSignature = (path: string, command: string): Problem => ({
       `the signature in ${path} does not match: the record was edited, or it was not signed in the gatepost namespace`,
     zh: `${path} 中的签名不匹配：记录被改动过，或并非在 gatepost 命名空间中签署`,
   },
-  fix: approveAgain(command),
+  fix: replace(command),
 });
 
 export const otherRepository = (path: string): Problem => ({

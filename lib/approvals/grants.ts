@@ -1,27 +1,44 @@
+import { resolve } from "pathe";
 import * as z from "zod/mini";
-import { Fault } from "../core/fault.ts";
+import type { EventOf } from "../core/event.ts";
+import { Fault, onFault } from "../core/fault.ts";
+import { printable } from "../core/text.ts";
+import { commandOf, directoryOf } from "../effects/call.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, type Store, updateStore } from "../project/store.ts";
 import type { Item } from "./item.ts";
 import * as say from "./messages.ts";
+import { masked } from "./secrets.ts";
 
 export async function refusalItem(project: Project, id: string): Promise<Item> {
   const refusal = await findRefusal(project, id);
   if (!refusal) throw new Fault("unknown_refusal", say.unknownRefusal(id), say.seeLog);
   const summary = say.refusal(refusal.subject, refusal.code, refusal.at);
-  return { name: id, summary, bound: refusal.digest, record: () => grantRefusal(project, id) };
+  return {
+    name: id,
+    summary,
+    text: refusal.call,
+    excerpt: "whole",
+    bound: refusal.digest,
+    record: () => grantRefusal(project, id),
+  };
 }
 
 const KEPT = 50;
 const GRANT_MS = 24 * 60 * 60 * 1000;
 
-/** A refusal that a person may lift. The call is known by its digest alone. */
+/** Nobody could read more than this, so a longer call is not offered. */
+const MAX_CALL_CHARACTERS = 50_000;
+
+/** A refusal that a person may lift. It is kept until the call has run, or for a day. */
 export interface RefusalRecord {
   readonly id: string;
   readonly digest: string;
   readonly code: string;
   /** Programs, verbs, option names and paths, for the person who is asked. */
   readonly subject: string;
+  /** The whole command, or the tool and its input, with secrets masked. */
+  readonly call?: string;
   readonly at: string;
   readonly grantedAt?: string;
 }
@@ -40,6 +57,7 @@ const STORE: Store<Refusals> = {
       digest: text,
       code: text,
       subject: text,
+      call: z.optional(text),
       at: text,
       grantedAt: z.optional(text),
     });
@@ -55,17 +73,44 @@ export function isRefusalId(word: string): boolean {
   return /^r-[0-9a-f]{8}$/.test(word);
 }
 
-export async function findRefusal(project: Project, id: string): Promise<RefusalRecord | undefined> {
-  return (await readStore(project, STORE)).refusals.find((record) => record.id === id);
+function isLive({ at, grantedAt = at }: RefusalRecord): boolean {
+  return Date.now() - Date.parse(grantedAt) < GRANT_MS;
 }
 
+/** The refusals that are still open. The others are forgotten, commands and all. */
+export async function openRefusals(project: Project): Promise<readonly RefusalRecord[]> {
+  const { refusals } = await readStore(project, STORE);
+  if (!refusals.every(isLive)) {
+    // A sandboxed command cannot write here; the next hook will.
+    await updateStore(project, STORE, (stored) => ({ refusals: stored.refusals.filter(isLive) })).catch(onFault());
+  }
+  return refusals.filter(isLive);
+}
+
+export async function findRefusal(project: Project, id: string): Promise<RefusalRecord | undefined> {
+  return (await openRefusals(project)).find((record) => record.id === id);
+}
+
+function callText(project: Project, { cwd, tool }: Pick<EventOf<"pre-tool">, "cwd" | "tool">): string {
+  const command = commandOf(tool);
+  const folder = resolve(cwd, directoryOf(tool));
+  const text = command === undefined
+    ? `${tool.name} ${JSON.stringify(tool.input ?? {}, null, 2)}`
+    : `${folder === project.root ? "" : `# in ${printable(folder)}\n`}${command}`;
+  if (text.length > MAX_CALL_CHARACTERS) throw new Fault("call_too_long", say.callTooLong);
+  return masked(text);
+}
+
+/** Keeps a refusal for a person to lift. A `Fault` when its call is too long to show. */
 export async function recordRefusal(
   project: Project,
   entry: Pick<RefusalRecord, "digest" | "code" | "subject">,
+  event?: Pick<EventOf<"pre-tool">, "cwd" | "tool">,
 ): Promise<void> {
-  const record = { ...entry, id: refusalId(entry.digest), at: new Date().toISOString() };
+  const call = event && callText(project, event);
+  const record = { ...entry, call, id: refusalId(entry.digest), at: new Date().toISOString() };
   await updateStore(project, STORE, (stored) => ({
-    refusals: [...stored.refusals.filter(({ id }) => id !== record.id), record].slice(-KEPT),
+    refusals: [...stored.refusals.filter((old) => old.id !== record.id && isLive(old)), record].slice(-KEPT),
   }));
 }
 
@@ -77,11 +122,11 @@ async function grantRefusal(project: Project, id: string): Promise<void> {
 }
 
 function grants(record: RefusalRecord, digest: string): boolean {
-  return record.digest === digest && Date.now() - Date.parse(record.grantedAt ?? "") < GRANT_MS;
+  return record.digest === digest && record.grantedAt !== undefined && isLive(record);
 }
 
 export async function isGranted(project: Project, digest: string): Promise<boolean> {
-  return (await readStore(project, STORE)).refusals.some((record) => grants(record, digest));
+  return (await openRefusals(project)).some((record) => grants(record, digest));
 }
 
 /** Uses a grant up. Of two calls that race for it, only one is told `true`. */

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
 import { UNTRACKABLE } from "../core/files.ts";
-import type { Text } from "../core/text.ts";
+import { printable, type Text } from "../core/text.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, type Store, type Texts, textStore, updateStore } from "../project/store.ts";
 import * as say from "./messages.ts";
@@ -28,17 +28,31 @@ function shownStore(name: string): Store<Texts> {
 /** Past this many changed lines a diff takes long to find, and the new text is easier to read. */
 const MAX_EDITS = 1000;
 
-/** One of the things that a question asks a person to approve. */
-export interface Item {
-  /** As the log and the closing message name it. */
-  readonly name: string;
-  /** The stage document that it rewrites, if it does. */
-  readonly path?: string;
+/** What a person sees of one thing before they answer. */
+export interface Shown {
   /** One line. */
   readonly summary: Text;
   /** What the person reads first: a user's text, not yet made printable. */
   readonly text?: string;
   readonly isDiff?: boolean;
+}
+
+/** Every line of a user's text stands behind this, so that none can pass for a line of the question. */
+export const BAR = "│";
+
+export function printableLines(text: string): string[] {
+  return text.replace(/^[\ufeff\n]+/, "").trimEnd().replace(/\n{3,}/g, "\n\n").split(/\r?\n/)
+    .map((line) => printable(line.replaceAll("\t", "    ")));
+}
+
+/** One of the things that a question asks a person to approve. */
+export interface Item extends Shown {
+  /** As the log and the closing message name it. */
+  readonly name: string;
+  /** The stage document that it rewrites, if it does. */
+  readonly path?: string;
+  /** How much of the text a host's dialog shows. By default a plan's goal, and nothing of any other. */
+  readonly excerpt?: "whole" | "goal";
   /** Everything that the answer is about. If this has changed by the time of the answer, nothing is recorded. */
   readonly bound: unknown;
   /** What `verify` will ask for. The answer leaves a record of it in the repository. */

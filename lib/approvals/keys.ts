@@ -120,7 +120,7 @@ export function isSignedBy(key: string, text: string, signature: string): Promis
   });
 }
 
-/** Whether a key's file can be used with no passphrase. */
-export async function isUnlocked(file: string): Promise<boolean> {
-  return (await openSsh("ssh-keygen", ["-y", "-P", "", "-f", file], false)).ok;
+/** Whether there is a key's file, and it can be used with no passphrase. A `Fault` without `ssh-keygen`. */
+export async function isUnlocked(file: string | undefined): Promise<boolean> {
+  return (await openSsh("ssh-keygen", ["-y", "-P", "", "-f", file ?? ""], false)).ok;
 }

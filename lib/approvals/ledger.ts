@@ -25,7 +25,7 @@ export async function vouchFor(project: Project, record: Approval): Promise<void
   await updateStore(project, storeOf(record), () => ({ seal: sealOf(record) }));
 }
 
-async function inLedger(project: Project, record: Approval): Promise<boolean> {
+export async function inLedger(project: Project, record: Approval): Promise<boolean> {
   return (await readStore(project, storeOf(record))).seal === sealOf(record);
 }
 

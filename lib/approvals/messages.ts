@@ -3,6 +3,7 @@ import { evidenceState } from "../checks/messages.ts";
 import type { Advice } from "../core/refusal.ts";
 import { listed, printable, type Text } from "../core/text.ts";
 import { commandLine } from "../core/words.ts";
+import type { Approval } from "./records.ts";
 
 export const heading = (task: string | undefined): Text =>
   task
@@ -50,6 +51,8 @@ export const refusal = (subject: string, code: string, at: string): Text => ({
   zh: `允许一次：${printable(subject)}（于 ${at} 被拒绝，代码 ${code}）`,
 });
 
+export const callTooLong: Text = { en: "The call is too long to show.", zh: "该调用太长，无法显示。" };
+
 export const byPerson: Text = { en: "approved by a person", zh: "已由用户批准" };
 
 export const approved = (names: readonly string[]): Text => ({
@@ -69,6 +72,11 @@ export const runItAgain: Text = {
 export const commitWaiver: Text = {
   en: 'Next: make the change, run "gatepost check", and commit it together with the waiver, which is staged.',
   zh: "下一步：完成修改，运行“gatepost check”，并连同已暂存的豁免一起提交。",
+};
+
+export const commitRecord: Text = {
+  en: "Next: commit the change together with its record, which is staged.",
+  zh: "下一步：连同已暂存的记录一起提交改动。",
 };
 
 export const changedMeanwhile: Text = {
@@ -179,3 +187,41 @@ export const notStaged = (folder: string): Text => ({
   en: `The record could not be staged, so run "git add ${folder}" before you commit.`,
   zh: `记录未能暂存，请在提交之前运行“git add ${folder}”。`,
 });
+
+export const baseOption: Text = {
+  en: "The branch that this work is meant for; by default the remote's default branch",
+  zh: "本次改动将要合入的分支；默认为远端的默认分支",
+};
+
+export const unknownBase = (base: string): Text => ({
+  en: `--base "${printable(base)}" names no commit in this clone.`,
+  zh: `--base “${printable(base)}”不是此克隆中的提交。`,
+});
+
+export const weakerTests = (files: string): Text => ({
+  en: `Allow weaker tests in ${files}`,
+  zh: `允许削弱 ${files} 中的测试`,
+});
+
+export const newRules = (path: string): Text => ({
+  en: `Accept the change to ${printable(path)}`,
+  zh: `批准对 ${printable(path)} 的修改`,
+});
+
+export const unrecorded: Text = { en: "approved before, but with no record", zh: "此前已批准，但没有记录" };
+
+export const noRecord = (path: string): Text => ({
+  en: `${printable(path)} is not an approval record of this project.`,
+  zh: `${printable(path)} 不是本项目的批准记录。`,
+});
+
+export const waitingRecord = ({ kind, subject, by, at, branch }: Approval, isKnown: boolean): Text => {
+  const [what, who, when] = [`${kind}: ${subject}`, by, at].map(printable);
+  const on = printable(branch ?? "");
+  return {
+    en: `${what} (${isKnown ? "approved" : "NOT approved on this machine; claimed"} by ${who} at ${when}${
+      on && `, for the branch ${on}`
+    })`,
+    zh: `${what}（${isKnown ? "" : "并非在本机批准；据称"}由 ${who} 于 ${when} 批准${on && `，用于分支 ${on}`}）`,
+  };
+};

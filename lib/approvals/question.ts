@@ -7,11 +7,13 @@ import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
 import { withLock } from "../project/state.ts";
 import { releaseItem, reviewItem, type Subject } from "./acceptance.ts";
+import { policyItems, testsItems } from "./branch.ts";
 import { isRefusalId, refusalItem } from "./grants.ts";
 import type { Item } from "./item.ts";
 import * as say from "./messages.ts";
 import { type Claim, RECORDS_FOLDER } from "./records.ts";
 import type { Request } from "./request.ts";
+import { masked } from "./secrets.ts";
 import { fileRecords, type Route, signAndStage } from "./signing.ts";
 import { waiverItem } from "./waiver.ts";
 
@@ -69,13 +71,15 @@ export interface Answer extends Pick<Question, "owner" | "items"> {
   readonly notes?: readonly Text[];
 }
 
-function topicsOf({ project, subjects, topics }: Agenda): Map<string, Topic> {
+function topicsOf({ project, subjects, topics }: Agenda, base?: string): Map<string, Topic> {
   const usual: Record<string, Topic> = {
     review: { owned: true, items: async (_, subject) => [await reviewItem(project, await subject())] },
     release: { owned: true, items: async (_, subject) => [await releaseItem(project, await subject())] },
   };
   return new Map(Object.entries({
     ...Object.fromEntries(Object.entries(usual).filter(([word]) => subjects.includes(word))),
+    tests: { items: () => testsItems(project, base) },
+    policy: { items: () => policyItems(project, base) },
     ...topics,
   }));
 }
@@ -125,12 +129,14 @@ export function checkRequest(agenda: Agenda, request: Request): void {
 }
 
 /** Works out what a request would approve, and changes nothing. `session` is the agent's that asks, if one does. */
-export async function prepareQuestion(agenda: Agenda, request: Request, session?: string): Promise<Question> {
-  checkRequest(agenda, request);
+export async function prepareQuestion(agenda: Agenda, typed: Request, session?: string): Promise<Question> {
+  checkRequest(agenda, typed);
   const { project, plans } = agenda;
-  const { reason } = request;
+  // A reason is committed, and may quote a command or a URL.
+  const [skip, inherit, reason] = [typed.skip, typed.inherit, typed.reason].map((text) => text && masked(text));
+  const request = { ...typed, skip, inherit, reason };
   const { words, names } = subjectsOf(agenda, request);
-  const topics = [...topicsOf(agenda)].filter(([word]) => words.includes(word));
+  const topics = [...topicsOf(agenda, request.base)].filter(([word]) => words.includes(word));
   const isPlanned = topics.some(([, { owned }]) => owned) ||
     words.some((word) => plans?.choices.includes(word) || plans?.namesStages?.(word));
   const planned = isPlanned
@@ -193,6 +199,9 @@ export async function outcome({ project, plans }: Agenda, { owner, items, notes 
   const names = items.map(({ name }) => name);
   const done = joinText([names.length > 0 ? say.approved(names) : say.nothingToApprove, ...notes]);
   if (names.includes("waiver")) return [done, say.commitWaiver];
+  if (names.length > 0 && items.every(({ claim }) => claim?.kind === "policy" || claim?.kind === "tests")) {
+    return [done, say.commitRecord];
+  }
   if (names.some(isRefusalId)) return [done, say.runItAgain];
   if (!owner || !plans?.advice || names.includes("release")) return [done, say.seeStatus];
   try {

@@ -14,6 +14,11 @@ const MAX_CHARACTERS = 2 ** 20;
 const KINDS = ["plan", "stage", "waiver", "tests", "policy"] as const;
 export type Kind = typeof KINDS[number];
 
+/** A plan or a stage may be merged before its code. Any other approval is for the one range that brings it. */
+export function lasts(kind: Kind): boolean {
+  return kind === "plan" || kind === "stage";
+}
+
 /** What a person approves, in the terms that `verify` asks for. */
 export interface Claim {
   readonly kind: Kind;

@@ -1,6 +1,6 @@
 import { relative } from "pathe";
 import { sha256 } from "../core/digest.ts";
-import { Fault } from "../core/fault.ts";
+import { Fault, onFault, unlessFault } from "../core/fault.ts";
 import { removeFile, replaceFile } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import { joinText, type Text } from "../core/text.ts";
@@ -15,7 +15,9 @@ import { vouchFor } from "./ledger.ts";
 import * as say from "./messages.ts";
 import {
   type Approval,
+  type Claim,
   type Filing,
+  lasts,
   type Origin,
   recordPath,
   RECORDS_FOLDER,
@@ -59,7 +61,7 @@ export async function fileRecords(project: Project, filings: readonly Filing[], 
   const [origin, by] = await Promise.all([originOf(project), personsName(machine, root)]);
   for (const { files: approved = [], ...claim } of filings) {
     const { kind, subject } = claim;
-    const earlier = kind === "plan" || kind === "stage" ? recordsIn(machine.disk, root, kind, subject) : [];
+    const earlier = lasts(kind) ? recordsIn(machine.disk, root, kind, subject) : [];
     const id = (await sha256(crypto.randomUUID())).slice(0, 16);
     const record = { ...claim, id, at, by, ...origin };
     await vouchFor(project, record);
@@ -71,22 +73,27 @@ export async function fileRecords(project: Project, filings: readonly Filing[], 
   return { records, files };
 }
 
-/** The approvers that a commit names. None if its configuration cannot be read. */
-async function approversAt(root: string, commit: string): Promise<Approvers> {
-  try {
-    return parseConfig((await diskAt(root, commit, [CONFIG_FILE])).readText(`${root}/${CONFIG_FILE}`) ?? "").approvers;
-  } catch (error) {
-    if (error instanceof Fault) return [];
-    throw error;
-  }
+function listOf(approvers: Approvers | undefined): readonly Approver[] {
+  return approvers === "anyone" ? [] : approvers ?? [];
 }
 
-/** Those who may sign. The default branch's come first, since `verify` will ask for one of them. */
-export async function signers({ root, worktree, config }: Project): Promise<Approver[]> {
+/** Those whose signature `verify` will ask for: the default branch's approvers, or the worktree's until it has some. */
+export async function baseApprovers({ root, worktree, config }: Project): Promise<readonly Approver[]> {
   const trunk = worktree && await defaultBranch(root);
-  return [trunk ? await approversAt(root, trunk) : [], config.approvers].flatMap((list) =>
-    list === "anyone" ? [] : list
-  );
+  const text = trunk && (await diskAt(root, trunk, [CONFIG_FILE])).readText(`${root}/${CONFIG_FILE}`);
+  const named = listOf(text ? unlessFault(() => parseConfig(text))?.approvers : []);
+  return named.length > 0 ? named : listOf(config.approvers);
+}
+
+/** Those who may sign, in the order of preference. A newcomer's signature counts once their line is merged. */
+export async function signers(project: Project): Promise<Approver[]> {
+  return [...await baseApprovers(project), ...listOf(project.config.approvers)];
+}
+
+/** Whether approvals are signed here, and yet nothing records this one, as after an upgrade. */
+export function isUnrecorded({ machine, root, config }: Project, { kind, subject, digest }: Claim): boolean {
+  return listOf(config.approvers).length > 0 &&
+    !recordsIn(machine.disk, root, kind, subject).some((record) => record.digest === digest);
 }
 
 /** Writes the records again, signed by this approver. */
@@ -103,13 +110,8 @@ export async function signRecords(
   }
 }
 
-async function trouble(work: () => Promise<Text[]>, consequence: Text): Promise<Text[]> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof Fault)) throw error;
-    return [joinText([consequence, error.text, error.fix ?? []].flat(), " ")];
-  }
+function trouble(work: () => Promise<Text[]>, consequence: Text): Promise<Text[]> {
+  return work().catch(onFault(({ text, fix }) => [joinText([consequence, text, fix ?? []].flat(), " ")]));
 }
 
 /** Stages root-relative files, and says so if that fails. */

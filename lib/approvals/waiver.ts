@@ -2,7 +2,6 @@ import { Fault } from "../core/fault.ts";
 import { replaceFile } from "../core/files.ts";
 import { lineEnding, tableRow, tableRule } from "../core/markdown.ts";
 import type { Language } from "../core/text.ts";
-import { diskAt, type Range } from "../git/history.ts";
 import { headCommit } from "../git/queries.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, textStore, updateStore } from "../project/store.ts";
@@ -56,13 +55,6 @@ export async function waiverItem(project: Project, reason: string): Promise<Item
 /** A row is known by its time, so realigning the table or rewording a reason adds none. */
 export function waiverTimes(text: string): string[] {
   return Array.from(text.matchAll(/^\| *(\d{4}-[^ |]+) *\|/gm), ([, time = ""]) => time);
-}
-
-export async function bringsWaiver({ project: { root }, fork, head }: Range): Promise<boolean> {
-  const [before = [], after = []] = await Promise.all([fork, head].map(async (commit) => {
-    return waiverTimes((await diskAt(root, commit, [WAIVERS_PATH])).readText(`${root}/${WAIVERS_PATH}`) ?? "");
-  }));
-  return after.some((time) => !before.includes(time));
 }
 
 export const WAIVERS_PATH = "docs/project/waivers.md";

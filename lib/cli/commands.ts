@@ -33,6 +33,7 @@ const GROUPS: readonly (readonly [heading: Text, commands: Commands])[] = [
     init: () => import("./init.ts"),
     doctor: () => import("./doctor.ts"),
     verify: () => import("./verify.ts"),
+    sign: () => import("./sign.ts"),
     uninstall: () => import("./uninstall.ts"),
     schema: () => import("./schema.ts"),
     hook: () => import("./hook.ts"),

@@ -1,17 +1,22 @@
+import { relative } from "pathe";
+import { isTrusting } from "../approvals/belief.ts";
 import { inCleanCheckout, uncommittedFiles } from "../checks/checkout.ts";
 import { changedBetween } from "../checks/manifest.ts";
 import { configure } from "../checks/messages.ts";
 import { type CheckResult, runChecks } from "../checks/progress.ts";
 import { presentContent } from "../checks/record.ts";
 import { runCheck } from "../checks/run.ts";
+import { countTests } from "../checks/weakened/weakening.ts";
 import { Fault } from "../core/fault.ts";
+import { writing } from "../core/files.ts";
 import { done, failed } from "../core/progress.ts";
 import { listed, printable, type Text } from "../core/text.ts";
 import { required } from "../core/usage.ts";
-import { openRange, verifyRange } from "../policy/verify.ts";
+import { openRange, verifyRange, rangesWithin, type Verdict } from "../policy/verify.ts";
 import { COMMIT_CHECKS } from "../project/checks_config.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
+import { type Report, reportData, closingLines, summaryText } from "./verify_report.ts";
 
 const say = {
   nothingToVerify: {
@@ -26,14 +31,10 @@ const say = {
     en: `Checking a temporary clone of HEAD, since these are not committed: ${listed(files)}`,
     zh: `以下文件尚未提交，因此改在 HEAD 的临时克隆中检查：${listed(files)}`,
   }),
-  passed: (revision: string): Text => ({
-    en: `HEAD passes the rules of ${printable(revision)}.`,
-    zh: `HEAD 符合 ${printable(revision)} 的规则。`,
-  }),
-  notPassed: (revision: string): Text => ({
-    en: `HEAD does not pass the rules of ${printable(revision)}.`,
-    zh: `HEAD 不符合 ${printable(revision)} 的规则。`,
-  }),
+  bothHalves: {
+    en: "Give --checks-only or --approvals-only, not both.",
+    zh: "--checks-only 和 --approvals-only 只能二选一。",
+  },
 };
 
 function rerun(invocation: Invocation, project: Project): ReturnType<typeof runChecks> {
@@ -45,32 +46,50 @@ function rerun(invocation: Invocation, project: Project): ReturnType<typeof runC
 }
 
 async function run(invocation: Invocation): Promise<number> {
-  const { language } = invocation;
+  const { language, machine } = invocation;
   const revision = required("--base", invocation.value("base"));
+  const [only, both] = (["checks", "approvals"] as const).filter((half) => invocation.flag(`${half}-only`));
+  if (both) throw new Fault("usage", say.bothHalves);
   const range = await openRange(invocation.project(), revision);
-  const { base, head, project: policy } = range;
-  const hasChecks = COMMIT_CHECKS.some((kind) => policy.config.checks[kind]);
+  const { base, fork, head, project } = range;
+  const hasChecks = COMMIT_CHECKS.some((kind) => project.config.checks[kind]);
   if (range.adopting && !hasChecks) throw new Fault("check_not_configured", say.nothingToVerify, configure("tests"));
 
-  let plan: object | undefined;
+  const verdicts: Report["verdicts"][number][] = [];
   let checks: CheckResult[] = [];
-  const ok = await verifyRange(range, (found) => {
-    plan = { ok: found.ok, message: found.message[language] };
-    const line = found.ok ? done("plan", found.message) : failed("plan", found.message, found.fix);
-    invocation.say(invocation.paint(found.ok ? "green" : "red", line[language]));
-  }, async () => {
-    const uncommitted = hasChecks ? await uncommittedFiles(policy) : [];
+  const rerunAll = async (): Promise<boolean> => {
+    const uncommitted = hasChecks ? await uncommittedFiles(project) : [];
     if (!hasChecks) invocation.say(say.noChecks);
     if (uncommitted.length > 0) invocation.say(say.usingClone(uncommitted));
     const results = uncommitted.length > 0
-      ? await inCleanCheckout(policy, head, (clean) => rerun(invocation, clean))
-      : await rerun(invocation, policy);
+      ? await inCleanCheckout(project, head, (clean) => rerun(invocation, clean))
+      : await rerun(invocation, project);
     checks = results.checks;
     return results.ok;
-  });
-  invocation.report({ ok, base, head, workflow: policy.workflow, plan, checks }, [
-    ok ? say.passed(revision) : say.notPassed(revision),
-  ]);
+  };
+  let ok = true;
+  const ranges = await rangesWithin(range, [], revision);
+  // The checks run the branch's own code, so every approval is judged before any of them starts.
+  for (const one of only === "checks" ? [] : ranges) {
+    const folder = relative(project.root, one.project.root);
+    const tell = (verdict: Verdict): void => {
+      const { coverage } = verdict;
+      const name = folder ? `${printable(folder)}:${verdict.name}` : verdict.name;
+      verdicts.push({ name, coverage });
+      const line = coverage.ok ? done(name, coverage.message) : failed(name, coverage.message, coverage.fix);
+      invocation.say(invocation.paint(coverage.ok ? "green" : "red", line[language]));
+    };
+    ok = await verifyRange(one, { tell }) && ok;
+  }
+  const [before, after] = only === "checks" ? [] : await Promise.all([fork, head].map((at) => countTests(project, at)));
+  if (only !== "approvals") ok = await verifyRange(range, { rerun: rerunAll }) && ok;
+
+  const counts = before === undefined || after === undefined ? undefined : { before, after };
+  const trusting = only !== "checks" && ranges.some((one) => !one.adopting && isTrusting(one));
+  const report = { ok, revision, verdicts, checks, counts, trusting, only };
+  invocation.report({ ...reportData(report, language), base, head, workflow: project.workflow }, closingLines(report));
+  const summary = machine.env("GITHUB_STEP_SUMMARY");
+  if (summary) writing(summary, () => Deno.writeTextFileSync(summary, summaryText(report, language), { append: true }));
   return ok ? 0 : 1;
 }
 
@@ -78,12 +97,14 @@ export const command: Command = {
   args: "",
   summary: {
     en: "Gate a branch in CI, from committed files alone\n" +
-      "Takes the rules from the base commit, reruns the checks, and wants changed code to bring its task, proposal or waiver.",
+      "Takes the rules from the base commit, reruns the checks, and believes only approvals that its approvers signed.",
     zh:
-      "在 CI 中仅凭已提交的文件为分支把关\n采用基准提交的规则，重新运行检查，并要求代码改动带有对应的任务、提案或豁免。",
+      "在 CI 中仅凭已提交的文件为分支把关\n采用基准提交的规则，重新运行检查，并且只认可其批准人签名的批准。",
   },
   options: {
     "--base <ref>": { en: "The branch or commit that HEAD is to be merged into", zh: "HEAD 将要合入的分支或提交" },
+    "--checks-only": { en: "Ask for no approval, as for a dependency bot", zh: "不要求任何批准，适用于依赖更新机器人" },
+    "--approvals-only": { en: "Run no check, and so none of the branch's code", zh: "不运行检查，因而不执行分支中的任何代码" },
   },
   reports: true,
   examples: ["gatepost verify --base origin/main"],

@@ -198,3 +198,8 @@ export async function repeats(cwd: string, base: string, tip: string): Promise<b
   const differing = new Set(await changedSince(cwd, tip));
   return !(await changedSince(cwd, fork, tip)).some((path) => differing.has(path));
 }
+
+/** The tracked files that match a pathspec, and that only one of a commit and the worktree has. Relative to `cwd`. */
+export function addedOrRemoved(cwd: string, commit: string, pathspec: string): Promise<string[]> {
+  return gitList(cwd, ["diff-index", "-z", "--relative", "--name-only", "--diff-filter=AD", commit, "--", pathspec]);
+}

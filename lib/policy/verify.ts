@@ -1,21 +1,29 @@
-import { bringsWaiver, WAIVERS_PATH } from "../approvals/waiver.ts";
+import { relative } from "pathe";
+import { isRulesFile } from "../approvals/branch.ts";
+import { type Coverage, policyOfRange, testsOfRange, waiverOfRange } from "../approvals/range.ts";
+import { isRecordPath } from "../approvals/records.ts";
+import { approveCommand } from "../approvals/request.ts";
+import type { Range } from "../git/history.ts";
 import type { Disk } from "../core/disk.ts";
 import { Fault } from "../core/fault.ts";
-import { changedSince, currentBranch, diskAt, forkPoint, type Range } from "../git/history.ts";
+import { joinText } from "../core/text.ts";
+import { changedSince, committedFiles, currentBranch, defaultBranch, diskAt, forkPoint } from "../git/history.ts";
 import { resolveRevision } from "../git/queries.ts";
-import { type Coverage, coveredBy, type Level } from "../plans/source.ts";
+import type { Level } from "../plans/source.ts";
 import { type Config, CONFIG_FILE, workflowOf } from "../project/config.ts";
 import { parseConfig } from "../project/config_file.ts";
 import type { Project } from "../project/project.ts";
 import { LOGOS_CONFIG } from "../project/root.ts";
 import { evaluate, type Facts } from "./evaluate.ts";
 import * as say from "./messages.ts";
-import { classifyPath } from "./paths.ts";
+import { classifyPath, isProse } from "./paths.ts";
 import { plansOf, policyOf } from "./presets.ts";
 
 export interface OpenRange extends Range {
   /** The base has no rules, so only the checks of HEAD apply. */
   readonly adopting: boolean;
+  /** What `approve` must be told to compare with the same base. */
+  readonly baseOption: string | undefined;
 }
 
 export async function openRange(project: Project, revision: string): Promise<OpenRange> {
@@ -24,7 +32,7 @@ export async function openRange(project: Project, revision: string): Promise<Ope
   if (!base || !head) {
     throw new Fault("unknown_revision", say.unknownRevision(base ? "HEAD" : revision), say.fetchHistory);
   }
-  const fork = await forkPoint(root, base);
+  const [fork, branch, trunk] = await Promise.all([forkPoint(root, base), currentBranch(root), defaultBranch(root)]);
   if (!fork) throw new Fault("unknown_revision", say.noSharedHistory(revision), say.fetchHistory);
   const configOf = (disk: Disk): Config => parseConfig(disk.readText(`${root}/${CONFIG_FILE}`) ?? "");
   // Parsed even when it is not used: once merged, a broken file would close every gate.
@@ -41,33 +49,78 @@ export async function openRange(project: Project, revision: string): Promise<Ope
     changed: await changedSince(root, fork),
     proposed,
     // A CI job checks out a commit, and names its branch in a variable.
-    branch: await currentBranch(root) ?? env("GITHUB_HEAD_REF") ?? env("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"),
+    branch: branch ?? env("GITHUB_HEAD_REF") ?? env("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"),
     adopting,
+    baseOption: trunk?.replace(/^origin\//, "") === revision.replace(/^origin\//, "") ? undefined : revision,
   };
 }
 
-async function coverageOf(range: Range, level: Level): Promise<Coverage> {
-  const code = range.changed.filter((path) => classifyPath(range.project, path) === "code_write");
-  const coverage = code.length > 0 ? await (await plansOf(range.project))?.covers(range, level, code) : undefined;
-  if (!coverage) return { ok: true, message: say.noCode };
-  return !coverage.ok && await bringsWaiver(range) ? { ok: true, message: coveredBy(WAIVERS_PATH) } : coverage;
+/**
+ * The range as each project that it touches sees it. A nested project answers for its own files, but only if it is
+ * there on both sides: adding or removing a `gatepost.yaml` must not take files out from under the outer rules.
+ */
+export async function rangesWithin(
+  outer: OpenRange,
+  nested: readonly Project[],
+  revision: string,
+): Promise<OpenRange[]> {
+  const ranges = [outer];
+  for (const project of nested) {
+    const range = await openRange(project, revision);
+    const remains = (await committedFiles(project.root, outer.head, [CONFIG_FILE])).length > 0;
+    if (remains && !range.adopting) ranges.push(range);
+  }
+  return ranges.map((range) => {
+    const inner = ranges.map(({ project }) => `${relative(range.project.root, project.root)}/`);
+    return { ...range, changed: range.changed.filter((path) => !inner.some((folder) => path.startsWith(folder))) };
+  });
 }
 
-/** Asks the `merge` gate about a range. `tell` hears how the plans stand, and `rerun` says whether the checks pass. */
-export async function verifyRange(
-  range: OpenRange,
-  tell: (coverage: Coverage) => void,
-  rerun: () => Promise<boolean>,
-): Promise<boolean> {
+async function coverageOf(range: Range, level: Level): Promise<Coverage> {
+  const { project, changed } = range;
+  const code = changed.filter((path) =>
+    classifyPath(project, path) === "code_write" && !isProse(path) && !isRulesFile(path) && !isRecordPath(path)
+  );
+  const coverage = code.length > 0 ? await (await plansOf(project))?.covers(range, level, code) : undefined;
+  if (!coverage) return { ok: true, message: say.noCode };
+  if (coverage.ok) return coverage;
+  const waiver = await waiverOfRange(range);
+  return waiver?.ok === false
+    ? { ...waiver, message: joinText([coverage.message, waiver.message], "; ") }
+    : waiver ?? coverage;
+}
+
+/** How a range stands with one condition of the `merge` gate. */
+export interface Verdict {
+  readonly name: "plan" | "policy" | "tests";
+  readonly coverage: Coverage;
+}
+
+/** Who hears of a range's plans and approvals, and who says whether its checks pass. What is absent is not asked. */
+export interface Inquiry {
+  tell?(verdict: Verdict): void;
+  rerun?(): Promise<boolean>;
+}
+
+/** Asks the `merge` gate about a range. */
+export async function verifyRange(range: OpenRange, { tell, rerun }: Inquiry): Promise<boolean> {
   const policy = policyOf(range.project);
-  if (!policy.plans) tell({ ok: true, message: range.adopting ? say.noPolicy : say.codeIsFree });
+  const lacks = async (name: Verdict["name"], judge: () => Promise<Coverage | undefined>): Promise<boolean> => {
+    const coverage = tell && await judge();
+    if (coverage) tell?.({ name, coverage });
+    return coverage?.ok === false;
+  };
+  if (!policy.plans) {
+    tell?.({ name: "plan", coverage: { ok: true, message: range.adopting ? say.noPolicy : say.codeIsFree } });
+  }
   const facts: Facts<boolean> = {
-    async plan(level): Promise<boolean> {
-      const coverage = await coverageOf(range, level);
-      tell(coverage);
-      return !coverage.ok;
-    },
-    checks: async () => !await rerun(),
+    plan: (level) => lacks("plan", () => coverageOf(range, level)),
+    approval: async (kind) =>
+      !range.adopting && await lacks(kind, () => {
+        const command = approveCommand({ words: [kind], base: range.baseOption });
+        return (kind === "policy" ? policyOfRange : testsOfRange)(range, command);
+      }),
+    checks: async () => await rerun?.() === false,
     person: () => Promise.resolve(true),
   };
   let ok = true;

@@ -1,12 +1,15 @@
 import { compared, type Item } from "../../approvals/item.ts";
+import { unrecorded } from "../../approvals/messages.ts";
 import type { PlanApprovals, Question } from "../../approvals/question.ts";
 import { approveCommand, type Request } from "../../approvals/request.ts";
+import { isUnrecorded } from "../../approvals/signing.ts";
 import { Fault } from "../../core/fault.ts";
 import { replaceFile } from "../../core/files.ts";
 import type { Project } from "../../project/project.ts";
 import { stageAdvice } from "./advice.ts";
 import { openStages, worktreeDocuments } from "./board.ts";
-import { approvedText, contentFingerprint, sealOf } from "./documents/fingerprint.ts";
+import { withoutEvidence } from "./documents/evidence_block.ts";
+import { approvedText, contentFingerprint, intactSeal, sealOf } from "./documents/fingerprint.ts";
 import { parseDocument, soundDocument, type StageDocument, withFields } from "./documents/metadata.ts";
 import { releaseScope } from "./documents/release_scope.ts";
 import {
@@ -14,6 +17,7 @@ import {
   isSatisfied,
   PROJECT_FOLDER,
   STAGE_IDS,
+  stageAt,
   type StageId,
   stagePath,
   STAGES_NEEDED,
@@ -28,6 +32,7 @@ import { ownerOf } from "./evidence.ts";
 import { importStages, Ledger, setSeals } from "./ledger.ts";
 import * as say from "./messages.ts";
 import { documentOrBlank, moveTo, type StageIssue, stageIssues } from "./moves.ts";
+import { stageClaim } from "./range.ts";
 import { scopeItems } from "./scope.ts";
 import { taskFor } from "./tasks.ts";
 
@@ -49,6 +54,23 @@ async function approved(text: string, status: StageStatus, upstream: string): Pr
   return withFields(written, { content: await contentFingerprint(written) });
 }
 
+/** `verify` never asks for stage 10, and a record of it would leave the release's worktree with a change. */
+async function filed(path: string, document: StageDocument): Promise<Pick<Item, "claim" | "excerpt">> {
+  const stage = stageAt(path)?.stage;
+  if (stage === "10-release") return {};
+  const claim = { ...await stageClaim(path, document), files: [path] };
+  return stage === "01-requirements" ? { claim, excerpt: "goal" } : { claim };
+}
+
+/** A stage that is approved and has no record. Its document stays as it is. */
+async function unrecordedItem(project: Project, name: string, path: string, document: StageDocument): Promise<Item[]> {
+  const filing = await filed(path, document);
+  if (!filing.claim || !isUnrecorded(project, filing.claim)) return [];
+  const summary = say.stage(document.status, path, undefined, unrecorded);
+  const text = document.status === "skipped" ? undefined : approvedText(document.text);
+  return [{ name, summary, text, bound: filing.claim, ...filing }];
+}
+
 async function stageItem(
   project: Project,
   name: string,
@@ -65,6 +87,7 @@ async function stageItem(
     summary: say.stage(status, path, reason, renewal ? say.renewed : silent ? undefined : comparison.extent),
     ...!silent && { text: comparison.text, isDiff: comparison.isDiff },
     bound: [path, sealOf(parseDocument(path, text)), reason],
+    ...await filed(path, parseDocument(path, text)),
     async record(reference: string): Promise<void> {
       const final = withFields(text, { approval: [reference, reason ?? []].flat().join(" ") });
       await setSeals(project, "approved", [[path, sealOf(parseDocument(path, final))]]);
@@ -134,9 +157,12 @@ async function stageItems(
     const reader = look();
     const { path, status, lapse } = await reader.state(taskId, stage);
     const renewal = lapse === "upstream";
-    if (asked ? isSatisfied(status) && !outdated : !renewal) return;
+    if (!asked && !renewal) return;
 
     const document = reader.document(taskId, stage) ?? documentOrBlank(project, task, stage);
+    if (isSatisfied(status) && !outdated) {
+      return void items.push(...await unrecordedItem(project, stage, path, document));
+    }
     const decision = decisionFor(asked ? request : {}, renewal ? document : undefined);
     const strict = decision.status === "accepted";
     const issues = strict ? stageIssues(project, { id: taskId }, stage, document) : [];
@@ -193,6 +219,11 @@ export const APPROVALS: PlanApprovals = {
     const scope = request.words.includes("scope") ? await scopeItems(project, task) : [];
     const stages = await stageItems(project, task, request.words.flatMap((word) => stagesOf(word) ?? []), request);
     return { owner: ownerOf(project, task), items: [...scope, ...stages] };
+  },
+  async approvedText({ machine, root }, { subject, digest }): Promise<string | undefined> {
+    const document = stageAt(subject) && soundDocument(subject, machine.disk.readText(`${root}/${subject}`));
+    const stands = document && await intactSeal(document) && (await stageClaim(subject, document)).digest === digest;
+    return stands ? withoutEvidence(document.text) : undefined;
   },
   advice: async (project, { id }) => await stageAdvice(project, await taskFor(project, id, undefined)),
 };

@@ -1,3 +1,4 @@
+import { withoutCredentials } from "../../approvals/secrets.ts";
 import { Fault } from "../../core/fault.ts";
 import { createFile, replaceFile } from "../../core/files.ts";
 import { pathWithin, realPath } from "../../core/paths.ts";
@@ -25,7 +26,7 @@ import { findTask, openRelatives, taskFor } from "./tasks.ts";
 
 /** A spec as typed, from the current directory, as a task's terms. */
 export function specTerms({ machine, root }: Project, given: string): Pick<Terms, "specSystem" | "specRef"> {
-  if (/^https?:\/\/\S+$/.test(given)) return { specSystem: "external", specRef: given };
+  if (/^https?:\/\/\S+$/.test(given)) return { specSystem: "external", specRef: withoutCredentials(given) };
   const path = realPath(machine, machine.cwd, given);
   const specRef = pathWithin(machine.platform, root, path);
   if (!specRef || machine.disk.kind(path) === "missing") throw new Fault("usage", say.badSpec(given), say.writeSpec);

@@ -1,9 +1,14 @@
+import { believed, isTrusting, pastRecords } from "../../approvals/belief.ts";
+import * as doubt from "../../approvals/doubts.ts";
+import { type Claim, recordPath } from "../../approvals/records.ts";
+import { approveCommand } from "../../approvals/request.ts";
+import { sha256 } from "../../core/digest.ts";
 import type { Disk } from "../../core/disk.ts";
 import { Fault } from "../../core/fault.ts";
 import { diskAt, type Range } from "../../git/history.ts";
 import { type Coverage, coveredBy, type Level } from "../source.ts";
 import { intactSeal } from "./documents/fingerprint.ts";
-import { soundDocument } from "./documents/metadata.ts";
+import { parseDocument, soundDocument, type StageDocument } from "./documents/metadata.ts";
 import {
   FEATURES_FOLDER,
   isSatisfied,
@@ -11,21 +16,28 @@ import {
   stageAt,
   STAGES_NEEDED,
   type StageState,
+  stageWords,
 } from "./documents/stage.ts";
 import { readStages } from "./documents/statuses.ts";
 import * as say from "./messages.ts";
 
+/** What a stage document's approval rows claim, as its record has it. */
+export async function stageClaim(subject: string, { status, fields }: StageDocument): Promise<Claim> {
+  return { kind: "stage", subject, digest: await sha256([status, fields.upstream, fields.content].join(" ")) };
+}
+
 /**
- * Whether the fork point held an approval of each of a task's own documents as they now read. The shared ones are
- * left out: other tasks change those, and renewing this one after them is no new work.
+ * Whether a commit held an approval of each of a task's own documents as they now read. The shared ones are left out:
+ * other tasks change those, and renewing this one after them is no new work.
  */
-async function finishedBefore(
-  { project: { root }, fork }: Range,
+async function finishedAt(
+  root: string,
+  commit: string,
   id: string,
   board: readonly StageState[],
   texts: Disk,
 ): Promise<boolean> {
-  const earlier = await diskAt(root, fork, [`${FEATURES_FOLDER}/${id}`]);
+  const earlier = await diskAt(root, commit, [`${FEATURES_FOLDER}/${id}`]);
   for (const { path } of board.filter(({ path }) => stageAt(path)?.taskId)) {
     const [before, after] = [earlier, texts].map((files) => soundDocument(path, files.readText(`${root}/${path}`)));
     if (!before || before.fields.content !== after?.fields.content || !await intactSeal(before)) return false;
@@ -33,8 +45,31 @@ async function finishedBefore(
   return true;
 }
 
+/** Whether records prove what the rows of a task's documents claim. Nothing when all of its own were used before. */
+async function proven(
+  range: Range,
+  id: string,
+  board: readonly StageState[],
+  texts: Disk,
+): Promise<Coverage | undefined> {
+  const command = approveCommand({ words: stageWords(board).split(" "), task: id });
+  const beliefs = await Promise.all(board.map(async ({ path }) => {
+    const document = parseDocument(path, texts.readText(`${range.project.root}/${path}`) ?? "");
+    return await believed(range, { ...await stageClaim(path, document), command });
+  }));
+  const proofs = beliefs.flatMap((belief) => belief.ok ? belief : []);
+  const covered = { ok: true, message: coveredBy(`${FEATURES_FOLDER}/${id}`), proofs } as const;
+  if (isTrusting(range)) return covered;
+  for (const belief of beliefs) if (!belief.ok) return belief;
+  const past = await pastRecords(range);
+  return proofs.some(({ record }) => stageAt(record.subject)?.taskId && !past.has(recordPath(record)))
+    ? covered
+    : undefined;
+}
+
 export async function covers(range: Range, level: Level, code: readonly string[]): Promise<Coverage> {
-  const { project: { root, language }, head, changed } = range;
+  const { project: { root, language }, base, fork, head, changed } = range;
+  let unproven: Coverage | undefined;
   const open: string[] = [];
   const finished: string[] = [];
   for (const id of new Set(changed.flatMap((path) => stageAt(path)?.taskId ?? []))) {
@@ -42,15 +77,24 @@ export async function covers(range: Range, level: Level, code: readonly string[]
     try {
       const board = await readStages((path) => texts.readText(`${root}/${path}`), id, STAGES_NEEDED[level]);
       const lacking = board.filter(({ status }) => !isSatisfied(status));
-      if (lacking.length > 0) open.push(`${id}: ${lacking.map((stage) => stage.id.slice(0, 2)).join(" ")}`);
-      else if (await finishedBefore(range, id, board, texts)) finished.push(id);
-      else return { ok: true, message: coveredBy(`${FEATURES_FOLDER}/${id}`) };
+      if (lacking.length > 0) {
+        const changedSince = lacking.filter(({ lapse }) => lapse === "content").map(({ path }) =>
+          doubt.changed(path, "").message[language]
+        );
+        open.push([`${id}: ${lacking.map((stage) => stage.id.slice(0, 2)).join(" ")}`, ...changedSince].join("; "));
+        continue;
+      }
+      const ends = await Promise.all([...new Set([fork, base])].map((at) => finishedAt(root, at, id, board, texts)));
+      const coverage = ends.includes(true) ? undefined : await proven(range, id, board, texts);
+      if (coverage?.ok) return coverage;
+      if (coverage) unproven ??= coverage;
+      else finished.push(id);
     } catch (error) {
-      if (!(error instanceof Fault)) throw error;
+      if (!(error instanceof Fault) || error.code === "ssh_keygen_missing") throw error;
       open.push(`${id}: ${error.text[language]}`);
     }
   }
-  return {
+  return unproven ?? {
     ok: false,
     message: say.uncovered(code, open, finished),
     fix: finished.length > 0 ? say.newTask : say.addTask,
