@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import { markerText } from "../../lib/plans/openlogos/state.ts";
+import { load } from "js-yaml";
+import { commandLine } from "../../lib/core/words.ts";
 import { scaffoldFiles } from "../../lib/plans/openlogos/templates.ts";
+import { ciFiles } from "../../lib/cli/ci_job.ts";
+import { CODE, Team } from "../approvals/team.ts";
 import { shell } from "../harness/evidence.ts";
-import { Scratch } from "../harness/scratch.ts";
+import { GATEPOST, Scratch } from "../harness/scratch.ts";
 import { approveDirectly, plannedTask } from "../harness/stages.ts";
 
 const config = (workflow, tests = "grep -q good src/app && echo 1 passed") => ({
-  "gatepost.yaml": JSON.stringify({ workflow, checks: { tests } }),
+  "gatepost.yaml": JSON.stringify({ workflow, checks: { tests }, approvers: "anyone" }),
 });
 const GOOD = { "src/app": "good, and better\n" };
 const BROKEN = { "src/app": "bad\n" };
@@ -169,4 +173,57 @@ Deno.test("verify says so when the base is missing or there is nothing to verify
     assert.equal(code, 3);
     assert.match(stderr, cause);
   }
+});
+
+const ON_POSIX = { ignore: Deno.build.os === "windows" };
+
+Deno.test("verify reports the approver, checks, tests and waivers as text, JSON and a summary", ON_POSIX, async () => {
+  using team = await Team.start({ workflow: "stages" });
+  await approveDirectly(team, "waiver", "--reason", "a | <b> [c](d)");
+  team.write({ ...CODE, "test/a.test.js": 'test("adds", () => add());\n' });
+  await team.commit();
+  const env = { GITHUB_STEP_SUMMARY: team.path("../summary") };
+  const { code, stdout } = await team.gatepost("verify", "--base", "main", { env });
+  assert.equal(code, 0, stdout);
+  assert.match(stdout, /Signed by alice on [-\d]+: waiver a \| <b>.*\nTest cases: 0 before, 1 after.\nHEAD passes/);
+  assert.ok(team.read("../summary").includes("| plan | pass | waived\\: a \\| \\<b\\> \\[c\\](d) |\n| tests | pass |"));
+  const { waivers, test_cases, on_trust } = JSON.parse(
+    (await team.gatepost("verify", "--base", "main", "--json")).stdout,
+  );
+  assert.deepEqual([waivers[0].approver, waivers[0].signed, test_cases, on_trust], ["alice", true, {
+    before: 0,
+    after: 1,
+  }, false]);
+});
+
+Deno.test("verify says when it takes approvals on trust", ON_POSIX, async () => {
+  using repo = await onBranch(config("stages"));
+  assert.match((await repo.gatepost("verify", "--base", "main")).stdout, /taken on trust/);
+});
+
+Deno.test("the GitHub job spares only a dependency bot's own branch the approvals", ON_POSIX, async () => {
+  using team = await Team.start({ workflow: "stages" });
+  const [{ after }] = ciFiles(await team.project(), "github");
+  const { steps } = load(after).jobs.verify;
+  const BOT = "dependabot[bot]";
+  const exits = async (GITHUB_EVENT_NAME, AUTHOR, SENDER) => {
+    const codes = [];
+    for (const { run, env } of steps.filter(({ run }) => run?.includes("gatepost verify"))) {
+      const script = `gatepost() { ${commandLine(GATEPOST)} "$@"; }\n${run}`;
+      codes.push(
+        (await team.run(["bash", "-ec", script], { env: { ...env, BASE: "main", GITHUB_EVENT_NAME, AUTHOR, SENDER } }))
+          .code,
+      );
+    }
+    return codes;
+  };
+  team.write(CODE);
+  await team.git("commit", "-qam", "bump", "--author", `${BOT} <bot@example.com>`);
+  assert.deepEqual(await exits("pull_request", BOT, BOT), [0, 0]);
+  assert.deepEqual(await exits("merge_group", "", "alice"), [0, 0]);
+  assert.deepEqual(await exits("pull_request", "alice", "alice"), [1, 0]);
+  assert.deepEqual(await exits("pull_request", BOT, "alice"), [1, 0]);
+  team.write(BROKEN);
+  await team.commit();
+  assert.deepEqual(await exits("merge_group", "", "alice"), [1, 1]);
 });
