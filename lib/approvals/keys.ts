@@ -1,4 +1,5 @@
 import { resolve } from "pathe";
+import { DISK } from "../core/disk.ts";
 import { causeOf, Fault } from "../core/fault.ts";
 import { writing } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
@@ -105,8 +106,9 @@ export function signTexts({ key, file }: OwnKey, texts: readonly string[], atten
     const paths = texts.map((text, index) => put(`${folder}/${index}`, text));
     const options = ["-q", "-n", NAMESPACE, "-f", file ?? put(`${folder}/key.pub`, key), ...attended ? [] : ["-P", ""]];
     const { ok, cause } = await openSsh("ssh-keygen", ["-Y", "sign", ...options, ...paths], attended);
-    if (!ok) throw new Fault("signing_failed", say.cannotSign(cause), say.signLater, 1);
-    return paths.map((path) => Deno.readTextFileSync(`${path}.sig`).replace(/-----.*?-----|\s/g, ""));
+    const signatures = paths.flatMap((path) => DISK.readText(`${path}.sig`)?.replace(/-----.*?-----|\s/g, "") || []);
+    if (ok && signatures.length === texts.length) return signatures;
+    throw new Fault("signing_failed", say.cannotSign(cause), say.signLater, 1);
   });
 }
 

@@ -6,7 +6,7 @@ const NAME = String
 
 // A mask must never hide something that runs, so a value ends at any operator, and a variable's name stays.
 const BARE = String.raw`(?![$-])(?:[^\s'"\\;&|<>()\x60$]|\$(?![({]))+`;
-const QUOTED = String.raw`(?!\$)(?:[^\n'"\\;&|<>()\x60$]|\$(?![({]))+`;
+const QUOTED = String.raw`(?![$\s])(?:[^\n'"\\;&|<>()\x60$]|\$(?![({]))+`;
 const VALUE = String.raw`(?:(?<=['"])${QUOTED}|${BARE})`;
 const SCHEME = "(?:Bearer|Basic|token) ";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parseRecord, signedText } from "../../lib/approvals/records.ts";
 import { scaffoldFiles } from "../../lib/plans/openlogos/templates.ts";
 import { shell } from "../harness/evidence.ts";
