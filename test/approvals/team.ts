@@ -76,7 +76,7 @@ export class Team extends Scratch {
   /** The same, of a fresh clone, after committing everything. */
   async cloned(...options) {
     await this.commit();
-    await shell(this, `rm -rf ../ci; git clone -q ${options.join(" ")} . ../ci`);
+    await shell(this, `rm -rf ../ci; git clone -q ${options.join(" ")} . ../ci; git -C ../ci remote set-head origin main`);
     return await this.verdict(`${this.base}/ci`, "origin/main");
   }
 }
