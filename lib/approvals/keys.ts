@@ -1,4 +1,5 @@
 import { resolve } from "pathe";
+import { DISK } from "../core/disk.ts";
 import { causeOf, Fault } from "../core/fault.ts";
 import { writing } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
@@ -105,8 +106,9 @@ export function signTexts({ key, file }: OwnKey, texts: readonly string[], atten
     const paths = texts.map((text, index) => put(`${folder}/${index}`, text));
     const options = ["-q", "-n", NAMESPACE, "-f", file ?? put(`${folder}/key.pub`, key), ...attended ? [] : ["-P", ""]];
     const { ok, cause } = await openSsh("ssh-keygen", ["-Y", "sign", ...options, ...paths], attended);
-    if (!ok) throw new Fault("signing_failed", say.cannotSign(cause), say.signLater, 1);
-    return paths.map((path) => Deno.readTextFileSync(`${path}.sig`).replace(/-----.*?-----|\s/g, ""));
+    const signatures = paths.flatMap((path) => DISK.readText(`${path}.sig`)?.replace(/-----.*?-----|\s/g, "") || []);
+    if (ok && signatures.length === texts.length) return signatures;
+    throw new Fault("signing_failed", say.cannotSign(cause), say.signLater, 1);
   });
 }
 
@@ -120,7 +122,7 @@ export function isSignedBy(key: string, text: string, signature: string): Promis
   });
 }
 
-/** Whether a key's file can be used with no passphrase. */
-export async function isUnlocked(file: string): Promise<boolean> {
-  return (await openSsh("ssh-keygen", ["-y", "-P", "", "-f", file], false)).ok;
+/** Whether there is a key's file, and it can be used with no passphrase. A `Fault` without `ssh-keygen`. */
+export async function isUnlocked(file: string | undefined): Promise<boolean> {
+  return (await openSsh("ssh-keygen", ["-y", "-P", "", "-f", file ?? ""], false)).ok;
 }

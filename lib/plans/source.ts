@@ -1,9 +1,9 @@
-import type { Proof } from "../approvals/belief.ts";
 import type { PlanApprovals } from "../approvals/question.ts";
+import type { Coverage } from "../approvals/range.ts";
 import type { Owner } from "../checks/evidence.ts";
 import type { CommitEffect, Effect, WriteEffect } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
-import type { Finding, Problem } from "../core/fault.ts";
+import type { Finding } from "../core/fault.ts";
 import type { GatedAction } from "../core/messages.ts";
 import { matchesAny, type Platform } from "../core/paths.ts";
 import type { Refusal } from "../core/refusal.ts";
@@ -24,11 +24,6 @@ export interface Need {
   /** The root-relative code that is to be written or committed, where that can be told. A folder ends in a slash. */
   readonly paths?: readonly string[];
 }
-
-/** Whether the code of a range comes with the plan that it needs. */
-export type Coverage =
-  | { readonly ok: true; readonly message: Text; readonly proofs?: readonly Proof[] }
-  | ({ readonly ok: false } & Problem);
 
 export interface NextStep {
   readonly text: Text;

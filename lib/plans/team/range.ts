@@ -1,5 +1,6 @@
 import { believed, type Proof } from "../../approvals/belief.ts";
 import * as doubt from "../../approvals/doubts.ts";
+import type { Coverage } from "../../approvals/range.ts";
 import {
   type Approval,
   isRecordPath,
@@ -11,7 +12,7 @@ import {
 import { onFault } from "../../core/fault.ts";
 import { commandLine } from "../../core/words.ts";
 import { diskAt, pathsEverIn, type Range } from "../../git/history.ts";
-import { type Coverage, coveredBy, isInScope, type Level } from "../source.ts";
+import { coveredBy, isInScope, type Level } from "../source.ts";
 import { ENDED_FOLDER, endedInHistory } from "./endings.ts";
 import { layoutsOf, type Site, whereIs } from "./layouts.ts";
 import * as say from "./messages.ts";
