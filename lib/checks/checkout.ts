@@ -1,13 +1,22 @@
-import { dirname } from "pathe";
-import { stagedChanges } from "../git/commit.ts";
-import { cloneHead, ignoredPaths } from "../git/history.ts";
+import { basename, dirname, relative, resolve } from "pathe";
+import type { Disk } from "../core/disk.ts";
+import { Fault } from "../core/fault.ts";
+import { replaceFile, writing } from "../core/files.ts";
+import { realPath } from "../core/paths.ts";
+import { stagedChanges, UNTOLD } from "../git/commit.ts";
+import type { Entry } from "../git/file_table.ts";
+import { excludeFile, visibleFiles } from "../git/ignored.ts";
+import { commonDirectory, headCommit } from "../git/queries.ts";
+import { git, gitList } from "../git/run.ts";
 import { surveyProject } from "../git/survey.ts";
-import { portablePath } from "../core/paths.ts";
 import type { Project } from "../project/project.ts";
-import { writing } from "../core/files.ts";
+import * as say from "./messages.ts";
 
 /** Installed dependencies, which no commit holds and no check can do without. */
-const DEPENDENCIES = /(?:^|\/)(?:node_modules|\.?venv|vendor)\/$/;
+const DEPENDENCIES = /(?:^|\/)(?:node_modules|\.?venv|vendor|\.yarn\/[^/]+)\/$|(?:^|\/)\.pnp\.[\w.]+$/;
+
+/** Where tools keep what they derived from the worktree's files, and write again. */
+const CACHES = /^\.(?:cache|vite|vite-temp|vitest|tmp)$/;
 
 /** The root-relative files whose content is not the committed one. */
 export async function uncommittedFiles(project: Project): Promise<string[]> {
@@ -15,23 +24,117 @@ export async function uncommittedFiles(project: Project): Promise<string[]> {
   return [...new Set([...unstaged.keys(), ...staged.keys()])].sort();
 }
 
-/** Runs `work` on the project as `head` has it, in a temporary clone that shares the worktree's dependencies. */
-export async function inCleanCheckout<T>(
+/**
+ * Lends a folder of dependencies entry by entry. A workspace links its own packages there, and those links must lead
+ * into the checkout, or its checks would read the worktree's code.
+ */
+function lend(disk: Disk, worktree: string, folder: string, name: string, deeper: boolean): void {
+  const [from, to] = [`${worktree}/${name}`, `${folder}/${name}`];
+  if (disk.kind(dirname(to)) !== "directory" || disk.kind(to) !== "missing") return;
+  const kind = disk.kind(from);
+  if (kind === "directory" && deeper) {
+    Deno.mkdirSync(to);
+    for (const entry of disk.list(from).filter((entry) => !CACHES.test(entry))) {
+      lend(disk, worktree, folder, `${name}/${entry}`, /^(?:@|\.bin$)/.test(entry));
+    }
+  } else if (kind === "file") Deno.copyFileSync(from, to);
+  else {
+    const target = resolve(dirname(from), disk.readLink(from) ?? basename(from));
+    const own = kind === "symlink" && target.startsWith(`${worktree}/`);
+    Deno.symlinkSync(own ? `${folder}/${relative(worktree, target)}` : target, to, { type: "dir" });
+  }
+}
+
+/** Fills `folder` with a commit and some changes to it, borrowing the repository's objects and leaving no trace there. */
+async function checkOut(
+  disk: Disk,
+  worktree: string,
+  folder: string,
+  head: string | undefined,
+  changes: ReadonlyMap<string, Entry | undefined>,
+): Promise<void> {
+  const inClone = (args: string[], text?: string): Promise<string> =>
+    git(folder, ["-c", "core.hooksPath=/dev/null", ...args], text ? { input: new TextEncoder().encode(text) } : {});
+  await git(worktree, ["-c", "core.hooksPath=/dev/null", "clone", "-q", "--shared", "--no-checkout", ".", folder]);
+  // Git lends no objects from a shallow or an empty repository by itself.
+  replaceFile(`${folder}/.git/objects/info/alternates`, `${await commonDirectory(worktree)}/objects\n`);
+  replaceFile(`${folder}/.git/info/exclude`, disk.readText(await excludeFile(worktree)) ?? "");
+  if (head) await inClone(["update-ref", "--no-deref", "HEAD", head]).then(() => inClone(["read-tree", head]));
+  const absent = `0 ${"0".repeat(head?.length ?? 0)}`;
+  const lines = [...changes].map(([name, entry]) => `${entry ?? absent}\t${name}\0`);
+  if (lines.length > 0) await inClone(["update-index", "-z", "--index-info"], lines.join(""));
+  await inClone(["checkout-index", "--all", "--index"]);
+
+  for (const entry of await gitList(folder, ["ls-files", "-z", "--stage"])) {
+    const [, commit, name] = /^160000 (\w+) 0\t(.*)$/s.exec(entry) ?? [];
+    if (commit && disk.kind(`${worktree}/${name}/.git`) !== "missing") {
+      await checkOut(disk, `${worktree}/${name}`, `${folder}/${name}`, commit, new Map());
+    }
+  }
+  const ignored = await gitList(worktree, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--directory",
+  ]);
+  for (const path of ignored.filter((path) => DEPENDENCIES.test(path))) {
+    // uv builds an environment from its cache in a moment, and would aim a borrowed one at the checkout for good.
+    if (/venv\/$/.test(path) && disk.kind(`${worktree}/${dirname(path)}/uv.lock`) !== "missing") continue;
+    writing(path, () => lend(disk, worktree, folder, path.replace(/\/$/, ""), true));
+  }
+}
+
+/** An editable install names the worktree's sources by their full path, so the checkout's are put in front of them. */
+async function pythonPath({ machine }: Project, folder: string): Promise<Record<string, string>> {
+  const manifests = await visibleFiles(folder, [":(glob)**/pyproject.toml", ":(glob)**/setup.py"]);
+  const roots = manifests.map((path) => dirname(`${folder}/${path}`))
+    .map((root) => machine.disk.kind(`${root}/src`) === "directory" ? `${root}/src` : root);
+  const paths = [...roots, machine.env("PYTHONPATH") ?? []].flat();
+  return roots.length === 0 ? {} : { PYTHONPATH: paths.join(machine.platform === "windows" ? ";" : ":") };
+}
+
+/** Where commands run: a project, and how their environment differs from ours. */
+export interface Site {
+  readonly project: Project;
+  readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+/** Git sets these for its hooks. In a checkout they would aim a check's own Git commands at the real repository. */
+const OUTSIDE_HOOKS = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_PREFIX: undefined,
+};
+
+/**
+ * Runs `work` with a temporary checkout of `head`, or else of the index, that shares the worktree's dependencies.
+ * `siteOf` gives the place there of any project of this repository.
+ */
+export async function inCheckout<T>(
   project: Project,
-  head: string,
-  work: (project: Project) => Promise<T>,
+  head: string | "index",
+  work: (siteOf: (project: Project) => Site) => Promise<T>,
 ): Promise<T> {
   const { machine, root, worktree = root } = project;
-  const folder = portablePath(machine.platform, writing("TMPDIR", () => Deno.makeTempDirSync({ prefix: "gatepost-" })));
+  const staged = head === "index" ? [...await stagedChanges({ ...project, root: worktree })] : [];
+  const conflicts = staged.filter(([, { next }]) => next === UNTOLD).map(([name]) => name);
+  if (conflicts.length > 0) throw new Fault("check_unusable", say.unmerged(conflicts), say.resolveFirst);
+  const temporary = writing("TMPDIR", () => Deno.makeTempDirSync({ prefix: "gatepost-" }));
   try {
-    await cloneHead(worktree, head, folder);
-    for (const name of (await ignoredPaths(worktree)).filter((path) => DEPENDENCIES.test(path))) {
-      const link = `${folder}/${name.slice(0, -1)}`;
-      if (machine.disk.kind(dirname(link)) !== "directory" || machine.disk.kind(link) !== "missing") continue;
-      writing(link, () => Deno.symlinkSync(`${worktree}/${name}`, link, { type: "dir" }));
-    }
-    return await work({ ...project, worktree: folder, root: folder + root.slice(worktree.length) });
+    // Tools take a project's name from its folder.
+    const folder = `${realPath(machine, machine.cwd, temporary)}/${basename(worktree)}`;
+    const changes = new Map(staged.map(([name, { next }]) => [name, next]));
+    await checkOut(machine.disk, worktree, folder, head === "index" ? await headCommit(root) : head, changes);
+    const env = { ...OUTSIDE_HOOKS, ...await pythonPath(project, folder) };
+    const there = { ...machine, env: (name: string) => name in OUTSIDE_HOOKS ? undefined : machine.env(name) };
+    return await work((one) => ({
+      project: { ...one, machine: there, worktree: folder, root: folder + one.root.slice(worktree.length) },
+      env,
+    }));
   } finally {
-    Deno.removeSync(folder, { recursive: true });
+    Deno.removeSync(temporary, { recursive: true });
   }
 }

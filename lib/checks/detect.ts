@@ -7,12 +7,15 @@ type Checks = Partial<Record<CheckKind, string>>;
 
 interface Detected {
   readonly checks: Checks;
+  readonly build?: string;
   /** Prefixes of the commands that run the project's own release scripts. */
   readonly release: string[];
 }
 
-/** The project's top folder. An absent file has no text. */
+/** The top folder of a project or a package. An absent file has no text. */
 interface Folder {
+  /** The folder of the whole project, which holds the lock file and the shared settings. */
+  readonly top?: Folder;
   has(...names: string[]): boolean;
   text(...names: string[]): string;
 }
@@ -27,24 +30,40 @@ function fromScripts(run: string, scripts: readonly string[], test = `${run} tes
   const lint = LINT_SCRIPTS.find((name) => scripts.includes(name));
   return {
     checks: { tests: scripts.includes("test") ? test : undefined, static_analysis: lint && `${run} ${lint}` },
+    build: scripts.includes("build") ? `${run} build` : undefined,
     release: scripts.filter((name) => RELEASE_SCRIPT.test(name)).map((name) => `${run} ${name}`),
   };
 }
 
-/** The names under `key` of a JSON file that may have comments. */
-function scriptsIn(text: string, key: string): string[] {
+/** The scripts under `key` of a JSON file that may have comments. */
+export function scriptsOf(text: string, key: string): [name: string, script: string][] {
   return entriesOf(valueAt(parse(text), key))
-    .filter(([name, script]) => /^[\w:.-]+$/.test(name) && !String(script).includes("no test specified"))
-    .map(([name]) => name);
+    .map(([name, script]): [string, string] => [name, String(valueAt(script, "command") ?? script)])
+    .filter(([name, script]) => /^[\w:.-]+$/.test(name) && !script.includes("no test specified"));
+}
+
+function scriptsIn(text: string, key: string): string[] {
+  return scriptsOf(text, key).map(([name]) => name);
 }
 
 function plain(tests: string | undefined, static_analysis?: string): Detected {
   return { checks: { tests, static_analysis }, release: [] };
 }
 
-function node({ has, text }: Folder): Detected {
-  const manager = /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text("package.json"))?.[1] ??
-    (has("pnpm-lock.yaml") ? "pnpm" : has("yarn.lock") ? "yarn" : has("bun.lock", "bun.lockb") ? "bun" : "npm");
+function managerOf({ has, text }: Folder): string | undefined {
+  const locks = {
+    pnpm: ["pnpm-lock.yaml", "pnpm-workspace.yaml"],
+    yarn: ["yarn.lock"],
+    bun: ["bun.lock", "bun.lockb"],
+    npm: ["package-lock.json"],
+  };
+  return /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(text("package.json"))?.[1] ??
+    Object.entries(locks).find(([, names]) => has(...names))?.[0];
+}
+
+function node(folder: Folder): Detected {
+  const { text, top = folder } = folder;
+  const manager = managerOf(folder) ?? managerOf(top) ?? "npm";
   // `bun test` is Bun's own runner, and not the script.
   const test = manager === "bun" ? undefined : `${manager} test`;
   return fromScripts(`${manager} run`, scriptsIn(text("package.json"), "scripts"), test);
@@ -65,14 +84,17 @@ const PYTHON_FILES = [
   "pytest.ini",
 ];
 
-function python({ has, text }: Folder): Detected {
-  const run = has("uv.lock") ? "uv run " : has("poetry.lock") ? "poetry run " : "";
+function python(folder: Folder): Detected {
+  const { has, top = folder } = folder;
+  const run = has("uv.lock") || top.has("uv.lock") ? "uv run " : has("poetry.lock") ? "poetry run " : "";
   const uses = (tool: string): boolean =>
-    text(...PYTHON_FILES).includes(tool) || has(`${tool}.toml`, `.${tool}.toml`, `.${tool}`, `${tool}.ini`);
+    [folder, top].some(({ has, text }) =>
+      text(...PYTHON_FILES).includes(tool) || has(`${tool}.toml`, `.${tool}.toml`, `.${tool}`, `${tool}.ini`)
+    );
   const lint = ["ruff check .", "flake8", "mypy ."].find((command) => uses(command.split(" ", 1).join()));
   const pytest = uses("pytest") || has("conftest.py", "tests/conftest.py");
-  const folder = has("tests") && !has("tests/__init__.py") ? " discover -s tests" : "";
-  return plain(run + (pytest ? "pytest" : `python3 -m unittest${folder}`), lint && run + lint);
+  const start = has("tests") && !has("tests/__init__.py") ? " discover -s tests" : "";
+  return plain(run + (pytest ? "pytest" : `python3 -m unittest${start}`), lint && run + lint);
 }
 
 function make({ text }: Folder): Detected {
@@ -101,12 +123,16 @@ const ECOSYSTEMS: readonly (readonly [marker: RegExp, detect: (folder: Folder) =
   [/^Makefile$/, make],
 ];
 
-/** The checks and release scripts that a project's own files suggest. */
-export function detectChecks(disk: Disk, root: string): Detected {
-  const folder: Folder = {
-    has: (...names) => names.some((name) => disk.kind(`${root}/${name}`) !== "missing"),
-    text: (...names) => names.flatMap((name) => disk.readText(`${root}/${name}`) ?? []).join("\n"),
+function folderAt(disk: Disk, path: string): Folder {
+  return {
+    has: (...names) => names.some((name) => disk.kind(`${path}/${name}`) !== "missing"),
+    text: (...names) => names.flatMap((name) => disk.readText(`${path}/${name}`) ?? []).join("\n"),
   };
+}
+
+/** The checks and release scripts that the files of a project, or of a package in the project at `top`, suggest. */
+export function detectChecks(disk: Disk, root: string, top = root): Detected {
+  const folder = { ...folderAt(disk, root), top: folderAt(disk, top) };
   const names = disk.list(root);
   const found = ECOSYSTEMS.filter(([marker]) => names.some((name) => marker.test(name))).map(([, detect]) =>
     detect(folder)
@@ -116,5 +142,5 @@ export function detectChecks(disk: Disk, root: string): Detected {
     const command = found.map((detected) => detected.checks[kind]).find(Boolean);
     if (command) checks[kind] = command;
   }
-  return { checks, release: [...new Set(found.flatMap(({ release }) => release))] };
+  return { checks, build: found[0]?.build, release: [...new Set(found.flatMap(({ release }) => release))] };
 }

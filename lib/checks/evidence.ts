@@ -4,10 +4,14 @@ export const EVIDENCE_KINDS = [...CHECK_KINDS, "user_acceptance", "spec_verified
 export type EvidenceKind = typeof EVIDENCE_KINDS[number];
 
 export interface EvidenceRow {
-  /** `<kind>-<12 hex>` */
+  /** `<name>-<12 hex>` */
   readonly id: string;
   readonly context: string;
   readonly kind: EvidenceKind;
+  /** The check's name, where that is not its kind. */
+  readonly check?: string;
+  /** It speaks of the index, and says nothing about a worktree that holds something else. */
+  readonly staged?: true;
   /** `gatepost:check`, `person`, or `hook:` and what was observed. */
   readonly producer: string;
   readonly result: "pass" | "fail" | "warning";
@@ -28,12 +32,18 @@ export type EvidenceReport =
   | { readonly readable: false; readonly cause: string }
   | {
     readonly readable: true;
-    readonly fingerprint: string;
+    /** By the name of each check, and of each kind that no check gives. */
+    readonly checks: ReadonlyMap<string, EvidenceState>;
+    /** A kind stands as the first of its checks that is not valid. */
     readonly kinds: Readonly<Record<EvidenceKind, EvidenceState>>;
   };
 
 export const PERSON = "person";
 export const CHECK = "gatepost:check";
+
+export function nameOf({ check, kind }: Pick<EvidenceRow, "check" | "kind">): string {
+  return check ?? kind;
+}
 
 /** Whether a row comes from watching an agent's own call. */
 export function isObserved({ producer }: Pick<EvidenceRow, "producer">): boolean {
@@ -46,13 +56,15 @@ export function outranksWarning(row: EvidenceRow): boolean {
 }
 
 /**
- * The row that counts among those of one kind, oldest first: the newest, unless that is an observed warning and the
- * verdict before it outranks it. A verdict on other content than `fingerprint` outranks nothing.
+ * The row that counts among those of one check, oldest first: the newest, unless that is an observed warning and the
+ * verdict before it outranks it. A verdict on other content than the present one outranks nothing.
  */
-export function rulingRow(rows: readonly EvidenceRow[], fingerprint?: string): EvidenceRow | undefined {
+export function rulingRow(
+  rows: readonly EvidenceRow[],
+  isCurrent = ({ fingerprint }: EvidenceRow): boolean => fingerprint === rows.at(-1)?.fingerprint,
+): EvidenceRow | undefined {
   const verdict = rows.findLast((row) => !isObserved(row) || row.result !== "warning");
-  const current = verdict?.fingerprint === (fingerprint ?? rows.at(-1)?.fingerprint);
-  return verdict && current && outranksWarning(verdict) ? verdict : rows.at(-1);
+  return verdict && isCurrent(verdict) && outranksWarning(verdict) ? verdict : rows.at(-1);
 }
 
 /** A piece of work that has evidence of its own, such as a task. Without one, evidence belongs to the worktree. */

@@ -1,8 +1,10 @@
+import { sha256 } from "../core/digest.ts";
 import { removeFile, replaceFile } from "../core/files.ts";
-import { nameIn } from "../git/file_table.ts";
-import { isFingerprinted, type Survey } from "../git/survey.ts";
+import { type Entry, nameIn } from "../git/file_table.ts";
+import type { Survey } from "../git/survey.ts";
 import { makeStateDir, type Place } from "../project/state.ts";
 import type { Owner } from "./evidence.ts";
+import { Scopes } from "./scopes.ts";
 
 /**
  * The content that evidence is bound to; its hash is the fingerprint. It is a sorted list of entries, each a name, a
@@ -10,8 +12,49 @@ import type { Owner } from "./evidence.ts";
  */
 export type Manifest = string;
 
-export async function manifestOf({ files }: Survey, owner?: Owner): Promise<Manifest> {
-  return files.lines().filter(isFingerprinted).concat(await owner?.entries() ?? []).sort().join("\0");
+export function manifestOf(survey: Survey): Manifest {
+  return new Scopes(survey.files.lines(), survey.plans).select().join("\0");
+}
+
+/** What evidence is bound to at one moment: a task's, or without an owner the worktree's own. */
+export interface Content {
+  readonly owner: Owner | undefined;
+  readonly manifest: Manifest;
+  readonly fingerprint: string;
+}
+
+/** One look at the files and at an owner's plans, from which each check takes its own content. */
+export class Snapshot {
+  readonly #contents = new Map<string, Promise<Content>>();
+
+  constructor(readonly files: Scopes, readonly owner: Owner | undefined, readonly entries: readonly string[]) {}
+
+  content(when?: readonly string[]): Promise<Content> {
+    const key = JSON.stringify(when ?? []);
+    let content = this.#contents.get(key);
+    if (!content) {
+      const lines = this.files.select(when);
+      const manifest = (this.entries.length > 0 ? lines.concat(this.entries).sort() : lines).join("\0");
+      content = sha256(manifest).then((fingerprint) => ({ owner: this.owner, manifest, fingerprint }));
+      this.#contents.set(key, content);
+    }
+    return content;
+  }
+}
+
+/** The worktree as `survey` saw it, or with `differing` a commit that holds those entries instead. */
+export async function snapshotOf(
+  { files, plans, nested }: Survey,
+  owner: Owner | undefined,
+  differing: ReadonlyMap<string, Entry | undefined> = new Map(),
+): Promise<Snapshot> {
+  const repositories = [...differing.keys()].filter((name) => nested.has(name));
+  let lines = files.lines(differing);
+  for (const name of repositories) {
+    const entry = differing.get(name);
+    lines = lines.flatMap((line) => !line.startsWith(`${name}/`) ? line : entry ? `${nameIn(line)}\t${entry}` : []);
+  }
+  return new Snapshot(new Scopes(lines, plans), owner, await owner?.entries() ?? []);
 }
 
 /** The names whose entries differ, in order. */

@@ -56,10 +56,101 @@ export const raiseTimeout = (kind: string): Text => ({
   zh: `找出卡住的原因，或请人调高 gatepost.yaml 中的 checks.${kind}.timeout`,
 });
 
-export const showCount: Text = {
-  en:
-    "add a test; if tests did run, have a person set checks.tests.passed in gatepost.yaml to a pattern for their count",
-  zh: "添加测试；若测试确已运行，请人将 gatepost.yaml 中的 checks.tests.passed 设为能匹配通过数量的正则",
+export const showCount = (name: string): Text => ({
+  en: `add a test; if tests did run, have a person set checks.${name}.junit in gatepost.yaml to their report, ` +
+    `or checks.${name}.passed to a pattern for their count`,
+  zh: `添加测试；若测试确已运行，请人将 gatepost.yaml 中的 checks.${name}.junit 设为测试报告的路径，` +
+    `或将 checks.${name}.passed 设为能匹配通过数量的正则`,
+});
+
+export const mendKey = (name: string, key: string): Text => ({
+  en: `have a person correct checks.${name}.${key} in gatepost.yaml`,
+  zh: `请人修正 gatepost.yaml 中的 checks.${name}.${key}`,
+});
+
+export const noFolder = (cwd: string): Text => ({
+  en: `its cwd is not a folder: ${printable(cwd)}`,
+  zh: `其 cwd 不是目录：${printable(cwd)}`,
+});
+
+export const matchesNothing = (globs: readonly string[]): Text => ({
+  en: `its "when" matches no file: ${listed(globs)}`,
+  zh: `其 "when" 未匹配任何文件：${listed(globs)}`,
+});
+
+export const idleGlobs = (name: string, globs: readonly string[]): Text => ({
+  en: `Warning: in checks.${name}.when, no file matches ${listed(globs)}`,
+  zh: `警告：checks.${name}.when 中的 ${listed(globs)} 未匹配任何文件`,
+});
+
+export const noReport = (path: string): Text => ({
+  en: `exit 0, but there is no report at ${printable(path)}`,
+  zh: `退出码为 0，但 ${printable(path)} 处没有报告`,
+});
+
+export const oldReport = (path: string): Text => ({
+  en: `exit 0, but the report ${printable(path)} is older than this run`,
+  zh: `退出码为 0，但报告 ${printable(path)} 早于本次运行`,
+});
+
+export const brokenReport = (path: string, cause: string): Text => ({
+  en: `exit 0, but the report ${printable(path)} is not JUnit XML (${cause})`,
+  zh: `退出码为 0，但报告 ${printable(path)} 不是 JUnit XML（${cause}）`,
+});
+
+export const writeReport = (name: string): Text => ({
+  en: `have the runner write its report on every run, or have a person correct checks.${name}.junit in gatepost.yaml`,
+  zh: `让测试工具每次运行都写出报告，或请人修正 gatepost.yaml 中的 checks.${name}.junit`,
+});
+
+export const notRun = (earlier: readonly string[]): Text => ({
+  en: `not run, since it comes after ${listed(earlier)}`,
+  zh: `未运行，因为它须在 ${listed(earlier)} 通过之后运行`,
+});
+
+export const stillFresh = (summary: string): Text => ({
+  en: `${printable(summary)} (not run again, since its files are unchanged)`,
+  zh: `${printable(summary)}（文件未变，未重新运行）`,
+});
+
+export const stillRunning = (names: readonly string[], seconds: number): Text => ({
+  en: `Still running after ${seconds} s: ${listed(names)}`,
+  zh: `已过 ${seconds} 秒，仍在运行：${listed(names)}`,
+});
+
+export const overruled: Text = {
+  en: "another run on the same content failed meanwhile",
+  zh: "期间针对相同内容的另一次运行失败了",
+};
+
+export const rewrittenMeanwhile = (files: readonly string[]): Text => ({
+  en: `files changed during the run and were put back: ${listed(files)}`,
+  zh: `运行期间文件被改动后又被还原：${listed(files)}`,
+});
+
+export const runningAgain = (name: string, files: readonly string[]): Text => ({
+  en: `[${name}] running: once more, since these were rewritten during the run: ${listed(files)}`,
+  zh: `[${name}] 正在执行：以下文件在运行期间被重写，因此再运行一次：${listed(files)}`,
+});
+
+export const leaveAlone = (name: string): Text => ({
+  en: `do not stash, switch or edit while it runs: gatepost check ${name}`,
+  zh: `运行期间请勿 stash、切换分支或编辑文件：gatepost check ${name}`,
+});
+
+export const usingCheckout = (files: readonly string[]): Text => ({
+  en: `Checking a temporary clone of HEAD, since these are not committed: ${listed(files)}`,
+  zh: `以下文件尚未提交，因此改在 HEAD 的临时克隆中检查：${listed(files)}`,
+});
+
+export const unmerged = (files: readonly string[]): Text => ({
+  en: `The index cannot be checked while it holds conflicts: ${listed(files)}`,
+  zh: `索引中存在冲突，无法检查：${listed(files)}`,
+});
+
+export const resolveFirst: Text = {
+  en: "Resolve them and stage the result with git add.",
+  zh: "请先解决冲突，并用 git add 暂存结果。",
 };
 
 export const ignoreOutputs = (kind: string): Text => ({
@@ -125,7 +216,7 @@ export const evidenceState = (evidence: EvidenceState): Text => {
 
 export const evidenceMissing = (
   gate: GatedAction,
-  kinds: readonly (readonly [EvidenceKind, EvidenceState])[],
+  kinds: readonly (readonly [name: string, EvidenceState])[],
 ): Text => {
   const list = (language: keyof Text): string =>
     kinds.map(([kind, state]) => `${kind} (${evidenceState(state)[language]})`).join("; ");
@@ -136,9 +227,14 @@ export const evidenceMissing = (
   );
 };
 
-export const runChecks = (kinds: string): Text => ({
-  en: `Run the checks: gatepost check ${kinds}`,
-  zh: `请运行检查：gatepost check ${kinds}`,
+export const ownRunsDoNotCount: Text = {
+  en: "A test run of your own does not count, because Gatepost sees neither its exit code nor the content it ran on.",
+  zh: "自行运行的测试不算数，因为 Gatepost 既看不到其退出码，也不知道它针对的是哪份内容。",
+};
+
+export const runChecks = (command: string): Text => ({
+  en: `Run the checks: ${command}`,
+  zh: `请运行检查：${command}`,
 });
 
 export const configureCheck = (kind: EvidenceKind): Text => ({
@@ -147,13 +243,25 @@ export const configureCheck = (kind: EvidenceKind): Text => ({
   zh: `请用户在 gatepost.yaml 中把 checks.${kind} 设为一条命令或 { skip: 原因 }，然后运行：gatepost check`,
 });
 
-export const uncheckedContent = (files: readonly string[], command: string): Advice => ({
-  message: closed(
+export const uncheckedContent = (files: readonly string[]): Text =>
+  closed(
     "git_commit",
     `what would be committed is not what was checked (${listed(files)})`,
     `将要提交的内容与检查过的内容不同（${listed(files)}）`,
-  ),
-  fix: { en: `Stage the checked content: ${command}`, zh: `请暂存检查过的内容：${command}` },
+  );
+
+export const leftOut = (files: readonly string[]): Text =>
+  closed(
+    "git_commit",
+    `the checks ran with files that this commit leaves out, so it may fail without them (${listed(files)})`,
+    `检查时包含了此次提交未纳入的文件，缺少它们可能无法通过（${listed(files)}）`,
+  );
+
+export const stageChecked = (add: string, check: string | undefined): Text => ({
+  en: `${
+    check ? `Either stage only what you mean to commit and run \`${check}\`, or stage` : "Stage"
+  } the checked content: ${add}`,
+  zh: `${check ? `请只暂存要提交的内容并运行 \`${check}\`，或` : "请"}暂存检查过的内容：${add}`,
 });
 
 export const configure = (kind: string): Text => ({

@@ -1,3 +1,4 @@
+import { resolve } from "pathe";
 // @ts-types="@types/shell-quote"
 import { parse } from "shell-quote";
 import { sha256 } from "../core/digest.ts";
@@ -7,19 +8,21 @@ import { sortedJson } from "../core/json.ts";
 import { pathWithin, realPath } from "../core/paths.ts";
 import { commandOf } from "../effects/call.ts";
 import { readStagingArea } from "../git/review.ts";
+import { checksIn } from "../project/checks_config.ts";
 import type { Project } from "../project/project.ts";
 import { worktreeOf } from "../project/root.ts";
 import { codeGuardOutcome } from "./codeguard.ts";
 import { codeReviewOutcome } from "./codereview.ts";
 import { type EvidenceKind, type EvidenceRow, outranksWarning, type Owner } from "./evidence.ts";
 import * as say from "./messages.ts";
-import { evidenceHint, presentContent, recordEvidenceOf } from "./record.ts";
+import { lastWord, naming, presentContent, recordEvidenceOf } from "./record.ts";
 import { type Outcome, testOutcome } from "./summary.ts";
 
 type After = EventOf<"post-tool">;
 
 interface Observation extends Outcome {
   readonly kind: EvidenceKind;
+  readonly name?: string;
   readonly producer: string;
   /** What the row's source is a digest of, and its name there. */
   readonly subject: readonly [label: string, text: string];
@@ -39,32 +42,37 @@ async function testRun(
   event: After,
   call: Call,
 ): Promise<Observation | undefined> {
-  const { machine, root, config: { checks: { tests } } } = project;
+  const { machine, root, config } = project;
   const command = commandOf(event.tool)?.trim() ?? "";
-  const configured = tests && "run" in tests ? tests : undefined;
   const run = call.effects.flatMap((effect) => effect.kind === "run" && effect.role === "test" ? [effect] : [])[0];
   const cwd = run?.cwd ?? realPath(machine, machine.cwd, event.cwd);
-  const isConfigured = command === configured?.run && cwd === root;
+  // The run bears on the check with this very command, or else on the one whose folder is nearest.
+  const [nearest] = checksIn(config, ["tests"]).flatMap((check) => {
+    const below = pathWithin(machine.platform, resolve(root, check.cwd ?? "."), cwd);
+    return below === undefined ? [] : [{ check, distance: below === "" && check.run === command ? -1 : below.length }];
+  }).sort((a, b) => a.distance - b.distance);
+  const configured = nearest?.check;
+  const isConfigured = nearest?.distance === -1;
   if (!(run || isConfigured) || !isInProject(project, cwd) || run?.argv.some((word) => RUNS_NO_TESTS.test(word))) {
     return undefined;
   }
 
   const seen = (outcome: Outcome): Observation => (
-    { ...outcome, kind: "tests", producer: "hook:bash", subject: ["command", command] }
+    { ...outcome, kind: "tests", name: configured?.name, producer: "hook:bash", subject: ["command", command] }
   );
   const { status, exitCode, output } = event.result;
   if (status === "failed") return seen({ result: "fail", summary: say.runFailed });
   if (exitCode === undefined || status === "unfinished") {
     // This is how every run ends on today's hosts, and all that it can change is an observed pass.
-    const last = (await evidenceHint(project, owner)).tests;
+    const last = await lastWord(project, owner, configured?.name ?? "tests");
     return last?.result === "pass" && !outranksWarning(last)
       ? seen({ result: "warning", summary: say.noExitCode })
       : undefined;
   }
   if (exitCode !== 0) return seen({ result: "fail", summary: say.exited(exitCode) });
   const program = run?.argv[1] === "-m" ? run.argv[2] : run?.argv[0];
-  const outcome = testOutcome(output, isConfigured ? configured.passed : undefined, program);
-  const counts = outcome.result !== "pass" || !configured || isConfigured;
+  const outcome = testOutcome(output, isConfigured ? configured?.passed : undefined, program);
+  const counts = outcome.result !== "pass" || !configured || (isConfigured && !configured.junit);
   return seen(counts ? outcome : { result: "warning", summary: say.otherCommand });
 }
 
@@ -111,8 +119,9 @@ async function observationOf(
 ): Promise<Observation | undefined> {
   if (CODEGUARD_TOOL.test(event.tool.name)) return await codeGuard(event, call);
   const command = commandOf(event.tool);
-  if (command === undefined || !call.direct) return undefined;
-  return await (isCodeReview(command) ? codeReview(project, event) : testRun(project, owner, event, call));
+  if (command === undefined) return undefined;
+  if (isCodeReview(command)) return await codeReview(project, event);
+  return call.direct ? await testRun(project, owner, event, call) : undefined;
 }
 
 /** Records what an agent's own test run, CodeGuard call or CodeReview run showed. Nothing when that changes nothing. */
@@ -126,13 +135,13 @@ export async function observeResult(
   const observation = await observationOf(project, owner, event, call);
   if (!observation) return undefined;
 
-  const { kind, producer, result, summary, subject: [label, text] } = observation;
-  const content = await presentContent(project, owner);
-  const last = (await evidenceHint(project, owner))[kind];
+  const { kind, name = kind, producer, result, summary, subject: [label, text] } = observation;
+  const content = await presentContent(project, owner, name);
+  const last = await lastWord(project, owner, name);
   if (result === "warning" && last?.fingerprint === content.fingerprint && outranksWarning(last)) return undefined;
   const source = `${label}-sha256:${(await sha256(text)).slice(0, 16)}`;
   return await recordEvidenceOf(project, content, {
-    kind,
+    ...naming({ name, kind }),
     producer,
     result,
     summary: summary[project.language],

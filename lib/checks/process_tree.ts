@@ -23,11 +23,14 @@ export interface ShellRun {
   readonly cwd: string;
   readonly command: string;
   readonly seconds: number;
+  /** The whole environment. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly interrupted: AbortSignal;
   /** Gets stdout and stderr as they come. */
   show(chunk: Uint8Array): void;
 }
 
-function start({ platform, cwd, command }: ShellRun): Deno.ChildProcess {
+function start({ platform, cwd, command, env }: ShellRun): Deno.ChildProcess {
   if (platform === "windows" && /(?<![|^])\|(?!\|)/.test(command.replace(/"[^"]*"/g, ""))) {
     throw new Fault("check_unusable", say.pipeHidesFailure, say.dropPipe);
   }
@@ -35,7 +38,7 @@ function start({ platform, cwd, command }: ShellRun): Deno.ChildProcess {
     ? ["cmd.exe", { args: ["/d", "/s", "/c", `"(${command}) 2>&1"`], windowsRawArguments: true, stdin: "null" }]
     : ["bash", { args: ["-c", LAUNCHER, "gatepost", command], stdin: "piped" }];
   try {
-    return new Deno.Command(program, { ...options, cwd, stdout: "piped", stderr: "null" }).spawn();
+    return new Deno.Command(program, { ...options, cwd, env, clearEnv: true, stdout: "piped", stderr: "null" }).spawn();
   } catch (error) {
     throw new Fault("check_unusable", say.cannotStart(program, causeOf(error)));
   }
@@ -79,13 +82,13 @@ export async function runShell(run: ShellRun): Promise<Ending> {
 
   let end: (ending: Ending) => void = () => {};
   const interrupt = (): void => end({ how: "interrupt" });
-  const signals: Deno.Signal[] = windows ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
-  for (const signal of signals) Deno.addSignalListener(signal, interrupt);
+  run.interrupted.addEventListener("abort", interrupt);
   let timer = setTimeout(() => end({ how: "timeout" }), Math.min(run.seconds * 1000, MAX_TIMER_MS));
   const ending = await new Promise<Ending>((resolve) => {
     end = resolve;
     child.status.then(({ code }) => resolve({ how: "exit", code }));
     drained.catch(interrupt);
+    if (run.interrupted.aborted) interrupt();
   });
   clearTimeout(timer);
 
@@ -99,6 +102,19 @@ export async function runShell(run: ShellRun): Promise<Ending> {
   clearTimeout(timer);
   signalAll(running, "SIGKILL");
   await Promise.all([reader.cancel(), child.status]);
-  for (const signal of signals) Deno.removeSignalListener(signal, interrupt);
+  run.interrupted.removeEventListener("abort", interrupt);
   return ending;
+}
+
+/** Runs `work`, which is told of Ctrl-C and its kin and must then end by itself. */
+export async function interruptible<T>(platform: Platform, work: (interrupted: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  const signals: Deno.Signal[] = platform === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  for (const signal of signals) Deno.addSignalListener(signal, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const signal of signals) Deno.removeSignalListener(signal, abort);
+  }
 }

@@ -1,45 +1,129 @@
+import { emit, removeFile, writeAll, writing } from "../core/files.ts";
 import { done, failed, running } from "../core/progress.ts";
-import { emit } from "../core/files.ts";
 import { printable, verbatim } from "../core/text.ts";
-import type { CheckKind } from "../project/checks_config.ts";
+import { type Check, type CheckKind, kindOf, type NamedCheck } from "../project/checks_config.ts";
 import type { Invocation } from "../project/command.ts";
-import type { Config } from "../project/config.ts";
 import type { EvidenceRow } from "./evidence.ts";
 import * as say from "./messages.ts";
-import type { CheckOutcome, RunnableCheck } from "./run.ts";
+import { type CheckOutcome, failure, type Turn } from "./run.ts";
 
 export interface CheckResult {
+  readonly name: string;
   readonly kind: CheckKind;
   readonly result: EvidenceRow["result"] | "skipped";
   readonly summary: string;
+  /** How many tests passed, for a run that counted them. */
+  readonly passed?: number;
+  /** It was not run, because its last pass still holds. */
+  readonly fresh?: true;
 }
 
-type Run = (kind: CheckKind, check: RunnableCheck, show: (chunk: Uint8Array) => void) => Promise<CheckOutcome>;
+export interface CheckReport {
+  readonly ok: boolean;
+  readonly checks: readonly CheckResult[];
+}
 
-/** Runs those of `kinds` that are configured, in turn, with live output. Only an interruption stops it early. */
-export async function runChecks(
+export interface Job {
+  readonly name: string;
+  readonly check: NamedCheck;
+  /** The names of the jobs that must pass first. Any that is not among the jobs has nothing to do. */
+  readonly after: readonly string[];
+  run(turn: Turn): Promise<CheckOutcome>;
+}
+
+const HEARTBEAT_SECONDS = 30;
+
+export function reportOf(checks: readonly CheckResult[]): CheckReport {
+  return { ok: checks.every(({ result }) => result === "pass" || result === "skipped"), checks };
+}
+
+/** Prints how a check ended. */
+export function announce(
+  { say: print, paint, language }: Invocation,
+  { name, kind }: Pick<CheckResult, "name" | "kind">,
+  { result, summary, advice, passed }: CheckOutcome,
+): CheckResult {
+  const line = result === "pass" ? done(name, summary) : failed(name, summary, advice);
+  print(paint(result === "pass" ? "green" : "red", line[language]));
+  return { name, kind, result, summary: summary[language], passed };
+}
+
+/** Prints those of `checks` that the project goes without. */
+export function announceSkipped(
   invocation: Invocation,
-  checks: Config["checks"],
-  kinds: readonly CheckKind[],
-  run: Run,
-): Promise<{ ok: boolean; checks: CheckResult[] }> {
-  const { language } = invocation;
-  const stream = invocation.flag("json") ? Deno.stderr : Deno.stdout;
-  const results: CheckResult[] = [];
-  for (const kind of kinds) {
-    const check = checks[kind];
-    if (!check) continue;
-    if ("skip" in check) {
-      invocation.say(done(kind, say.skipped(check.skip)));
-      results.push({ kind, result: "skipped", summary: check.skip });
-      continue;
-    }
-    invocation.say(running(kind, verbatim(printable(check.run))));
-    const { result, summary, advice, interrupted } = await run(kind, check, (chunk) => emit(stream, chunk));
-    const line = result === "pass" ? done(kind, summary) : failed(kind, summary, advice);
-    invocation.say(invocation.paint(result === "pass" ? "green" : "red", line[language]));
-    results.push({ kind, result, summary: summary[language] });
-    if (interrupted) break;
+  checks: readonly (readonly [string, Check])[],
+  prefix = "",
+): CheckResult[] {
+  return checks.flatMap(([name, check]): CheckResult[] => {
+    if (!("skip" in check)) return [];
+    invocation.say(done(prefix + name, say.skipped(check.skip)));
+    return [{ name: prefix + name, kind: kindOf(name, check), result: "skipped", summary: check.skip }];
+  });
+}
+
+/** Keeps a job's output in a nameless file until it ends, and then shows it in one piece. */
+async function spooled(job: Job, { show, interrupted }: Turn): Promise<CheckOutcome> {
+  const path = writing("TMPDIR", () => Deno.makeTempFileSync({ prefix: "gatepost-" }));
+  const file = Deno.openSync(path, { read: true, write: true });
+  removeFile(path);
+  try {
+    return await job.run({ show: (chunk) => writeAll(file, chunk), interrupted });
+  } finally {
+    file.seekSync(0, Deno.SeekMode.Start);
+    const buffer = new Uint8Array(2 ** 16);
+    for (let size; (size = file.readSync(buffer));) show(buffer.subarray(0, size));
+    file.close();
   }
-  return { ok: results.every(({ result }) => result === "pass" || result === "skipped"), checks: results };
+}
+
+/** Runs jobs side by side, `most` at a time. One that runs alone shows its output as it comes. */
+export async function runJobs(
+  invocation: Invocation,
+  jobs: readonly Job[],
+  interrupted: AbortSignal,
+  most = navigator.hardwareConcurrency,
+): Promise<CheckResult[]> {
+  const stream = invocation.flag("json") ? Deno.stderr : Deno.stdout;
+  const turn: Turn = { show: (chunk) => emit(stream, chunk), interrupted };
+  const waiting = new Map(jobs.map((job) => [job.name, job]));
+  const underWay = new Map<string, Promise<unknown>>();
+  const results = new Map<string, CheckResult>();
+  const errors: unknown[] = [];
+  let quiet = false;
+
+  async function finish(job: Job, alone: boolean): Promise<void> {
+    const { name, check } = job;
+    const unmet = job.after.filter((other) => (results.get(other)?.result ?? "pass") !== "pass");
+    let outcome = interrupted.aborted
+      ? failure(say.interrupted, say.runAgain(name))
+      : unmet.length > 0 && failure(say.notRun(unmet), say.mendAndRun(name));
+    if (!outcome) {
+      invocation.say(running(name, verbatim(printable(check.run))));
+      quiet = !alone;
+      outcome = await (alone ? job.run(turn) : spooled(job, turn));
+    }
+    results.set(name, announce(invocation, { name, kind: check.kind }, outcome));
+  }
+
+  const started = Date.now();
+  const heartbeat = setInterval(() => {
+    const seconds = Math.round((Date.now() - started) / 1000);
+    if (quiet) invocation.say(say.stillRunning([...underWay.keys()], seconds));
+  }, HEARTBEAT_SECONDS * 1000);
+  do {
+    const ready = [...waiting.values()].filter(({ after }) =>
+      !after.some((name) => waiting.has(name) || underWay.has(name))
+    );
+    for (const job of errors.length > 0 ? [] : ready.slice(0, most - underWay.size)) {
+      const alone = most === 1 || underWay.size + ready.length === 1;
+      waiting.delete(job.name);
+      underWay.set(
+        job.name,
+        finish(job, alone).catch((error) => errors.push(error)).finally(() => underWay.delete(job.name)),
+      );
+    }
+  } while (underWay.size > 0 && await Promise.race(underWay.values()).then(() => true));
+  clearInterval(heartbeat);
+  if (errors.length > 0) throw errors[0];
+  return jobs.flatMap(({ name }) => results.get(name) ?? []);
 }

@@ -1,65 +1,135 @@
-import { sha256 } from "../core/digest.ts";
+import { label, sha256 } from "../core/digest.ts";
 import { Fault } from "../core/fault.ts";
 import { surveyProject } from "../git/survey.ts";
+import { checksIn, type NamedCheck } from "../project/checks_config.ts";
+import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 import { withLock, WORK } from "../project/state.ts";
 import {
+  CHECK,
   EVIDENCE_KINDS,
   type EvidenceKind,
   type EvidenceReport,
   type EvidenceRow,
   type EvidenceState,
+  nameOf,
   type Owner,
+  PERSON,
   rulingRow,
 } from "./evidence.ts";
-import { changedBetween, keepManifest, keptManifest, type Manifest, manifestOf } from "./manifest.ts";
+import { changedBetween, type Content, keepManifest, keptManifest, type Snapshot, snapshotOf } from "./manifest.ts";
 import { addEvidenceRow, evidenceRows } from "./store.ts";
 
-const MANIFESTS = `${WORK}/manifests`;
-
 const STATES = { pass: "valid", fail: "failed", warning: "warning" } as const;
+const COMMAND = "command-sha256:";
 
-export type EvidenceEntry = Pick<EvidenceRow, "kind" | "producer" | "result" | "summary" | "source">;
+export type EvidenceEntry = Pick<
+  EvidenceRow,
+  "kind" | "check" | "staged" | "producer" | "result" | "summary" | "source"
+>;
 
-/** What a task's evidence is bound to at one moment; without a task, the worktree's own. */
-export interface Content {
-  readonly owner: Owner | undefined;
-  readonly manifest: Manifest;
-  readonly fingerprint: string;
+/** What evidence can be wanted for: a check, or a kind that no check gives. */
+export type Subject = NamedCheck | { readonly name: string; readonly kind: EvidenceKind; readonly when?: undefined };
+
+export function subjectsOf({ config }: Project): Subject[] {
+  return EVIDENCE_KINDS.flatMap((kind): Subject[] => {
+    const checks = checksIn(config, [kind]);
+    return checks.length > 0 ? checks : [{ name: kind, kind }];
+  });
 }
 
-function contextOf(owner: Owner | undefined): string {
+/** How a row names its subject. */
+export function naming({ name, kind }: Pick<Subject, "name" | "kind">): Pick<EvidenceRow, "kind" | "check"> {
+  return name === kind ? { kind } : { kind, check: name };
+}
+
+export function contextOf(owner: Owner | undefined): string {
   return owner?.contextId ?? "worktree";
 }
 
-/** A `Fault` when any of it cannot be read. */
-export async function presentContent(project: Project, owner: Owner | undefined): Promise<Content> {
-  const manifest = await manifestOf(await surveyProject(project), owner);
-  return { owner, manifest, fingerprint: await sha256(manifest) };
+/** A check with its own files keeps its own manifests, so that a busy package does not push out a quiet one's. */
+function manifestsOf(row: Pick<EvidenceRow, "check" | "kind">): string {
+  return row.check === undefined ? `${WORK}/manifests` : `${WORK}/manifests-${label(row.check)}`;
 }
 
-/** Whether each kind of evidence holds for the present content. */
+/** Tells one command from another. The files of a `when` seldom include gatepost.yaml, which would otherwise show it. */
+export async function sourceOf({ run, cwd, junit, passed, when }: NamedCheck): Promise<string> {
+  return COMMAND + (await sha256([run, cwd, junit, when && passed].filter(Boolean).join("\0"))).slice(0, 16);
+}
+
+/** All the content, or that of the check `name`. A `Fault` when any of it cannot be read. */
+export async function presentContent(project: Project, owner: Owner | undefined, name?: string): Promise<Content> {
+  const when = checksIn(project.config).find((check) => check.name === name)?.when;
+  return await (await snapshotOf(await surveyProject(project), owner)).content(when);
+}
+
+/** The files that differ from those that a row speaks of; nothing when that is no longer known. */
+async function changedSince(
+  project: Project,
+  row: EvidenceRow,
+  { manifest }: Content,
+  isPlan: (entry: string) => boolean,
+): Promise<string[] | undefined> {
+  const kept = keptManifest(project, manifestsOf(row), row.fingerprint);
+  if (kept === undefined) return undefined;
+  // A folder may have come to hold plans since, as `specs` does when a team takes up Spec Kit.
+  const counted = kept.split("\0").filter((entry) => !isPlan(entry) || !/\t\d{6} \w+$/.test(entry));
+  const changed = changedBetween(counted.join("\0"), manifest);
+  return changed.length > 0 || await sha256(kept) === row.fingerprint ? changed : undefined;
+}
+
+/** How one subject stands on the content of `snapshot`, given all the rows of its owner. */
+export async function stateOf(
+  project: Project,
+  rows: readonly EvidenceRow[],
+  subject: Subject,
+  snapshot: Snapshot,
+): Promise<EvidenceState> {
+  // A person's word is about all the content, and stands for every check of its kind.
+  const own = rows.filter((row) =>
+    row.kind === subject.kind && (row.producer === PERSON || nameOf(row) === subject.name)
+  );
+  if (own.length === 0) return { state: "missing" };
+  const scoped = await snapshot.content(subject.when);
+  const whole = own.some(({ producer }) => producer === PERSON) ? await snapshot.content() : scoped;
+  const contentOf = ({ producer }: EvidenceRow): Content => producer === PERSON ? whole : scoped;
+  const isCurrent = (row: EvidenceRow): boolean => row.fingerprint === contentOf(row).fingerprint;
+  const row = rulingRow(own.filter((row) => !row.staged || isCurrent(row)), isCurrent);
+  if (!row) return { state: "missing" };
+
+  const isPlan = (entry: string): boolean => !subject.when && snapshot.files.plans.test(entry);
+  const changed = isCurrent(row) ? [] : await changedSince(project, row, contentOf(row), isPlan);
+  if (changed?.length !== 0) return { state: "stale", row, changed: changed ?? [] };
+  const isOtherCommand = row.producer === CHECK && row.source.startsWith(COMMAND) && "run" in subject &&
+    row.source !== await sourceOf(subject);
+  return isOtherCommand ? { state: "stale", row, changed: [CONFIG_FILE] } : { state: STATES[row.result], row };
+}
+
+/** How a subject stands on what a commit would hold. Only rows about that very content bear on it. */
+export async function committedState(
+  project: Project,
+  rows: readonly EvidenceRow[],
+  subject: Subject,
+  snapshot: Snapshot,
+): Promise<EvidenceState> {
+  const { fingerprint } = await snapshot.content(subject.when);
+  return await stateOf(project, rows.filter((row) => row.fingerprint === fingerprint), subject, snapshot);
+}
+
+/** Whether each piece of evidence holds for the present content. */
 export async function loadEvidence(project: Project, owner: Owner | undefined): Promise<EvidenceReport> {
   try {
-    const [{ manifest, fingerprint }, rows] = await Promise.all([
-      presentContent(project, owner),
-      evidenceRows(project, contextOf(owner)),
-    ]);
-    const changes = new Map<string, string[]>();
-    const changedSince = (earlier: string): string[] => {
-      const known = changes.get(earlier) ??
-        changedBetween(keptManifest(project, MANIFESTS, earlier) ?? manifest, manifest);
-      changes.set(earlier, known);
-      return known;
-    };
-    const stateOf = (kind: EvidenceKind): EvidenceState => {
-      const row = rulingRow(rows.filter((row) => row.kind === kind), fingerprint);
-      if (!row) return { state: "missing" };
-      if (row.fingerprint === fingerprint) return { state: STATES[row.result], row };
-      return { state: "stale", row, changed: changedSince(row.fingerprint) };
-    };
-    const kinds = Object.fromEntries(EVIDENCE_KINDS.map((kind) => [kind, stateOf(kind)]));
-    return { readable: true, fingerprint, kinds: kinds as Record<EvidenceKind, EvidenceState> };
+    const [survey, rows] = await Promise.all([surveyProject(project), evidenceRows(project, contextOf(owner))]);
+    const snapshot = await snapshotOf(survey, owner);
+    const found = await Promise.all(
+      subjectsOf(project).map(async (subject) => ({ ...subject, is: await stateOf(project, rows, subject, snapshot) })),
+    );
+    const kinds = Object.fromEntries(EVIDENCE_KINDS.map((kind) => {
+      const states = found.filter((subject) => subject.kind === kind).map(({ is }) => is);
+      return [kind, states.find(({ state }) => state !== "valid") ?? states[0]];
+    }));
+    const checks = new Map(found.map(({ name, is }) => [name, is]));
+    return { readable: true, checks, kinds: kinds as Record<EvidenceKind, EvidenceState> };
   } catch (error) {
     if (error instanceof Fault) return { readable: false, cause: error.text[project.language] };
     throw error;
@@ -69,16 +139,19 @@ export async function loadEvidence(project: Project, owner: Owner | undefined): 
 /** Stores a row about `content`. The stores alone decide the gates. */
 export function storeEvidence(project: Project, content: Content, entry: EvidenceEntry): Promise<EvidenceRow> {
   const { owner, manifest, fingerprint } = content;
-  const id = `${entry.kind}-${crypto.randomUUID().slice(-12)}`;
-  keepManifest(project, MANIFESTS, fingerprint, manifest);
+  const id = `${nameOf(entry)}-${crypto.randomUUID().slice(-12)}`;
+  const folder = manifestsOf(entry);
+  if (project.machine.disk.kind(`${project.stateDir}/${folder}/${fingerprint}`) === "missing") {
+    keepManifest(project, folder, fingerprint, manifest);
+  }
   return addEvidenceRow(project, { id, context: contextOf(owner), ...entry, fingerprint });
 }
 
-/** Stores a row about `content`, and lets its owner note it. */
+/** Stores a row about `content`, and lets its owner note it. A check of the index leaves the worktree alone. */
 export function recordEvidenceOf(project: Project, content: Content, entry: EvidenceEntry): Promise<EvidenceRow> {
   return withLock(project, async () => {
     const row = await storeEvidence(project, content, entry);
-    content.owner?.note(row);
+    if (!row.staged) content.owner?.note(row);
     return row;
   });
 }
@@ -89,17 +162,17 @@ export async function recordEvidence(
   owner: Owner | undefined,
   entry: EvidenceEntry,
 ): Promise<EvidenceRow> {
-  return await recordEvidenceOf(project, await presentContent(project, owner), entry);
+  const name = entry.producer === PERSON ? undefined : nameOf(entry);
+  return await recordEvidenceOf(project, await presentContent(project, owner, name), entry);
 }
 
-/** The last word on each kind, without asking Git whether it is still fresh. */
-export async function evidenceHint(
+/** The last word on a check, without asking Git whether it is still fresh. */
+export async function lastWord(
   project: Project,
   owner: Owner | undefined,
-): Promise<Partial<Record<EvidenceKind, EvidenceRow>>> {
-  const rows = await evidenceRows(project, contextOf(owner));
-  return Object.fromEntries(EVIDENCE_KINDS.flatMap((kind) => {
-    const row = rulingRow(rows.filter((row) => row.kind === kind));
-    return row ? [[kind, row]] : [];
-  }));
+  name: string,
+): Promise<EvidenceRow | undefined> {
+  return rulingRow(
+    (await evidenceRows(project, contextOf(owner))).filter((row) => nameOf(row) === name && !row.staged),
+  );
 }

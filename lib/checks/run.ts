@@ -1,44 +1,61 @@
-import { sha256 } from "../core/digest.ts";
+import { resolve } from "pathe";
+import { realPath } from "../core/paths.ts";
 import type { Text } from "../core/text.ts";
-import type { Check, CheckKind } from "../project/checks_config.ts";
-import { appendLog } from "../project/log.ts";
-import type { Project } from "../project/project.ts";
-import { CHECK, type Owner } from "./evidence.ts";
-import { changedBetween } from "./manifest.ts";
+import type { NamedCheck } from "../project/checks_config.ts";
+import type { Site } from "./checkout.ts";
+import { watchReports } from "./junit.ts";
 import * as say from "./messages.ts";
 import { runShell } from "./process_tree.ts";
-import { presentContent, recordEvidenceOf, storeEvidence } from "./record.ts";
-import { type Outcome, testOutcome } from "./summary.ts";
+import { scriptOf } from "./script.ts";
+import { type Outcome, outcomeOf, testOutcome } from "./summary.ts";
 
 const DEFAULT_SECONDS = 1800;
 
 /** Summaries come last, so only the end of a long output is kept. */
 const KEPT_CHARACTERS = 4 * 2 ** 20;
 
-export type RunnableCheck = Extract<Check, { run: string }>;
-
 export interface CheckOutcome extends Outcome {
   /** What to do about anything but a pass. */
   readonly advice: Text;
-  readonly interrupted: boolean;
 }
 
-/** Runs one configured check in the project's root. `changes` gives the files that differ from before the run. */
-export async function runCheck(
-  { machine, root }: Project,
-  kind: CheckKind,
-  { run, passed, timeout = DEFAULT_SECONDS }: RunnableCheck,
-  show: (chunk: Uint8Array) => void,
-  changes: () => Promise<string[]>,
-): Promise<CheckOutcome> {
+/** What a running check is given. */
+export interface Turn {
+  /** Takes its output. */
+  show(chunk: Uint8Array): void;
+  readonly interrupted: AbortSignal;
+}
+
+export function failure(summary: Text, advice: Text): CheckOutcome {
+  return { result: "fail", summary, advice };
+}
+
+function environment({ env }: Site): Record<string, string> {
+  // Windows keeps each drive's directory in a variable whose name starts with "=", which cannot be set.
+  const all = Object.entries({ ...Deno.env.toObject(), ...env });
+  return Object.fromEntries(
+    all.flatMap(([name, value]) => value === undefined || /^=/.test(name) ? [] : [[name, value]]),
+  );
+}
+
+/** Runs a check's command, and judges it by its exit code and, for tests, by what it reports. */
+export async function runCheck(site: Site, check: NamedCheck, { show, interrupted }: Turn): Promise<CheckOutcome> {
+  const { machine, root } = site.project;
+  const { name, kind, passed, junit, timeout = DEFAULT_SECONDS } = check;
+  const cwd = resolve(root, check.cwd ?? ".");
+  if (machine.disk.kind(realPath(machine, root, cwd)) !== "directory") {
+    return failure(say.noFolder(check.cwd ?? "."), say.mendKey(name, "cwd"));
+  }
+  const readReports = junit && watchReports(site.project, cwd, junit);
   const decoder = new TextDecoder();
   let output = "";
   const ending = await runShell({
     platform: machine.platform,
-    cwd: root,
-    // Without -v, Go says "ok" of a package whose tests were all skipped.
-    command: passed === undefined ? run.replace(/(?<=^|&& |; )go test(?= |$)/g, "go test -v") : run,
+    cwd,
+    command: scriptOf(machine.platform, check),
     seconds: timeout,
+    env: environment(site),
+    interrupted,
     show(chunk: Uint8Array): void {
       show(chunk);
       output += decoder.decode(chunk, { stream: true });
@@ -47,46 +64,16 @@ export async function runCheck(
   });
   if (/[^\n]$/.test(output.slice(-1))) show(Uint8Array.of(0x0a));
 
-  const interrupted = ending.how === "interrupt";
-  const failure = (summary: Text, advice: Text): CheckOutcome => ({ result: "fail", summary, advice, interrupted });
   if (ending.how !== "exit") {
-    return interrupted
-      ? failure(say.interrupted, say.runAgain(kind))
-      : failure(say.timedOut(timeout), say.raiseTimeout(kind));
+    return ending.how === "interrupt"
+      ? failure(say.interrupted, say.runAgain(name))
+      : failure(say.timedOut(timeout), say.raiseTimeout(name));
   }
-  if (ending.code !== 0) return failure(say.exited(ending.code), say.mendAndRun(kind));
-  const outcome: Outcome = kind === "tests" ? testOutcome(output, passed) : { result: "pass", summary: say.exited(0) };
-  if (outcome.result === "warning") return { ...outcome, advice: say.showCount, interrupted };
-  const changed = outcome.result === "pass" ? await changes() : [];
-  if (changed.length > 0) return failure(say.changedMeanwhile(changed), say.ignoreOutputs(kind));
-  return { ...outcome, advice: say.mendAndRun(kind), interrupted };
-}
-
-/** Runs a check and records it for each of `owners`: a task, or nothing for the worktree itself. */
-export async function checkAndRecord(
-  project: Project,
-  owners: readonly (Owner | undefined)[],
-  kind: CheckKind,
-  check: RunnableCheck,
-  show: (chunk: Uint8Array) => void,
-): Promise<CheckOutcome> {
-  const { language } = project;
-  const entry = { kind, producer: CHECK, source: `command-sha256:${(await sha256(check.run)).slice(0, 16)}` };
-  const contents = await Promise.all(owners.map((owner) => presentContent(project, owner)));
-  // If we are killed from here on, the earlier pass is gone all the same.
-  for (const content of contents) {
-    await storeEvidence(project, content, { ...entry, result: "warning", summary: say.unfinished[language] });
-  }
-  const outcome = await runCheck(project, kind, check, show, async () => {
-    const changes = contents.map(async ({ owner, manifest }) =>
-      changedBetween(manifest, (await presentContent(project, owner)).manifest)
-    );
-    return [...new Set((await Promise.all(changes)).flat())];
-  });
-  const { result, summary } = outcome;
-  appendLog(project, { type: "check", code: kind, detail: `${result}: ${summary.en}`, task: owners[0]?.id });
-  for (const content of contents) {
-    await recordEvidenceOf(project, content, { ...entry, result, summary: summary[language] });
-  }
-  return outcome;
+  const advice = say.mendAndRun(name);
+  if (ending.code !== 0) return failure(say.exited(ending.code), advice);
+  if (kind !== "tests") return { result: "pass", summary: say.exited(0), advice };
+  const reported = readReports ? readReports() : undefined;
+  if (reported && "en" in reported) return failure(reported, say.writeReport(name));
+  const outcome = reported ? outcomeOf(reported) : testOutcome(output, passed);
+  return { ...outcome, advice: outcome.result === "warning" ? say.showCount(name) : advice };
 }

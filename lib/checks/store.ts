@@ -1,11 +1,14 @@
 import * as z from "zod/mini";
+import { hasKind } from "../project/checks_config.ts";
 import type { Project } from "../project/project.ts";
 import { withLock, WORK } from "../project/state.ts";
 import { readStore, type Store, updateStore } from "../project/store.ts";
-import { EVIDENCE_KINDS, type EvidenceRow, isObserved, PERSON } from "./evidence.ts";
+import { EVIDENCE_KINDS, type EvidenceRow, isObserved, nameOf, PERSON } from "./evidence.ts";
 
-/** Enough for the newest rows of some thirty tasks. */
-const MAX_ROWS = 200;
+/** Enough for the newest rows of some thirty tasks, or of a few where there are many checks. */
+function mostRows({ config }: Project): number {
+  return 200 + 8 * Object.keys(config.checks).length;
+}
 
 function rowsIn(file: string): Store<{ rows: EvidenceRow[] }> {
   return {
@@ -17,6 +20,8 @@ function rowsIn(file: string): Store<{ rows: EvidenceRow[] }> {
           id: z.string(),
           context: z.string(),
           kind: z.enum(EVIDENCE_KINDS),
+          check: z.optional(z.string()),
+          staged: z.optional(z.literal(true)),
           producer: z.string(),
           result: z.enum(["pass", "fail", "warning"]),
           summary: z.string(),
@@ -35,7 +40,7 @@ const BY_PERSON = rowsIn("evidence.json");
 function isMachineRow({ kind, producer, result }: EvidenceRow, { config }: Project): boolean {
   if (producer === PERSON || kind === "user_acceptance") return false;
   const standsForPerson = kind === "semantic_review" || kind === "release_readiness";
-  return !standsForPerson || result !== "pass" || config.checks[kind] !== undefined;
+  return !standsForPerson || result !== "pass" || hasKind(config, kind);
 }
 
 /** The rows of one context that can count, oldest first. */
@@ -48,7 +53,12 @@ export async function evidenceRows(project: Project, context: string): Promise<E
 
 /** An observed warning is kept beside the last verdict, which it may not override. */
 function slotOf(row: EvidenceRow): string {
-  return `${row.context} ${row.kind} ${isObserved(row) && row.result === "warning"}`;
+  return `${row.context} ${nameOf(row)} ${row.staged} ${isObserved(row) && row.result === "warning"}`;
+}
+
+/** A failure stays until the next verdict, so that a run which began before it can still find it. */
+function supersedes(row: EvidenceRow, other: EvidenceRow): boolean {
+  return slotOf(other) === slotOf(row) && (row.result !== "warning" || other.result !== "fail");
 }
 
 /** Stores a row in place of the one that it supersedes. It is dated after all others, even if the clock went back. */
@@ -57,7 +67,7 @@ export function addEvidenceRow(project: Project, undated: Omit<EvidenceRow, "at"
     const last = (await evidenceRows(project, undated.context)).at(-1);
     const row = { ...undated, at: new Date(Math.max(Date.now(), last ? Date.parse(last.at) + 1 : 0)).toISOString() };
     await updateStore(project, row.producer === PERSON ? BY_PERSON : BY_MACHINE, ({ rows }) => ({
-      rows: [...rows.filter((other) => slotOf(other) !== slotOf(row)), row].slice(-MAX_ROWS),
+      rows: [...rows.filter((other) => !supersedes(row, other)), row].slice(-mostRows(project)),
     }));
     return row;
   });

@@ -1,58 +1,75 @@
 import { configure } from "../checks/messages.ts";
-import { runChecks } from "../checks/progress.ts";
-import { checkAndRecord } from "../checks/run.ts";
+import { refreshChecks } from "../checks/refresh.ts";
 import { Fault } from "../core/fault.ts";
-import type { Text } from "../core/text.ts";
-import { oneOf } from "../core/usage.ts";
+import { listed, printable, type Text } from "../core/text.ts";
 import { FLOWGUARD } from "../plans/flowguard/source.ts";
 import { checkOwners } from "../policy/content.ts";
 import { projectWith } from "../policy/presets.ts";
-import { CHECK_KINDS, type CheckKind } from "../project/checks_config.ts";
+import { hasKind } from "../project/checks_config.ts";
 import type { Command, Invocation } from "../project/command.ts";
 import type { Project } from "../project/project.ts";
 
 const say = {
-  notConfigured: (kind: string): Text => ({
-    en: `gatepost.yaml has no command for ${kind}.`,
-    zh: `gatepost.yaml 没有为 ${kind} 配置命令。`,
+  notConfigured: (word: string, names: readonly string[]): Text => ({
+    en: `gatepost.yaml has no command for ${printable(word)}.${
+      names.length > 0 ? ` Its checks are: ${listed(names, 50)}` : ""
+    }`,
+    zh: `gatepost.yaml 没有为 ${printable(word)} 配置命令。${
+      names.length > 0 ? `现有的检查：${listed(names, 50)}` : ""
+    }`,
+  }),
+  badJobs: (given: string): Text => ({
+    en: `--jobs takes a whole number from 1 up, not "${printable(given)}".`,
+    zh: `--jobs 须为不小于 1 的整数，而不是“${printable(given)}”。`,
   }),
 };
 
-function kindsOf({ config }: Project, args: readonly string[]): CheckKind[] {
-  const named = [...new Set(args.map((word) => oneOf("KIND", word, CHECK_KINDS)))];
-  const kinds = named.length > 0 ? named : CHECK_KINDS.filter((kind) => config.checks[kind]);
-  const unset = kinds.length === 0 ? "tests" : kinds.find((kind) => !config.checks[kind]);
-  if (unset) throw new Fault("check_not_configured", say.notConfigured(unset), configure(unset));
-  return kinds;
+function assertConfigured({ config }: Project, words: readonly string[]): void {
+  const names = Object.keys(config.checks);
+  const unset = words.find((word) => !names.includes(word) && !hasKind(config, word)) ??
+    (names.length === 0 && "tests");
+  if (unset !== false) {
+    throw new Fault("check_not_configured", say.notConfigured(unset, names), configure(printable(unset)));
+  }
+}
+
+function jobsOf(given: string | undefined): number | undefined {
+  if (given !== undefined && !/^[1-9]\d*$/.test(given)) throw new Fault("usage", say.badJobs(given));
+  return given === undefined ? undefined : Number(given);
 }
 
 export const command: Command = {
-  args: "[...kinds]",
+  args: "[...names]",
   summary: {
-    en: "Run the configured checks and record their evidence\n" +
-      "Kinds: tests, static_analysis, semantic_review, release_readiness. The default is all that are configured.",
+    en: "Run the checks that are stale, and record their results\n" +
+      "Name checks, or a kind: tests, static_analysis, semantic_review, release_readiness. The default is all.",
     zh:
-      "运行已配置的检查并记录证据\n类型：tests、static_analysis、semantic_review、release_readiness。默认运行所有已配置的检查。",
+      "运行已过期的检查并记录结果\n可指定检查名称或类型：tests、static_analysis、semantic_review、release_readiness。默认为全部。",
   },
   options: {
+    "--force": { en: "Also run the checks whose last pass still holds", zh: "上次通过仍然有效的检查也重新运行" },
+    "--jobs <count>": {
+      en: "How many run side by side (default: the number of cores)",
+      zh: "同时运行的检查数量（默认：CPU 核心数）",
+    },
+    "--staged": {
+      en: "Check what is staged, in a temporary checkout, and leave the worktree alone",
+      zh: "在临时检出中检查已暂存的内容，不改动工作区",
+    },
     "--task <id>": {
       en: "The task that gets the evidence (default: this session's, else the only active one)",
       zh: "证据所属的任务（默认：本会话的任务，否则为唯一的活动任务）",
     },
   },
   reports: true,
-  examples: ["gatepost check", "gatepost check tests static_analysis"],
+  examples: ["gatepost check", "gatepost check tests --force", "gatepost check --staged"],
   async run(invocation: Invocation): Promise<number> {
-    const id = invocation.value("task");
+    const { args: words, flag, value } = invocation;
+    const id = value("task");
     const project = id === undefined ? invocation.project() : projectWith(invocation, FLOWGUARD);
-    const kinds = kindsOf(project, invocation.args);
-    const owners = await checkOwners(project, id);
-    const report = await runChecks(
-      invocation,
-      project.config.checks,
-      kinds,
-      (kind, check, show) => checkAndRecord(project, owners, kind, check, show),
-    );
+    assertConfigured(project, words);
+    const order = { words, force: flag("force"), staged: flag("staged"), jobs: jobsOf(value("jobs")) };
+    const report = await refreshChecks(invocation, project, { ...order, owners: await checkOwners(project, id) });
     invocation.report(report, []);
     return report.ok ? 0 : 1;
   },

@@ -44,17 +44,17 @@ function table({ paint, language }: Invocation, title: Text, rows: readonly Row[
   return ["", paint("bold", title[language]), ...rows.map(line)];
 }
 
-function evidenceRows({ language, config }: Project, { evidence, kinds }: Overview): Row[] {
+function evidenceRows({ language, config }: Project, { evidence, needed }: Overview): Row[] {
   if (!evidence?.readable) return [];
-  const needed = kinds.map((kind): Row => {
-    const found = evidence.kinds[kind];
+  const rows = needed.map((name): Row => {
+    const found = evidence.checks.get(name) ?? { state: "missing" };
     const age = found.state === "missing" ? "" : ` (${say.age(Date.now() - Date.parse(found.row.at))[language]})`;
-    return [found.state === "valid", kind, evidenceState(found)[language] + age];
+    return [found.state === "valid", name, evidenceState(found)[language] + age];
   });
-  const skipped = Object.entries(config.checks).flatMap(([kind, check]): Row[] =>
-    "skip" in check ? [[true, kind, say.skipped(check.skip)[language]]] : []
+  const skipped = Object.entries(config.checks).flatMap(([name, check]): Row[] =>
+    "skip" in check ? [[true, name, say.skipped(check.skip)[language]]] : []
   );
-  return [...needed, ...skipped];
+  return [...rows, ...skipped];
 }
 
 function gateRows({ language }: Project, { gates }: Overview): Row[] {
@@ -89,7 +89,7 @@ export const command: Command = {
         },
       ]),
     );
-    const kinds = evidence?.readable ? evidence.kinds : undefined;
+    const kinds = evidence?.readable ? { ...evidence.kinds, ...Object.fromEntries(evidence.checks) } : undefined;
     invocation.report({
       workflow,
       root,

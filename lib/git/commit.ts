@@ -6,7 +6,7 @@ import type { Project } from "../project/project.ts";
 import { type Entry, isGitlink } from "./file_table.ts";
 import { headCommit } from "./queries.ts";
 import { git, gitBytes, gitList, type GitOptions, linesOf, QUOTED_NAMES, unquote } from "./run.ts";
-import { hookIndex, isFingerprinted, type Survey, surveyProject } from "./survey.ts";
+import { hookIndex, type Survey, surveyProject } from "./survey.ts";
 
 interface Change {
   readonly head: Entry | undefined;
@@ -14,7 +14,7 @@ interface Change {
 }
 
 /** Stands for content that cannot be told before the command runs. It equals no entry. */
-const UNTOLD = "untold";
+export const UNTOLD = "untold";
 
 function onIndex(project: Project): GitOptions {
   const index = hookIndex(project);
@@ -92,6 +92,7 @@ async function stage(
 ): Promise<void> {
   const { cwd, pathspecs, mode } = effect;
   const indexed = new Map([...survey.unstaged, ...survey.nested]);
+  for (const name of survey.announced) indexed.set(name, UNTOLD);
   const put = (name: string, next: Entry | undefined): void => {
     const head = changes.has(name) ? changes.get(name)?.head : (indexed.has(name) ? indexed : survey.files).get(name);
     changes.set(name, { head, next });
@@ -118,6 +119,22 @@ async function holds(root: string, survey: Survey, name: string, entry: Entry | 
   return await git(`${root}/${name}`, args).then((patch) => patch === "", () => false);
 }
 
+/** Where a commit that takes the changes to `taken`, and no others, is not the worktree. */
+async function differences(
+  project: Project,
+  survey: Survey,
+  changes: ReadonlyMap<string, Change>,
+  taken: ReadonlySet<string>,
+): Promise<Map<string, Entry | undefined>> {
+  const entries = new Map([...survey.unstaged, ...survey.nested]);
+  for (const name of survey.announced) entries.set(name, undefined);
+  for (const [name, { head, next }] of changes) entries.set(name, taken.has(name) ? next : head);
+  for (const [name, entry] of entries) {
+    if ((entry || !survey.nested.has(name)) && await holds(project.root, survey, name, entry)) entries.delete(name);
+  }
+  return entries;
+}
+
 async function contentOf(
   project: Project,
   commit: CommitEffect,
@@ -136,10 +153,7 @@ async function contentOf(
     const flags = ["--cached", "--others", ...await headCommit(root) ? ["--with-tree=HEAD"] : []];
     files = pathspecs.length > 0 ? await selected(project, own, files, flags) : [];
   }
-  const unchecked: string[] = [];
-  for (const name of files.filter(isFingerprinted)) {
-    if (!await holds(root, survey, name, changes.get(name)?.next)) unchecked.push(name);
-  }
+  const differing = await differences(project, survey, changes, new Set(files));
   const amended = commit.amend
     ? await gitList(root, [
       "diff-tree",
@@ -153,7 +167,7 @@ async function contentOf(
       "--",
     ])
     : [];
-  return { readable: true, files: [...new Set([...files, ...amended])].sort(), unchecked: unchecked.sort() };
+  return { readable: true, files: [...new Set([...files, ...amended])].sort(), differing, survey };
 }
 
 /** What a commit would record in the project, after the staging that comes `before` it in the same command. */
@@ -177,8 +191,9 @@ export type CommitContent =
     readonly readable: true;
     /** Every path that it adds, changes or deletes. */
     readonly files: readonly string[];
-    /** The fingerprinted ones whose committed content is not what the worktree holds, so was never checked. */
-    readonly unchecked: readonly string[];
+    /** What it would hold, if anything, at each path where the worktree holds something else. */
+    readonly differing: ReadonlyMap<string, Entry | undefined>;
+    readonly survey: Survey;
   };
 
 /** `git commit`, with no option, at the project's root. */
@@ -207,10 +222,15 @@ export async function stagedFiles(project: Project, effect: StageEffect): Promis
   return named.map((path) => machine.disk.kind(`${root}/${path}`) === "directory" ? `${path}/` : path);
 }
 
+/** What `git add -A . && git commit` would record. */
+export function commitOfEverything(project: Project): Promise<CommitContent> {
+  const everything: StageEffect = { kind: "stage", cwd: project.root, pathspecs: ["."], mode: "add" };
+  return commitContent(project, plainCommit(project), [everything]);
+}
+
 /** The files below these root-relative folders that differ from HEAD, staged or not. */
 export async function uncommitted(project: Project, folders: readonly string[]): Promise<readonly string[]> {
-  const everything: StageEffect = { kind: "stage", cwd: project.root, pathspecs: ["."], mode: "add" };
-  const content = await commitContent(project, plainCommit(project), [everything]);
+  const content = await commitOfEverything(project);
   const files = content.readable ? content.files : [];
   return files.filter((file) => folders.some((folder) => folder === "." || file.startsWith(`${folder}/`)));
 }

@@ -10,6 +10,17 @@ export function nameIn(line: string): string {
   return line.slice(0, line.lastIndexOf("\t"));
 }
 
+/** The position of the first of some sorted lines that does not come before `key`. */
+export function firstFrom(lines: readonly string[], key: string): number {
+  let low = 0;
+  for (let high = lines.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if ((lines[middle] ?? "") < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The entry of each file. Sorted lines with a few changes on top cost a fraction of a map of 100,000 names. */
 export class FileTable {
   readonly #lines: readonly string[];
@@ -22,12 +33,7 @@ export class FileTable {
   /** A file in conflict has several lines. */
   #positions(name: string): number[] {
     const key = `${name}\t`;
-    let low = 0;
-    for (let high = this.#lines.length; low < high;) {
-      const middle = (low + high) >> 1;
-      if ((this.#lines[middle] ?? "") < key) low = middle + 1;
-      else high = middle;
-    }
+    let low = firstFrom(this.#lines, key);
     const positions: number[] = [];
     for (; this.#lines[low]?.startsWith(key); low++) if (nameIn(this.#lines[low] ?? "") === name) positions.push(low);
     return positions;
@@ -43,10 +49,10 @@ export class FileTable {
     this.#changes.set(name, entry);
   }
 
-  /** One for each file, nearly sorted. */
-  lines(): string[] {
+  /** One for each file, nearly sorted; with `instead`, as if those entries were set too. */
+  lines(instead: ReadonlyMap<string, Entry | undefined> = new Map()): string[] {
     const lines = [...this.#lines];
-    for (const [name, entry] of this.#changes) {
+    for (const [name, entry] of new Map([...this.#changes, ...instead])) {
       for (const position of this.#positions(name)) lines[position] = "";
       if (entry) lines.push(`${name}\t${entry}`);
     }

@@ -7,7 +7,7 @@ const MAX_BACKDATED_BYTES = 64 * 2 ** 20;
 
 /** Offsets within an entry, and its flag bits, as gitformat-index(5) gives them. */
 const [CTIME, MTIME, MODE, SIZE, ID] = [0, 8, 24, 36, 40];
-const [ASSUME_UNCHANGED, EXTENDED, UNMERGED, SKIP_WORKTREE] = [0x8000, 0x4000, 0x3000, 0x4000];
+const [ASSUME_UNCHANGED, EXTENDED, UNMERGED, SKIP_WORKTREE, INTENT_TO_ADD] = [0x8000, 0x4000, 0x3000, 0x4000, 0x2000];
 const GITLINK = 0o160000;
 
 export interface Index {
@@ -16,6 +16,8 @@ export interface Index {
   readonly doubtful: string[];
   /** Quoted names of skip-worktree files, which are doubtful if they exist. */
   readonly skipped: string[];
+  /** Quoted names of the files that `git add -N` announced. The index shows them as empty, but no commit takes them so. */
+  readonly announced: string[];
 }
 
 function nameOffset(view: DataView, flagsAt: number): number {
@@ -85,6 +87,7 @@ export function parseIndex(bytes: Uint8Array, idBytes: number, prefix: string): 
   const lines: string[] = [];
   const doubtful: string[] = [];
   const skipped: string[] = [];
+  const announced: string[] = [];
   const backdated: { position: number; ctime: number; size: number }[] = [];
   offsets.forEach((at, position) => {
     let line = escaped[position] ?? "";
@@ -93,7 +96,9 @@ export function parseIndex(bytes: Uint8Array, idBytes: number, prefix: string): 
     lines.push(line.slice(prefix.length));
     const bits = view.getUint16(at + flags);
     const ctime = view.getUint32(at + CTIME);
-    if (bits & EXTENDED && view.getUint16(at + flags + 2) & SKIP_WORKTREE) skipped.push(quoted(position));
+    const more = bits & EXTENDED ? view.getUint16(at + flags + 2) : 0;
+    if (more & INTENT_TO_ADD) announced.push(quoted(position));
+    if (more & SKIP_WORKTREE) skipped.push(quoted(position));
     else if (bits & (ASSUME_UNCHANGED | UNMERGED) || view.getUint32(at + MODE) === GITLINK) {
       doubtful.push(quoted(position));
     } else if (ctime !== view.getUint32(at + MTIME)) {
@@ -106,5 +111,5 @@ export function parseIndex(bytes: Uint8Array, idBytes: number, prefix: string): 
     budget -= size;
     doubtful.push(quoted(position));
   }
-  return { files: new FileTable(lines), doubtful, skipped };
+  return { files: new FileTable(lines), doubtful, skipped, announced };
 }

@@ -15,11 +15,20 @@ export interface Survey {
   readonly unstaged: ReadonlyMap<string, Entry | undefined>;
   /** The submodules and nested repositories that were entered, with the index's entry. */
   readonly nested: ReadonlyMap<string, Entry | undefined>;
+  /** The files that `git add -N` announced, which no commit takes until they are added. */
+  readonly announced: readonly string[];
+  /** Matches the name, or the line, of each file that is a plan or a record of one. */
+  readonly plans: RegExp;
 }
 
-async function surveyIn(disk: Disk, directory: string, scratch: string, index?: string): Promise<Survey> {
+async function surveyIn(
+  disk: Disk,
+  directory: string,
+  scratch: string,
+  index?: string,
+): Promise<Omit<Survey, "plans">> {
   const copy = `${scratch}/${crypto.randomUUID()}`;
-  const { top, prefix, files, suspects } = await findSuspects(disk, directory, copy, index);
+  const { top, prefix, files, suspects, announced } = await findSuspects(disk, directory, copy, index);
   const nested = new Map<string, Entry | undefined>();
   const unread = new Map<string, Entry | undefined>();
   for (const [name, quoted] of suspects) {
@@ -46,7 +55,7 @@ async function surveyIn(disk: Disk, directory: string, scratch: string, index?: 
     for (const line of inner.files.lines()) files.set(`${name}/${nameIn(line)}`, line.slice(nameIn(line).length + 1));
   }
   if (prefix && files.lines().length === 0) throw new Fault("git_failed", say.projectIgnored(directory));
-  return { files, unstaged, nested };
+  return { files, unstaged, nested, announced };
 }
 
 /** The index that Git has prepared for the commit whose hook we run in, if we do. */
@@ -59,7 +68,10 @@ async function takeSurvey(project: Project): Promise<Survey> {
   let scratch: string | undefined;
   try {
     scratch = Deno.makeTempDirSync({ prefix: "gatepost-" });
-    return await surveyIn(project.machine.disk, project.root, scratch, hookIndex(project));
+    return {
+      ...await surveyIn(project.machine.disk, project.root, scratch, hookIndex(project)),
+      plans: plansIn(project),
+    };
   } catch (error) {
     throw error instanceof Fault ? error : new Fault("git_failed", say.cannotSurvey(causeOf(error)));
   } finally {
@@ -76,10 +88,14 @@ export function surveyProject(project: Project): Promise<Survey> {
   return survey;
 }
 
-/** Plans and their evidence rows live here, and must be able to change without expiring the evidence. */
-const EXCLUDED = /^(?:docs\/(?:features|project|legacy-flowguard|superpowers)|\.flowguard|\.specify|openspec)\//;
-
-/** Whether a root-relative file is part of the content that evidence is bound to. */
-export function isFingerprinted(path: string): boolean {
-  return !EXCLUDED.test(path);
+/**
+ * Plans, approvals and evidence rows must be able to change without expiring the evidence. In a folder that may
+ * also hold what a program reads, such as an API contract, that goes only for Markdown.
+ */
+function plansIn({ machine, root, config }: Project): RegExp {
+  const own = (("plans" in config && config.plans) as string || "docs/plans").replace(/[^\w/]/g, "\\$&");
+  const specKit = machine.disk.kind(`${root}/.specify`) === "missing" ? "" : String.raw`|specs/\d{3,}-[^/]*`;
+  const whole = String
+    .raw`docs/(?:features|project|legacy-flowguard|superpowers)|openspec|\.(?:flowguard|gatepost|specify|kiro/specs)`;
+  return new RegExp(String.raw`^(?:(?:${whole})/|(?:${own}${specKit})/[^\t]*\.md(?:\t|$))`);
 }

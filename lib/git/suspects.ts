@@ -91,6 +91,7 @@ interface Suspects {
   readonly files: FileTable;
   /** The quoted full name of each file that may differ from it; nothing for one that is gone. */
   readonly suspects: Map<string, string | undefined>;
+  readonly announced: readonly string[];
 }
 
 /** Works on a copy of the index, so that staging at the same moment cannot hide a change from both sides. */
@@ -117,5 +118,5 @@ export async function findSuspects(disk: Disk, directory: string, copy: string, 
   for (const line of linesOf(differing)) {
     suspects.set(nameOf(line.slice(2)), line[0] === "D" ? undefined : line.slice(2));
   }
-  return { top, prefix, files: parsed.files, suspects };
+  return { top, prefix, files: parsed.files, suspects, announced: parsed.announced.map(nameOf) };
 }

@@ -21,6 +21,18 @@ const CASES = [
     "",
     "echo x >run.log; mkdir -p docs/features openspec; echo x >docs/features/a >openspec/b",
   ],
+  [
+    "survives plans of every tool, and approvals",
+    "mkdir .specify",
+    "for f in docs/plans/a.md .gatepost/approvals/a .kiro/specs/a/b specs/001-a/plan.md; do mkdir -p ${f%/*}; echo x >$f; done",
+  ],
+  ["survives a team's taking up Spec Kit", "mkdir -p specs/001-a; echo x >specs/001-a/plan.md", "mkdir .specify"],
+  [
+    "expires on what a program may read beside a plan",
+    "mkdir -p .specify specs/001-a docs/plans",
+    "echo x | tee specs/001-a/api.yaml docs/plans/a.js",
+    ["docs/plans/a.js", "specs/001-a/api.yaml"],
+  ],
   ["survives the first commit", "rm -rf .git; git init -q", "git add -A; git commit -qm first"],
   ["survives intent to add", "echo n >new", "git add -N new"],
   [

@@ -1,23 +1,31 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { countReport } from "../../lib/checks/junit.ts";
 import { countByPattern, countTests, testOutcome } from "../../lib/checks/summary.ts";
 import { DISK } from "../../lib/core/disk.ts";
 import { CHECKOUT } from "../harness/scratch.ts";
 
 const FOLDER = `${CHECKOUT}/fixtures/runners`;
 const RUNS = DISK.list(FOLDER).flatMap((runner) =>
-  DISK.list(`${FOLDER}/${runner}`).map((file) => (
-    { runner, run: file.replace(".txt", ""), output: DISK.readText(`${FOLDER}/${runner}/${file}`) }
+  DISK.list(`${FOLDER}/${runner}`).filter((file) => file.endsWith(".txt")).map((file) => (
+    { runner, file, run: /^[a-z]+/.exec(file)[0], output: DISK.readText(`${FOLDER}/${runner}/${file}`) }
   ))
 );
-const RESULTS = { pass: "pass", coloured: "pass", fail: "fail", zero: "warning", skipped: "warning" };
+const RESULTS = {
+  pass: "pass",
+  coloured: "pass",
+  fail: "fail",
+  zero: "warning",
+  skipped: "warning",
+  unknown: "warning",
+};
 const outputs = (...runs) => RUNS.filter(({ run }) => runs.includes(run)).map(({ output }) => output);
 
-for (const { runner, run, output } of RUNS) {
-  Deno.test(`testOutcome() reads a captured run: ${runner}, ${run}`, () => {
+for (const { runner, file, run, output } of RUNS) {
+  Deno.test(`testOutcome() reads a captured run: ${runner}/${file}`, () => {
     for (const text of [output, output.replaceAll("\n", "\r\n")]) {
       assert.equal(testOutcome(text, undefined).result, RESULTS[run]);
-      if (RESULTS[run] === "pass") assert.equal(countTests(text).passed, runner === "go" ? 1 : 2);
+      if (RESULTS[run] === "pass") assert.equal(countTests(text).passed, 2);
     }
   });
 }
@@ -32,6 +40,9 @@ const CASES = [
   ["fails on a Jest suite that did not load", "Test Suites: 1 failed, 1 passed\nTests:       2 passed", "npm", "fail"],
   ["takes Gradle's own line", "4 tests completed, 0 failed, 1 skipped", "gradle", "pass"],
   ["fails on a Go package that did not build", "ok  \ta\t0.1s\nFAIL\tb [build failed]", "go", "fail"],
+  ["adds up a workspace behind pnpm's prefixes", "a test: # pass 2\nb test: # pass 0\nb test: # fail 1", "", "fail"],
+  ["takes a pass behind them", "a test: # pass 2\na test: # fail 0", "", "pass"],
+  ["ignores a logged count that precedes Mocha's", "2 failing\n  1 passing (2ms)", "", "pass"],
 ];
 for (const [behaviour, output, program, want] of CASES) {
   Deno.test(`testOutcome() ${behaviour}`, () => assert.equal(testOutcome(output, undefined, program).result, want));
@@ -46,15 +57,38 @@ Deno.test("countByPattern() adds up the first group, and counts matches without 
 const SEEDED = { seed: 7, numRuns: 150 };
 const noise = fc.array(fc.string({ unit: "binary" }).map((text) => text.replace(/\d/g, "")), { maxLength: 4 });
 
-Deno.test("testOutcome() never passes output that holds a failed run", async () => {
-  const others = fc.array(fc.constantFrom(...outputs("pass", "coloured", "zero", "skipped")), { maxLength: 3 });
+const summarised = RUNS.filter(({ run, runner }) => run !== "zero" && !(runner === "go" && run === "skipped"));
+
+Deno.test("testOutcome() goes by the last runner alone, whatever its tests print", async () => {
+  const family = ({ runner }) => ({ vitest: "jest", nextest: "cargo" })[runner] ?? runner.split("-")[0];
+  const logged = fc.subarray(["2 errors", "1 failed", "5 passed", "3 failing", "1 fail"]);
+  const run = fc.constantFrom(...summarised);
   await fc.assert(
-    fc.property(others, fc.constantFrom(...outputs("fail")), others, noise, (before, failed, after, lines) => {
-      assert.equal(testOutcome([...before, ...lines, failed, ...after].join("\n"), undefined).result, "fail");
+    fc.property(logged, run, run, (lines, other, last) => {
+      fc.pre(family(other) !== family(last));
+      assert.equal(testOutcome([...lines, other.output, last.output].join("\n"), undefined).result, RESULTS[last.run]);
     }),
     SEEDED,
   );
 });
+
+Deno.test("testOutcome() never passes a runner that failed in any of its runs", () => {
+  for (const failed of RUNS.filter(({ run }) => run === "fail")) {
+    for (const later of RUNS.filter(({ runner }) => runner === failed.runner)) {
+      assert.equal(testOutcome(`${failed.output}\n${later.output}`, undefined).result, "fail", later.runner);
+    }
+  }
+});
+
+for (const runner of DISK.list(FOLDER)) {
+  for (const file of DISK.list(`${FOLDER}/${runner}`).filter((name) => name.endsWith(".xml"))) {
+    Deno.test(`countReport() reads a captured report: ${runner}/${file}`, () => {
+      const count = countReport(`\ufeff${DISK.readText(`${FOLDER}/${runner}/${file}`).replaceAll("\n", "\r\n")}`);
+      const want = { pass: [2, 0], fail: [1, 1] }[/^[a-z]+/.exec(file)[0]] ?? [0, 0];
+      assert.deepEqual([count.passed, count.failed], want);
+    });
+  }
+}
 
 Deno.test("testOutcome() never passes runs in which no test ran", async () => {
   await fc.assert(

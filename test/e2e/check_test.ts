@@ -5,8 +5,15 @@ import { approveDirectly, plannedTask } from "../harness/stages.ts";
 
 const posix = (name, body) => Deno.test({ name, ignore: Deno.build.os === "windows" }, body);
 
+const REPORT = `<testsuite><testcase name="a"/><testcase name="b"><skipped/></testcase></testsuite>`;
+
 const repoWith = (checks, workflow = "checks") =>
-  Scratch.repo({ "gatepost.yaml": JSON.stringify({ workflow, checks }), "a.txt": "1\n", ".gitignore": "*.log\n" });
+  Scratch.repo({
+    "gatepost.yaml": JSON.stringify({ workflow, checks }),
+    "a.txt": "1\n",
+    "old.xml": REPORT,
+    ".gitignore": "*.log\n",
+  });
 
 /** Behaviour, the tests check, the state that it leaves, and a part of its last line. */
 const CASES = [
@@ -22,6 +29,30 @@ const CASES = [
     "warning",
     "no test",
   ],
+  ["stops at a first line that fails", "false\necho 2 passed", "failed", "exit 1"],
+  ["stops at a failure on the left of &&", "cd nowhere && true # why\necho 2 passed", "failed", "exit 1"],
+  ["stops at one in a loop", "for a in 1 2; do grep -q $a <<<2 && true; done; echo 2 passed", "failed", "exit 1"],
+  ["stops at a negation", "! grep -q 1 a.txt\necho 2 passed", "failed", "exit 1"],
+  [
+    "passes lines that all pass",
+    "true && cat <<END\n2 passed\nEND\n[ -f none ] && exit 9\nfalse || true",
+    "valid",
+    "2 passed",
+  ],
+  ["leaves a script that reads $? alone", "false; [ $? = 1 ] && echo 2 passed", "valid", "2 passed"],
+  ["fails a missing cwd", { run: "echo 2 passed", cwd: "none" }, "failed", "its cwd is not a folder: none"],
+  [
+    "fails a when that matches nothing",
+    { run: "echo 2 passed", when: ["srcc/**"] },
+    "failed",
+    "matches no file: srcc/**",
+  ],
+  ["counts from a report", { run: `echo 1 failed; echo '${REPORT}' >r.log`, junit: "r.log" }, "valid", "1 passed"],
+  ["adds up reports", { run: `echo '${REPORT}' | tee 1.log >2.log`, junit: "**/*.log" }, "valid", "2 passed"],
+  ["fails a missing report", { run: "echo 2 passed", junit: "r.log" }, "failed", "there is no report at r.log"],
+  ["fails an old report", { run: "echo 2 passed", junit: "old.xml" }, "failed", "older than this run"],
+  ["fails a report cut short", { run: `echo '${REPORT.slice(0, -5)}' >r.log`, junit: "r.log" }, "failed", "not JUnit"],
+  ["fails another kind of XML", { run: "echo '<html/>' >r.log", junit: "r.log" }, "failed", "not JUnit"],
   ["fails a run that changes the code", "echo 2 passed; echo 22 >a.txt", ["a.txt"], "changed during the run: a.txt"],
 ];
 for (const [behaviour, tests, state, line] of CASES) {
@@ -67,7 +98,7 @@ async function living(repo) {
 
 /** Starts `check` and waits for its live output to say that the command is under way. */
 async function underWay(repo) {
-  const child = repo.spawn([...GATEPOST, "check"]);
+  const child = repo.spawn([...GATEPOST, "check", "--force"]);
   const reader = child.stdout.pipeThrough(new TextDecoderStream()).getReader();
   let shown = "";
   const readUntil = async (pattern) => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { commitContent, stagedBy, stagedText } from "../../lib/git/commit.ts";
+import { commitContent, commitOfEverything, stagedBy, stagedText } from "../../lib/git/commit.ts";
 import { shell } from "../harness/evidence.ts";
 import { Scratch } from "../harness/scratch.ts";
 
@@ -57,6 +57,10 @@ const CASES = [
   ["accepts a submodule that matches its commit", SUBMODULE, "git commit", {}, [], []],
   ["finds a submodule that does not", `${SUBMODULE}; echo 22 >lib/x`, "git commit", {}, [], ["lib"]],
 ];
+const shown = ({ files, differing, survey }) => (
+  { files, unchecked: files.filter((name) => differing.has(name) && !survey.plans.test(name)) }
+);
+
 for (const [behaviour, setup, command, commit, staging, unchecked] of CASES) {
   Deno.test(`commitContent() ${behaviour}`, async () => {
     using repo = await Scratch.repo(FILES);
@@ -69,7 +73,10 @@ for (const [behaviour, setup, command, commit, staging, unchecked] of CASES) {
       before,
     );
     const files = await shell(repo, `${command} -qm c; git diff-tree -r --root --name-only --no-commit-id HEAD`);
-    assert.deepEqual(content, { readable: true, files: files.split("\n"), unchecked });
+    assert.deepEqual(shown(content), { files: files.split("\n"), unchecked });
+    // Whatever differs from the commit that Git really made was foreseen.
+    const after = await commitOfEverything(await repo.project());
+    assert.deepEqual([...content.differing.keys()].filter((name) => after.files.includes(name)).sort(), after.files);
   });
 }
 
@@ -77,7 +84,7 @@ Deno.test("commitContent() vouches for no changed file of an interactive commit"
   using repo = await Scratch.repo(FILES);
   await shell(repo, MIXED);
   const content = await commitContent(await repo.project(), { takes: "unknown", pathspecs: [] }, []);
-  assert.deepEqual(content, { readable: true, files: ["a", "src/b"], unchecked: ["src/b"] });
+  assert.deepEqual(shown(content), { files: ["a", "src/b"], unchecked: ["src/b"] });
 });
 
 Deno.test("commitContent() is unreadable with a corrupt index", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { format } from "prettier";
 import { withEvidenceRow } from "../../../../lib/plans/flowguard/documents/evidence_table.ts";
 import { approvedText } from "../../../../lib/plans/flowguard/documents/fingerprint.ts";
 import { cellsOf } from "../../../../lib/core/markdown.ts";
@@ -12,15 +13,26 @@ Deno.test("withEvidenceRow() writes FlowGuard's block above the footer", () => {
   const block = withEvidenceRow(blank("04-testcases", "zh"), evidenceRow()).split("为什么}}\n")[1];
   assert.equal(
     block,
-    `\n${EVIDENCE_START}\n## 11. FlowGuard 检查证据\n\n` +
+    `\n${EVIDENCE_START}\n\n## 11. FlowGuard 检查证据\n\n<!-- prettier-ignore-start -->\n<!-- deno-fmt-ignore-start -->\n\n` +
       "| ID | 上下文 | 类型 | 生产者 | 结果 | 摘要 | 来源引用 | 代码指纹 | 时间 | 随代码过期 | 状态 |\n" +
       `${
         "|:---".repeat(11)
       }|\n| tests-0123456789ab | c1 | tests | gatepost:check | pass | 3 passed | command-sha256:00 | ` +
       `${
         "f".repeat(64)
-      } | 2026-01-02T03:04:05.678000+00:00 | True | active |\n${EVIDENCE_END}\n\n---\n\n**文档版本**：1\n`,
+      } | 2026-01-02T03:04:05.678000+00:00 | True | active |\n\n<!-- deno-fmt-ignore-end -->\n<!-- prettier-ignore-end -->\n\n${EVIDENCE_END}\n\n---\n\n**文档版本**：1\n`,
   );
+});
+
+Deno.test("withEvidenceRow() leaves a formatted document formatted", async () => {
+  const formatted = (text) => format(text, { parser: "markdown" });
+  for (const start of [blank("04-testcases"), blank("08-review", "zh"), "# No footer\n"]) {
+    let text = await formatted(start);
+    for (const summary of ["3 passed", "files changed: __init__.py, *.js, 文件"]) {
+      text = withEvidenceRow(text, evidenceRow({ summary }));
+      assert.equal(await formatted(text), text);
+    }
+  }
 });
 
 Deno.test("withEvidenceRow() continues a table that a formatter has padded and set apart", () => {
@@ -36,7 +48,7 @@ Deno.test("withEvidenceRow() upgrades the older header, and prunes only supersed
   let text = `${blank("08-review", "zh")}\n${EVIDENCE_START}\n## 11. 证据\n\n${old}${EVIDENCE_END}\n`;
   text = withEvidenceRow(text, evidenceRow({ id: "lint", kind: "static_analysis" }));
   for (let count = 0; count < 50; count++) text = withEvidenceRow(text, evidenceRow({ id: `t${count}` }));
-  assert.match(text, /## 11\. 证据\n\n\| ID \| 上下文 /);
+  assert.match(text, /## 11\. 证据\n\n(?:<!--.*\n)+\n\| ID \| 上下文 /);
   assert.deepEqual(rowsOf(text).map(([id]) => id), [
     "old",
     "lint",

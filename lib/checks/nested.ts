@@ -1,0 +1,68 @@
+import { dirname } from "pathe";
+import type { CommitEffect, StageEffect } from "../core/effect.ts";
+import type { Machine } from "../core/machine.ts";
+import { commitContent } from "../git/commit.ts";
+import { blobTexts, committedFiles, type Range } from "../git/history.ts";
+import { visibleFiles } from "../git/ignored.ts";
+import { CONFIG_FILE, workflowOf } from "../project/config.ts";
+import { parseConfig } from "../project/config_file.ts";
+import { openProject, type Project } from "../project/project.ts";
+import { holds, LOGOS_CONFIG, worktreeOf } from "../project/root.ts";
+
+/** The folders from `top` down to each of some files below it. */
+function foldersAbove(top: string, files: readonly string[]): string[] {
+  const folders = new Set<string>();
+  for (const file of files) {
+    for (let folder = `${top}/${file}`; folder.length > top.length;) {
+      folder = dirname(folder);
+      if (folders.has(folder)) break;
+      folders.add(folder);
+    }
+  }
+  return [...folders].sort();
+}
+
+/**
+ * Each project of the repository whose files a commit touches, apart from those with a `known` root. A commit takes
+ * the whole index wherever it is made, so projects beside and above that place count like those below it.
+ */
+export async function otherProjects(
+  machine: Machine,
+  commit: CommitEffect,
+  before: readonly StageEffect[],
+  known: readonly string[],
+): Promise<Project[]> {
+  const top = commit.cwd && worktreeOf(machine, commit.cwd);
+  if (!top) return [];
+  const isOther = (folder: string): boolean => !known.includes(folder) && holds(machine, folder, CONFIG_FILE);
+  // Most repositories have one project, and this spares them a second look at every file.
+  const configs = await visibleFiles(top, [`:(glob)**/${CONFIG_FILE}`]).catch(() => []);
+  if (!foldersAbove(top, configs).some(isOther)) return [];
+  const content = await commitContent(await openProject(machine, top), commit, before);
+  // Where the commit cannot be read, each project is asked, and says so.
+  const roots = foldersAbove(top, content.readable ? content.files : configs).filter(isOther);
+  return await Promise.all(roots.map((root) => openProject(machine, root)));
+}
+
+/** Each project below the range's own whose files it touches: under the base's rules, or under HEAD's if it is new. */
+export async function nestedProjects({ project, base, head, changed }: Range): Promise<Project[]> {
+  const { root, machine } = project;
+  const touched = new Set(foldersAbove(root, changed));
+  const projects = new Map<string, Project>();
+  // HEAD's files are parsed even when they are not used: once merged, a broken one would close every gate.
+  for (const commit of [head, base]) {
+    const files = (await committedFiles(root, commit, ["."])).filter(({ path }) =>
+      path.endsWith(`/${CONFIG_FILE}`) && touched.has(dirname(`${root}/${path}`))
+    );
+    const texts = await blobTexts(root, files);
+    for (const [index, { path }] of files.entries()) {
+      const nested = await openProject(machine, dirname(`${root}/${path}`));
+      const config = parseConfig(texts[index] ?? "");
+      const workflow = workflowOf(config, holds(machine, nested.root, LOGOS_CONFIG));
+      projects.set(nested.root, { ...nested, config, workflow, broken: undefined });
+    }
+  }
+  // A package that the range removes has nothing left to check.
+  const left = await Promise.all([...projects.keys()].map((folder) => committedFiles(root, head, [folder])));
+  return [...projects.values()].filter((_, index) => left[index]?.length);
+}
