@@ -97,7 +97,9 @@ function wrongImports(files) {
 function foreignImports(files) {
   const { imports: known } = JSON.parse(Deno.readTextFileSync(`${CHECKOUT}/deno.json`));
   return files.filter(isProduct).flatMap(({ path, imports }) =>
-    imports.filter(({ from }) => from && !from.endsWith(".ts") && !Object.hasOwn(known, from.split("/")[0]))
+    imports.filter(({ from }) =>
+      from && !from.endsWith(".ts") && !Object.hasOwn(known, /^(?:@[^/]+\/)?[^/]+/.exec(from)[0])
+    )
       .map(({ from }) => `${path} imports ${from}`)
   );
 }

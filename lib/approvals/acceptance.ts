@@ -1,10 +1,10 @@
 import { type EvidenceKind, PERSON } from "../checks/evidence.ts";
-import { changedBetween } from "../checks/manifest.ts";
-import { type Content, loadEvidence, presentContent, recordEvidenceOf } from "../checks/record.ts";
+import { changedBetween, type Content } from "../checks/manifest.ts";
+import { loadEvidence, presentContent, recordEvidenceOf } from "../checks/record.ts";
 import { Fault } from "../core/fault.ts";
 import { headCommit } from "../git/queries.ts";
 import { reviewChanges } from "../git/review.ts";
-import { CHECK_KINDS } from "../project/checks_config.ts";
+import { CHECK_KINDS, checksIn, hasKind } from "../project/checks_config.ts";
 import type { Project } from "../project/project.ts";
 import { filesText, type Item } from "./item.ts";
 import * as say from "./messages.ts";
@@ -59,13 +59,12 @@ export async function reviewItem(project: Project, subject: Subject): Promise<It
 
 export async function releaseItem(project: Project, subject: Subject): Promise<Item> {
   const { owner, fingerprint } = subject.content;
-  const { checks } = project.config;
   const report = await loadEvidence(project, owner);
-  const states = CHECK_KINDS.filter((kind) => "run" in (checks[kind] ?? {}))
+  const states = CHECK_KINDS.filter((kind) => checksIn(project.config, [kind]).length > 0)
     .map((kind) => [kind, report.readable ? report.kinds[kind] : undefined] as const);
   const head = (await headCommit(project.root))?.slice(0, 12);
   const { changed, added } = await reviewChanges(project.root, subject.folders);
-  const readiness = checks.release_readiness ? [] : ["release_readiness"] as const;
+  const readiness = hasKind(project.config, "release_readiness") ? [] : ["release_readiness"] as const;
   return {
     name: "release",
     summary: say.release(head, changed.length + added.length, states),

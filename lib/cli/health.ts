@@ -4,11 +4,12 @@ import type { Text } from "../core/text.ts";
 import { makeReadable, rewire } from "../hosts/messages.ts";
 import { isSandboxed } from "../hosts/presence.ts";
 import { plansOf, policyOf } from "../policy/presets.ts";
+import { hasKind } from "../project/checks_config.ts";
 import type { Project } from "../project/project.ts";
 import { makeStateDir, WORK } from "../project/state.ts";
 
 export function checkFindings(project: Project): Finding[] {
-  const missing = policyOf(project).expects.filter((kind) => !project.config.checks[kind]);
+  const missing = policyOf(project).expects.filter((kind) => !hasKind(project.config, kind));
   return missing.length > 0 ? [finding("checks_unconfigured", checksMissing(missing))] : [];
 }
 

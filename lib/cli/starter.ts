@@ -1,6 +1,6 @@
 import { dump } from "js-yaml";
 import { basename } from "pathe";
-import { detectChecks } from "../checks/detect.ts";
+import { starterChecks } from "../checks/starter.ts";
 import type { ToolUse } from "../core/event.ts";
 import type { FileChange } from "../core/files.ts";
 import { refusalText } from "../core/refusal.ts";
@@ -19,8 +19,9 @@ const say = {
       zh: "Gatepost 的设置。请提交此文件；只有用户本人可以修改。",
     },
     checks: {
-      en: "What `gatepost check` runs before a commit: a command, or { skip: REASON }.",
-      zh: "提交前 `gatepost check` 运行的内容：一条命令，或 { skip: 原因 }。",
+      en:
+        "What `gatepost check` runs before a commit: a command, or { skip: REASON }. A check runs again when a file in its `when` changes.",
+      zh: "提交前 `gatepost check` 运行的内容：一条命令，或 { skip: 原因 }。`when` 中的文件变化后，检查才会重新运行。",
     },
     release: { en: "Commands that publish this project.", zh: "用于发布本项目的命令。" },
     requirePlan: { en: "keep code closed until a person approves the plan", zh: "在用户批准方案之前不允许改代码" },
@@ -36,17 +37,11 @@ function scalar(text: string): string {
 }
 
 function configText({ machine, root, workflow, language }: Project): string {
-  const { checks, release } = detectChecks(machine.disk, root);
+  const { lines, release } = starterChecks(machine.disk, root);
   const comment = (name: keyof typeof say.configComments): string => `# ${say.configComments[name][language]}`;
-  const examples = { tests: "./run-tests.sh", static_analysis: "./lint.sh" };
   const sections = [
     [comment("head"), `workflow: ${workflow} # ${WORKFLOWS.join(" | ")}`],
-    [
-      comment("checks"),
-      "checks:",
-      ...Object.entries({ ...examples, ...checks })
-        .map(([kind, run]) => `  ${kind in checks ? "" : "# "}${kind}: ${scalar(run)}`),
-    ],
+    [comment("checks"), ...lines],
     release.length > 0
       ? [comment("release"), "commands:", "  release:", ...release.map((run) => `    - ${scalar(run)}`)]
       : [],

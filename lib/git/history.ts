@@ -58,17 +58,6 @@ export function changedSince(cwd: string, commit: string, head = "HEAD"): Promis
   ]);
 }
 
-/** Checks HEAD out into a new folder, borrowing the repository's objects and leaving no trace in it. */
-export async function cloneHead(worktree: string, head: string, folder: string): Promise<void> {
-  await git(worktree, ["clone", "-q", "--shared", "--no-checkout", ".", folder]);
-  await git(folder, ["-c", "core.hooksPath=/dev/null", "checkout", "-q", "--detach", head]);
-}
-
-/** The ignored files of a worktree; a wholly ignored folder is one name that ends in a slash. */
-export function ignoredPaths(worktree: string): Promise<string[]> {
-  return gitList(worktree, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
-}
-
 /** Which of these paths, relative to `cwd`, differ across a range such as `HEAD..main`. None if that is no range. */
 export function differingAcross(cwd: string, range: string, paths: readonly string[]): Promise<string[]> {
   const diff = ["--literal-pathspecs", "diff", "--no-renames", "-z", "--name-only", "--relative", "--end-of-options"];

@@ -1,3 +1,4 @@
+import { otherProjects } from "../checks/nested.ts";
 import { onFault } from "../core/fault.ts";
 import { emit } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
@@ -21,12 +22,17 @@ async function refusalOf(project: Project, hook: GitHook): Promise<Refusal | und
 
 /** Answers Git's own hook and gives the exit code. Hooks outlive a checkout, so one without gatepost.yaml passes. */
 export async function runGitHook(machine: Machine, hook: GitHook): Promise<number> {
-  const project = await withSupervisor(await findProject(machine, machine.cwd));
-  const refusal = project?.configured && await refusalOf(project, hook).catch(onFault(faultRefusal));
-  if (!project || !refusal) return 0;
-  appendLog(project, { type: "refusal", code: refusal.code, detail: hook, host: "git" });
-  emit(Deno.stderr, `${refusalText(refusal, project.language)}\n`);
-  return 2;
+  const home = await withSupervisor(await findProject(machine, machine.cwd));
+  if (!home) return 0;
+  const others = hook === "pre-commit" ? await otherProjects(machine, plainCommit(home), [], [home.root]) : [];
+  for (const project of [home, ...others]) {
+    const refusal = project.configured && await refusalOf(project, hook).catch(onFault(faultRefusal));
+    if (!refusal) continue;
+    appendLog(project, { type: "refusal", code: refusal.code, detail: hook, host: "git" });
+    emit(Deno.stderr, `${refusalText(refusal, project.language)}\n`);
+    return 2;
+  }
+  return 0;
 }
 
 /** Git does not say which session started it, so the gate is open when it is open for any of them. */

@@ -1,7 +1,7 @@
+import { otherProjects } from "../checks/nested.ts";
 import { activeWaiver } from "../approvals/waiver.ts";
-import type { EvidenceKind, EvidenceReport, Owner } from "../checks/evidence.ts";
-import { type ContentGate, evidenceRefusal, requiredEvidence, uncheckedRefusal } from "../checks/gate.ts";
-import { loadEvidence } from "../checks/record.ts";
+import type { Owner } from "../checks/evidence.ts";
+import { checksRefusal, type ContentGate, wantedEvidence, type Wishes } from "../checks/gate.ts";
 import type { Action, CommitEffect, StageEffect } from "../core/effect.ts";
 import { Fault } from "../core/fault.ts";
 import type { Refusal } from "../core/refusal.ts";
@@ -17,27 +17,18 @@ export async function waiverOf(project: Project): ReturnType<typeof activeWaiver
   return policyOf(project).approves.includes("waiver") ? await activeWaiver(project) : undefined;
 }
 
-/** Whose evidence counts for this session, and which kinds the gate wants. */
-export async function evidenceNeeds(
-  project: Project,
-  session: string | undefined,
-  gate: ContentGate,
-): Promise<{ owner: Owner | undefined; kinds: EvidenceKind[] }> {
+/** Whose evidence counts for this session, and what the workflow wants of it. */
+export async function wishesOf(project: Project, session: string | undefined): Promise<Wishes> {
   const owner = await (await plansOf(project))?.tasks?.current(project, session);
-  const wishes = { always: policyOf(project).always, owner, waived: !!await waiverOf(project) };
-  return { owner, kinds: requiredEvidence(project, gate, wishes) };
+  return { always: policyOf(project).always, owner, waived: !!await waiverOf(project) };
 }
 
 export async function evidenceGate(
   project: Project,
   session: string | undefined,
   gate: ContentGate,
-  known?: EvidenceReport,
 ): Promise<Refusal | undefined> {
-  const { owner, kinds } = await evidenceNeeds(project, session, gate);
-  return kinds.length === 0
-    ? undefined
-    : evidenceRefusal(project, gate, kinds, known ?? await loadEvidence(project, owner));
+  return await checksRefusal(project, gate, await wishesOf(project, session));
 }
 
 /**
@@ -84,16 +75,14 @@ export async function commitRefusal(
   commit: CommitEffect,
   before: Stagings,
 ): Promise<Refusal | undefined> {
-  const { owner, kinds } = await evidenceNeeds(project, session, "git_commit");
+  const wishes = await wishesOf(project, session);
   const plans = await plansOf(project);
-  if (kinds.length === 0 && !plans?.commitRefusal) return undefined;
-  const [content, report] = await Promise.all([
-    commitContent(project, commit, before),
-    kinds.length > 0 ? loadEvidence(project, owner) : undefined,
-  ]);
-  const refusal = report && !exempts(project, content)
-    ? evidenceRefusal(project, "git_commit", kinds, report) ?? uncheckedRefusal(project, content)
-    : undefined;
+  if (wantedEvidence(project, "git_commit", wishes).length === 0 && !plans?.commitRefusal) return undefined;
+  const content = await commitContent(project, commit, before);
+  const isCode = (path: string): boolean => ["test_write", "code_write"].includes(classOfFiles(project, [path]));
+  const refusal = exempts(project, content)
+    ? undefined
+    : await checksRefusal(project, "git_commit", wishes, { content, isCode });
   return refusal ?? await plans?.commitRefusal?.(project, commit, content);
 }
 
@@ -105,4 +94,4 @@ export async function stagingAction(project: Project, effect: StageEffect): Prom
   return effect.mode === "other" && strictest === "test_write" ? "test_write" : "code_write";
 }
 
-export { stagedFiles };
+export { otherProjects, stagedFiles };

@@ -1,5 +1,5 @@
-import type { EvidenceKind, EvidenceReport } from "../checks/evidence.ts";
-import { isAdvisory } from "../checks/gate.ts";
+import type { EvidenceReport } from "../checks/evidence.ts";
+import { evidenceStanding, isAdvisory, wantedEvidence } from "../checks/gate.ts";
 import { advisoryReview } from "../checks/messages.ts";
 import { loadEvidence } from "../checks/record.ts";
 import { next } from "../core/messages.ts";
@@ -8,7 +8,7 @@ import type { Text } from "../core/text.ts";
 import { uncommitted } from "../git/commit.ts";
 import type { NextStep, Standing } from "../plans/source.ts";
 import type { Project } from "../project/project.ts";
-import { evidenceGate, evidenceNeeds, waiverOf } from "./content.ts";
+import { waiverOf, wishesOf } from "./content.ts";
 import { type Facts, firstUnmet, gateRefusal, worktreeFacts } from "./evaluate.ts";
 import * as say from "./messages.ts";
 import { type Gate, gatesCommits, plansOf, policyOf } from "./presets.ts";
@@ -16,8 +16,8 @@ import { type Gate, gatesCommits, plansOf, policyOf } from "./presets.ts";
 export interface Overview {
   readonly waiver: { readonly reason: string } | undefined;
   readonly standing: Standing | undefined;
-  /** The kinds that a release needs, which include those of a commit. */
-  readonly kinds: readonly EvidenceKind[];
+  /** The checks and reviews that a release needs, which include those of a commit. */
+  readonly needed: readonly string[];
   readonly evidence: EvidenceReport | undefined;
   readonly gates: Readonly<Record<"code" | "commit" | "release", Refusal | undefined>>;
 }
@@ -26,17 +26,17 @@ export interface Overview {
 export async function overviewOf(project: Project, session: string | undefined): Promise<Overview> {
   const plans = await plansOf(project);
   await plans?.adopt?.(project, "committed");
-  const { owner, kinds } = await evidenceNeeds(project, session, "release");
-  const evidence = gatesCommits(project) ? await loadEvidence(project, owner) : undefined;
+  const wishes = await wishesOf(project, session);
+  const evidence = gatesCommits(project) ? await loadEvidence(project, wishes.owner) : undefined;
   const facts: Facts<Refusal> = {
     ...worktreeFacts(project, session),
-    checks: (gate) => evidenceGate(project, session, gate, evidence),
+    checks: async (gate) => (await evidenceStanding(project, gate, wishes, evidence)).refusal,
   };
   const at = (gate: Gate): Promise<Refusal | undefined> => firstUnmet(policyOf(project), gate, facts);
   return {
     waiver: await waiverOf(project),
     standing: await plans?.standing(project, session),
-    kinds,
+    needed: wantedEvidence(project, "release", wishes).map(({ name }) => name),
     evidence,
     gates: { code: await at("code_write"), commit: await at("git_commit"), release: await at("release") },
   };
@@ -67,10 +67,11 @@ export async function closing(project: Project, session: string): Promise<Text[]
   if (!gatesCommits(project)) return [];
   const tasks = (await plansOf(project))?.tasks;
   const task = await tasks?.current(project, session);
-  const { kinds } = await evidenceNeeds(project, session, "git_commit");
+  const wishes = await wishesOf(project, session);
+  const kinds = wantedEvidence(project, "git_commit", wishes);
   if (tasks ? !task || task.idle : kinds.length === 0 || (await uncommitted(project, ["."])).length === 0) return [];
   const { evidence, gates } = await overviewOf(project, session);
-  const missing = kinds.filter((kind) => !evidence?.readable || evidence.kinds[kind].state !== "valid");
+  const { missing } = await evidenceStanding(project, "git_commit", wishes, evidence);
   return [
     ...task ? [task.title] : [],
     ...missing.length > 0 ? [say.stillNeeded(missing)] : [],

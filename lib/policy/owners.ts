@@ -5,6 +5,7 @@ import { foldPath, pathWithin, realPath } from "../core/paths.ts";
 import type { HostPlaces } from "../hosts/places.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { findRoot, type Search, worktreeOf } from "../project/root.ts";
+import { content } from "./evaluate.ts";
 import { policyOf } from "./presets.ts";
 
 function placeOf(effect: Effect): string | undefined {
@@ -46,6 +47,15 @@ export async function byOwner(
     if (!owner) continue;
     const fromOutside = owner !== home && policyOf(owner).requires.outside && effect.kind === "commit";
     owners.get(owner)?.push(fromOutside ? { ...effect, redirected: true } : effect);
+  }
+  for (const [index, effect] of effects.entries()) {
+    if (effect.kind !== "commit") continue;
+    const before = effects.slice(0, index).filter((one) => one.kind === "stage");
+    const known = [...owners].filter(([, own]) => own.some(({ kind }) => kind === "commit")).map(([{ root }]) => root);
+    for (const found of await (await content()).otherProjects(machine, effect, before, known)) {
+      const project = [...owners.keys()].find(({ root }) => root === found.root) ?? found;
+      owners.set(project, effects.filter((one) => one.kind !== "write" || owners.get(project)?.includes(one)));
+    }
   }
   return owners;
 }

@@ -1,7 +1,7 @@
 import type { Action } from "../core/effect.ts";
 import type { Language } from "../core/text.ts";
 import type { Approvers } from "./approvers_config.ts";
-import type { Check, CheckKind } from "./checks_config.ts";
+import type { Check } from "./checks_config.ts";
 
 export const CONFIG_FILE = "gatepost.yaml";
 
@@ -12,7 +12,7 @@ export type Workflow = typeof WORKFLOWS[number];
 export interface Config {
   readonly workflow: Workflow | undefined;
   readonly language: Language | undefined;
-  readonly checks: Readonly<Partial<Record<CheckKind, Check>>>;
+  readonly checks: Readonly<Record<string, Check>>;
   /** The globs, compiled to the sources of regular expressions that also match all below a folder. */
   readonly paths: Readonly<Record<"spec" | "test" | "free", readonly string[]>>;
   readonly commands: Readonly<Record<"read" | "test" | "release" | "allow", readonly string[]>>;

@@ -4,39 +4,21 @@ import * as z from "zod/mini";
 import { ACTIONS } from "../core/effect.ts";
 import { parseYaml } from "../core/yaml.ts";
 import { APPROVERS, approversOf } from "./approvers_config.ts";
+import { CHECKS, checksFrom } from "./checks_schema.ts";
 import { type Config, CONFIG_FILE, DEFAULT_CONFIG, WORKFLOWS } from "./config.ts";
 import { configFault } from "./config_issue.ts";
-
-function isPattern(source: string): boolean {
-  try {
-    return new RegExp(source) instanceof RegExp;
-  } catch {
-    return false;
-  }
-}
 
 const WORDS = z.string().check(z.trim(), z.minLength(1));
 /** Each entry is tried on each effect, within a deadline past which a call passes. */
 const MAX_ENTRIES = 1000;
 const MAX_ENTRY_LENGTH = 1000;
 const LIST = z.nullish(z.array(WORDS.check(z.maxLength(MAX_ENTRY_LENGTH))).check(z.maxLength(MAX_ENTRIES)));
-const CHECK = z.nullish(z.union([
-  WORDS,
-  z.strictObject({
-    run: WORDS,
-    passed: z.optional(z.string().check(z.refine(isPattern, "<regular expression>"))),
-    timeout: z.optional(z.number().check(z.positive())),
-  }),
-  z.strictObject({ skip: WORDS }),
-]));
 
 // A key whose entries are all commented out reads as null, which means the same as leaving it out.
 export const FILE = z.strictObject({
   workflow: z.nullish(z.enum(WORKFLOWS)),
   language: z.nullish(z.enum(["en", "zh"])),
-  checks: z.nullish(
-    z.strictObject({ tests: CHECK, static_analysis: CHECK, semantic_review: CHECK, release_readiness: CHECK }),
-  ),
+  checks: z.nullish(CHECKS),
   paths: z.nullish(z.strictObject({ spec: LIST, test: LIST, free: LIST })),
   commands: z.nullish(z.strictObject({ read: LIST, test: LIST, release: LIST, allow: LIST })),
   tools: z.nullish(z.record(z.string(), z.enum(ACTIONS))),
@@ -60,13 +42,10 @@ export function parseConfig(text: string): Config {
   const parsed = FILE.safeParse(parseYaml(CONFIG_FILE, text) ?? {});
   if (!parsed.success) throw configFault(CONFIG_FILE, text, FILE, parsed.error.issues);
   const file = given(parsed.data);
-  const checks = Object.entries(given(file.checks)).map((
-    [kind, run],
-  ) => [kind, typeof run === "string" ? { run } : run]);
   return {
     workflow: file.workflow,
     language: file.language,
-    checks: Object.fromEntries(checks),
+    checks: checksFrom(file.checks ?? {}),
     paths: { spec: compiled(file.paths?.spec), test: compiled(file.paths?.test), free: compiled(file.paths?.free) },
     commands: { ...DEFAULT_CONFIG.commands, ...given(file.commands) },
     tools: file.tools ?? {},

@@ -4,7 +4,7 @@ import * as line from "../core/progress.ts";
 import type { Reply } from "../core/reply.ts";
 import { joinText, type Text, verbatim } from "../core/text.ts";
 import { saidSince } from "../hosts/transcript.ts";
-import { evidenceNeeds } from "../policy/content.ts";
+import { wishesOf } from "../policy/content.ts";
 import { nextStep } from "../policy/overview.ts";
 import { recentError } from "../project/last_error.ts";
 import { readStore, updateStore } from "../project/store.ts";
@@ -37,7 +37,7 @@ async function ralphTurn(run: Run, _: Stop, { project, session }: Scene): Promis
     if (run.round === 1) return { kind: "go-on", lines: [say.verifyYourself] };
     return { kind: "end", notice: line.failed(run.mode, say.noChecks, say.addChecks) };
   }
-  const report = await loadEvidence(project, (await evidenceNeeds(project, session, "git_commit")).owner);
+  const report = await loadEvidence(project, (await wishesOf(project, session)).owner);
   if (!report.readable) {
     return {
       kind: "release",

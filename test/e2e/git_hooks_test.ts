@@ -80,7 +80,7 @@ posix("pre-commit judges what Git is about to commit, for a project in a folder 
   assert.equal(await commit("b"), "governance_evidence_required");
   await repo.gatepost("check", { cwd: "../linked/my app" });
   assert.equal(await commit(""), "governance_commit_unchecked");
-  assert.equal(await commit("b"), undefined);
+  assert.equal(await commit("b"), "governance_commit_unchecked");
   assert.equal(await commit("-a"), undefined);
 });
 

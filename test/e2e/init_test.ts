@@ -109,7 +109,7 @@ Deno.test("init finds the root, the checks and the installed hosts, and warns of
     "../home/.gemini/x": "",
   });
   assert.match(await succeeds(repo, "init", { cwd: "src" }), /Git tracks \.gemini\/settings\.json/);
-  assert.deepEqual((await repo.project()).config.checks.tests, { run: "npm test" });
+  assert.deepEqual((await repo.project()).config.checks.tests.run, "npm test");
 });
 
 Deno.test("init --workflow proposals starts a guarded project from nothing, without Git or a host", async () => {

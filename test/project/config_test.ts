@@ -30,7 +30,7 @@ Deno.test("parseConfig() takes a file of comments for the defaults", () =>
 for (
   const [text, message] of [
     ["\n\nworkflw: stages", 'gatepost.yaml:3: unknown key "workflw". Did you mean "workflow"?'],
-    ["checks:\r\n  test: x", 'gatepost.yaml:2: unknown key "checks.test". Did you mean "tests"?'],
+    ["paths:\r\n  tests: [x]", 'gatepost.yaml:2: unknown key "paths.tests". Did you mean "test"?'],
     ["checks:\n  tests:\n    rnu: x", 'gatepost.yaml:3: unknown key "checks.tests.rnu". Did you mean "run"?'],
     ["workflow: light", "gatepost.yaml:1: workflow must be stages | proposals | checks."],
     ["paths:\n  spec:\n  - a\n  - 3", "gatepost.yaml:4: paths.spec.1 must be <text>."],

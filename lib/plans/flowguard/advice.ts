@@ -1,5 +1,6 @@
 import { askToApprove } from "../../core/messages.ts";
 import { joinText, type Text } from "../../core/text.ts";
+import { hasKind } from "../../project/checks_config.ts";
 import type { Project } from "../../project/project.ts";
 import { openStages } from "./board.ts";
 import { isSatisfied, isUnwritten, STAGES_NEEDED, type StageState, stageWords } from "./documents/stage.ts";
@@ -45,7 +46,7 @@ function nextMove(project: Project, task: Task, board: readonly StageState[], sc
       : say.fillInThenSubmit(unready.map(({ path }) => path), command);
   }
   if (board.length === STAGES_NEEDED.released) return ask(task, "release");
-  const byHand = board.length === STAGES_NEEDED.reviewed && !project.config.checks.semantic_review;
+  const byHand = board.length === STAGES_NEEDED.reviewed && !hasKind(project.config, "semantic_review");
   return ask(task, ...scopeWaits ? ["scope"] : [], stageWords(open), ...byHand ? ["review"] : []);
 }
 

@@ -3,7 +3,7 @@ import * as line from "../../core/progress.ts";
 import { type Reply, SILENCE } from "../../core/reply.ts";
 import type { Text } from "../../core/text.ts";
 import { hasAgentTeams, skillOf } from "../../hosts/agents.ts";
-import { type CheckKind, COMMIT_CHECKS } from "../../project/checks_config.ts";
+import { type CheckKind, checksIn, COMMIT_CHECKS } from "../../project/checks_config.ts";
 import type { Project } from "../../project/project.ts";
 import { withLock } from "../../project/state.ts";
 import { readStore, updateStore } from "../../project/store.ts";
@@ -54,7 +54,7 @@ export function briefing(project: Project, mode: Mode): Text[] {
 }
 
 export function checksOf({ config }: Project): CheckKind[] {
-  return COMMIT_CHECKS.filter((kind) => "run" in (config.checks[kind] ?? {}));
+  return COMMIT_CHECKS.filter((kind) => checksIn(config, [kind]).length > 0);
 }
 
 export function staleWarnings(stale: readonly Run[]): Text[] {
