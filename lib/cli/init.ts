@@ -142,8 +142,8 @@ async function wire(
     ...gitHooks ? GIT_HOOKS : [],
     ...wiring.done.some((host) => needsWorktreeWiring(planned, host)) ? [WORKTREE_HOOK] as const : [],
   ]);
-  const change = (): void =>
-    carryOut(invocation, planned, [...starterFiles(planned), ...wiring.changes, ...git.changes]);
+  const starters = await starterFiles(planned);
+  const change = (): void => carryOut(invocation, planned, [...starters, ...wiring.changes, ...git.changes]);
   if (invocation.flag("dry-run")) change();
   else {
     // Taking the lock also creates the work folder, which a host's sandbox can open only if it exists.

@@ -1,6 +1,7 @@
 import { dump } from "js-yaml";
 import { basename } from "pathe";
-import { detectChecks } from "../checks/detect.ts";
+import { enrolmentLines } from "../approvals/enrolment.ts";
+import { starterChecks } from "../checks/starter.ts";
 import type { ToolUse } from "../core/event.ts";
 import type { FileChange } from "../core/files.ts";
 import { refusalText } from "../core/refusal.ts";
@@ -20,10 +21,12 @@ const say = {
       zh: "Gatepost 的设置。请提交此文件；只有用户本人可以修改。",
     },
     checks: {
-      en: "What `gatepost check` runs before a commit: a command, or { skip: REASON }.",
-      zh: "提交前 `gatepost check` 运行的内容：一条命令，或 { skip: 原因 }。",
+      en:
+        "What `gatepost check` runs before a commit: a command, or { skip: REASON }. A check runs again when a file in its `when` changes.",
+      zh: "提交前 `gatepost check` 运行的内容：一条命令，或 { skip: 原因 }。`when` 中的文件变化后，检查才会重新运行。",
     },
     release: { en: "Commands that publish this project.", zh: "用于发布本项目的命令。" },
+    protected: { en: "a push or merge into these asks a person", zh: "推送或合并到这些分支需要用户批准" },
     requirePlan: { en: "keep code closed until a person approves the plan", zh: "在用户批准方案之前不允许改代码" },
     supervisor: {
       en: "work loops and subagent limits; run init again after",
@@ -36,22 +39,19 @@ function scalar(text: string): string {
   return dump(text, { lineWidth: -1 }).trimEnd();
 }
 
-function configText({ machine, root, workflow, language }: Project): string {
-  const { checks, release } = detectChecks(machine.disk, root);
+async function configText(project: Project): Promise<string> {
+  const { machine, root, workflow, language } = project;
+  const { lines, release } = starterChecks(machine.disk, root);
   const comment = (name: keyof typeof say.configComments): string => `# ${say.configComments[name][language]}`;
-  const examples = { tests: "./run-tests.sh", static_analysis: "./lint.sh" };
   const sections = [
     [comment("head"), `workflow: ${workflow} # ${WORKFLOWS.join(" | ")}`],
-    [
-      comment("checks"),
-      "checks:",
-      ...Object.entries({ ...examples, ...checks })
-        .map(([kind, run]) => `  ${kind in checks ? "" : "# "}${kind}: ${scalar(run)}`),
-    ],
+    [comment("checks"), ...lines],
     release.length > 0
       ? [comment("release"), "commands:", "  release:", ...release.map((run) => `    - ${scalar(run)}`)]
       : [],
+    await enrolmentLines(project),
     [
+      `# protected: [main] ${comment("protected")}`,
       // Under `proposals` the project's locale goes on deciding.
       `${workflow === "stages" && language === "zh" ? "" : "# "}language: ${language} # en | zh`,
       ...workflow === "proposals" ? [`# require_plan: true ${comment("requirePlan")}`] : [],
@@ -62,11 +62,11 @@ function configText({ machine, root, workflow, language }: Project): string {
 }
 
 /** The files that a project needs for its workflow and does not have. */
-export function starterFiles(project: Project): FileChange[] {
+export async function starterFiles(project: Project): Promise<FileChange[]> {
   const { machine, root, workflow, language } = project;
   const lacks = (name: string): boolean => machine.disk.kind(`${root}/${name}`) === "missing";
   const files = {
-    ...lacks(CONFIG_FILE) && { [CONFIG_FILE]: configText(project) },
+    ...!project.configured && { [CONFIG_FILE]: await configText(project) },
     ...workflow === "proposals" && lacks(LOGOS_CONFIG) && scaffoldFiles(basename(root), language),
   };
   return Object.entries(files).filter(([name]) => lacks(name))

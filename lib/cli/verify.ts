@@ -1,21 +1,18 @@
 import { relative } from "pathe";
 import { isTrusting } from "../approvals/belief.ts";
-import { inCleanCheckout, uncommittedFiles } from "../checks/checkout.ts";
-import { changedBetween } from "../checks/manifest.ts";
 import { configure } from "../checks/messages.ts";
-import { type CheckResult, runChecks } from "../checks/progress.ts";
-import { presentContent } from "../checks/record.ts";
-import { runCheck } from "../checks/run.ts";
+import { nestedProjects } from "../checks/nested.ts";
+import type { CheckResult } from "../checks/progress.ts";
+import { rangeChecks } from "../checks/range.ts";
 import { countTests } from "../checks/weakened/weakening.ts";
 import { Fault } from "../core/fault.ts";
 import { writing } from "../core/files.ts";
 import { done, failed } from "../core/progress.ts";
-import { listed, printable, type Text } from "../core/text.ts";
+import { printable } from "../core/text.ts";
 import { required } from "../core/usage.ts";
 import { openRange, rangesWithin, type Verdict, verifyRange } from "../policy/verify.ts";
-import { COMMIT_CHECKS } from "../project/checks_config.ts";
+import { COMMIT_CHECKS, hasKind } from "../project/checks_config.ts";
 import type { Command, Invocation } from "../project/command.ts";
-import type { Project } from "../project/project.ts";
 import { closingLines, type Report, reportData, summaryText } from "./verify_report.ts";
 
 const say = {
@@ -27,23 +24,12 @@ const say = {
     en: "The base commit configures no check, so none was run.",
     zh: "基准提交未配置检查，因此没有运行任何检查。",
   },
-  usingClone: (files: readonly string[]): Text => ({
-    en: `Checking a temporary clone of HEAD, since these are not committed: ${listed(files)}`,
-    zh: `以下文件尚未提交，因此改在 HEAD 的临时克隆中检查：${listed(files)}`,
-  }),
+
   bothHalves: {
     en: "Give --checks-only or --approvals-only, not both.",
     zh: "--checks-only 和 --approvals-only 只能二选一。",
   },
 };
-
-function rerun(invocation: Invocation, project: Project): ReturnType<typeof runChecks> {
-  const manifest = async (): Promise<string> => (await presentContent(project, undefined)).manifest;
-  return runChecks(invocation, project.config.checks, COMMIT_CHECKS, async (kind, check, show) => {
-    const before = await manifest();
-    return await runCheck(project, kind, check, show, async () => changedBetween(before, await manifest()));
-  });
-}
 
 async function run(invocation: Invocation): Promise<number> {
   const { language, machine } = invocation;
@@ -52,23 +38,20 @@ async function run(invocation: Invocation): Promise<number> {
   if (both) throw new Fault("usage", say.bothHalves);
   const range = await openRange(invocation.project(), revision);
   const { base, fork, head, project } = range;
-  const hasChecks = COMMIT_CHECKS.some((kind) => project.config.checks[kind]);
+  const nested = await nestedProjects(range);
+  const hasChecks = [project, ...nested].some(({ config }) => COMMIT_CHECKS.some((kind) => hasKind(config, kind)));
   if (range.adopting && !hasChecks) throw new Fault("check_not_configured", say.nothingToVerify, configure("tests"));
 
   const verdicts: Report["verdicts"][number][] = [];
-  let checks: CheckResult[] = [];
+  let checks: readonly CheckResult[] = [];
   const rerunAll = async (): Promise<boolean> => {
-    const uncommitted = hasChecks ? await uncommittedFiles(project) : [];
     if (!hasChecks) invocation.say(say.noChecks);
-    if (uncommitted.length > 0) invocation.say(say.usingClone(uncommitted));
-    const results = uncommitted.length > 0
-      ? await inCleanCheckout(project, head, (clean) => rerun(invocation, clean))
-      : await rerun(invocation, project);
+    const results = await rangeChecks(invocation, [project, ...nested], head);
     checks = results.checks;
     return results.ok;
   };
   let ok = true;
-  const ranges = await rangesWithin(range, [], revision);
+  const ranges = await rangesWithin(range, nested, revision);
   // The checks run the branch's own code, so every approval is judged before any of them starts.
   for (const one of only === "checks" ? [] : ranges) {
     const folder = relative(project.root, one.project.root);

@@ -1,15 +1,20 @@
+import { unapprovedWeakening } from "../approvals/branch.ts";
 import { unvouchedRecords } from "../approvals/ledger.ts";
 import type { Agenda } from "../approvals/question.ts";
 import { activeWaiver, waiverTimes } from "../approvals/waiver.ts";
-import type { EvidenceKind, EvidenceReport, Owner } from "../checks/evidence.ts";
-import { type ContentGate, evidenceRefusal, requiredEvidence, uncheckedRefusal } from "../checks/gate.ts";
-import { loadEvidence } from "../checks/record.ts";
-import type { Action, CommitEffect, StageEffect } from "../core/effect.ts";
+import type { Owner } from "../checks/evidence.ts";
+import { checksRefusal, type ContentGate, type Wishes } from "../checks/gate.ts";
+import { otherProjects } from "../checks/nested.ts";
+import type { Next } from "../checks/weakened/change.ts";
+import { weakenedRefusal } from "../checks/weakened/messages.ts";
+import type { Weakening } from "../checks/weakened/weakening.ts";
+import { type Action, type CommitEffect, ownVerb, type StageEffect } from "../core/effect.ts";
 import { Fault } from "../core/fault.ts";
 import type { Refusal } from "../core/refusal.ts";
 import { type CommitContent, commitContent, stagedFiles } from "../git/commit.ts";
 import { conflictedFiles, operationInProgress } from "../git/queries.ts";
 import type { Project } from "../project/project.ts";
+import { findRoot } from "../project/root.ts";
 import { classOfFiles } from "./paths.ts";
 import { gatesCommits, plansOf, policyOf } from "./presets.ts";
 import { pushGates } from "./pushes.ts";
@@ -22,27 +27,18 @@ export async function waiverOf(project: Project): ReturnType<typeof activeWaiver
   return policyOf(project).approves.includes("waiver") ? await activeWaiver(project) : undefined;
 }
 
-/** Whose evidence counts for this session, and which kinds the gate wants. */
-export async function evidenceNeeds(
-  project: Project,
-  session: string | undefined,
-  gate: ContentGate,
-): Promise<{ owner: Owner | undefined; kinds: EvidenceKind[] }> {
+/** Whose evidence counts for this session, and what the workflow wants of it. */
+export async function wishesOf(project: Project, session: string | undefined): Promise<Wishes> {
   const owner = await (await plansOf(project))?.tasks?.current(project, session);
-  const wishes = { always: policyOf(project).always, owner, waived: !!await waiverOf(project) };
-  return { owner, kinds: requiredEvidence(project, gate, wishes) };
+  return { always: policyOf(project).always, owner, waived: !!await waiverOf(project) };
 }
 
 export async function evidenceGate(
   project: Project,
   session: string | undefined,
   gate: ContentGate,
-  known?: EvidenceReport,
 ): Promise<Refusal | undefined> {
-  const { owner, kinds } = await evidenceNeeds(project, session, gate);
-  return kinds.length === 0
-    ? undefined
-    : evidenceRefusal(project, gate, kinds, known ?? await loadEvidence(project, owner));
+  return await checksRefusal(project, gate, await wishesOf(project, session));
 }
 
 /**
@@ -82,6 +78,29 @@ export async function isExempt(project: Project, commit: CommitEffect, before: S
   return exempts(project, await commitContent(project, commit, before));
 }
 
+/** The checks that will have passed by the time of a commit, because `gatepost check &&` stands before it. */
+function passingChecks(
+  { machine, root }: Project,
+  { heldBy, takes }: CommitEffect,
+  before: Stagings,
+): Wishes["passing"] {
+  if (!heldBy?.cwd || !ownVerb(heldBy) || findRoot(machine, heldBy.cwd, "any") !== root) return undefined;
+  const words = heldBy.args.slice(1).filter((word, index) => word !== "--jobs" && heldBy.args[index] !== "--jobs");
+  const options = words.filter((word) => word.startsWith("-"));
+  const staged = options.includes("--staged");
+  if (
+    !options.every((word) => /^--(?:force|json|staged|jobs=.*)$/.test(word)) ||
+    (staged && (before.length > 0 || takes !== "index"))
+  ) return undefined;
+  return { names: words.filter((word) => !options.includes(word)), staged };
+}
+
+/** Why the content of a commit, or of the worktree, may not count as green. */
+export async function testsRefusal(project: Project, next: Next): Promise<[Weakening, Refusal] | undefined> {
+  const weakening = gatesCommits(project) ? await unapprovedWeakening(project, next) : undefined;
+  return weakening && [weakening, weakenedRefusal(weakening)];
+}
+
 /** Whether one commit takes what was checked, after the staging that the same command does before it. */
 export async function commitRefusal(
   project: Project,
@@ -89,18 +108,22 @@ export async function commitRefusal(
   commit: CommitEffect,
   before: Stagings,
 ): Promise<Refusal | undefined> {
-  const { owner, kinds } = await evidenceNeeds(project, session, "git_commit");
-  const plans = await plansOf(project);
-
-  const [content, report] = await Promise.all([
+  const [wishes, plans, content] = await Promise.all([
+    wishesOf(project, session),
+    plansOf(project),
     commitContent(project, commit, before),
-    kinds.length > 0 ? loadEvidence(project, owner) : undefined,
   ]);
-  const refusal = report && !exempts(project, content)
-    ? evidenceRefusal(project, "git_commit", kinds, report) ?? uncheckedRefusal(project, content)
-    : undefined;
-  return refusal ?? await unvouchedRecords(project, commit, content) ??
-    await plans?.commitRefusal?.(project, commit, content);
+  const isCode = (path: string): boolean => ["test_write", "code_write"].includes(classOfFiles(project, [path]));
+  const passing = passingChecks(project, commit, before);
+  const from = commit.takes === "index" && before.length === 0 ? "index" : "worktree";
+  const refusal = exempts(project, content)
+    ? undefined
+    : await checksRefusal(project, "git_commit", { ...wishes, passing }, { content, isCode });
+  return refusal ??
+    (content.readable && content.files.length > 0
+      ? (await testsRefusal(project, { from, files: content.files }))?.[1]
+      : undefined) ??
+    await unvouchedRecords(project, commit, content) ?? await plans?.commitRefusal?.(project, commit, content);
 }
 
 /** Staging only specs is a spec write, so that a plan can be reviewed before there is any code. */
@@ -111,7 +134,7 @@ export async function stagingAction(project: Project, effect: StageEffect): Prom
   return effect.mode === "other" && strictest === "test_write" ? "test_write" : "code_write";
 }
 
-export { noteRelease, pushGates, releaseRefusal, stagedFiles, waiverTimes };
+export { noteRelease, otherProjects, pushGates, releaseRefusal, stagedFiles, waiverTimes };
 
 export async function agendaOf(project: Project): Promise<Agenda> {
   const { approves } = policyOf(project);

@@ -20,7 +20,7 @@ import {
   resolveRevision,
   subjectsSince,
 } from "../git/queries.ts";
-import { isFingerprinted } from "../git/survey.ts";
+import { plansIn } from "../git/survey.ts";
 import { type Project, shownPath } from "../project/project.ts";
 import { isElsewhere } from "../project/root.ts";
 import { readStore, textStore, updateStore } from "../project/store.ts";
@@ -144,7 +144,7 @@ async function differences(project: Project, revision: string | undefined): Prom
   if (!commit) return undefined;
   const [tracked, pending] = await Promise.all([differingFrom(root, commit), uncommitted(project, ["."])]);
   const code = pending.filter((file) => classOfFiles(project, [file]) === "code_write");
-  return [...new Set([...tracked, ...code])].filter((file) => isFingerprinted(file));
+  return [...new Set([...tracked, ...code])].filter((file) => !plansIn(project).test(file));
 }
 
 /** Whether a file or folder may be the accepted content: it is part of that, or was built since under its version. */

@@ -1,10 +1,20 @@
+import { ask } from "../../lib/cli/prompt.ts";
+import { shell } from "./evidence.ts";
+import { write } from "./gate.ts";
+import { Scratch } from "./scratch.ts";
+import { approveDirectly } from "./stages.ts";
+
 export const CHECKS = "checks:\n  tests: { run: echo 1 ok, passed: '(\\d+) ok' }\n";
 export const PLAN = "# Demo\n\nMake the *demo* work, which takes a change to `src/app.ts`.\n\n- [ ] It works\n";
 export const PLAN_PATH = "docs/plans/demo.md";
 
 /** A repository under `plan`, with `config` added to its settings. */
 export function planRepo(files = {}, config = "") {
-  return Scratch.repo({ "gatepost.yaml": `workflow: plan\napprovers: anyone\n${CHECKS}${config}`, "src/app.ts": "1\n", ...files });
+  return Scratch.repo({
+    "gatepost.yaml": `workflow: plan\napprovers: anyone\n${CHECKS}${config}`,
+    "src/app.ts": "1\n",
+    ...files,
+  });
 }
 
 /** Writes a plan and approves it in this process. */
@@ -20,5 +30,8 @@ export async function codeGate(repo, path = "src/app.ts", options) {
 
 /** Gives the repository a bare `origin` that has its branch `main`. */
 export function withOrigin(repo) {
-  return shell(repo, "git init -q --bare -b main ../origin.git; git remote add origin ../origin.git; git push -qu origin main");
+  return shell(
+    repo,
+    "git init -q --bare -b main ../origin.git; git remote add origin ../origin.git; git push -qu origin main",
+  );
 }

@@ -1,3 +1,8 @@
+import assert from "node:assert/strict";
+import { planRepo } from "../harness/plans.ts";
+import { CHECKOUT, Scratch } from "../harness/scratch.ts";
+import { approveDirectly } from "../harness/stages.ts";
+
 const UNJUDGED = "governance_call_unjudged";
 const POSIX = { ignore: Deno.build.os === "windows" };
 
@@ -37,8 +42,21 @@ Deno.test("with a bug at any step, no gated call passes and no read is refused",
     [0, "mcp__docs__search", { query: "x" }],
     [0, "Bash", { command: "ls src" }],
   ];
-  const payloads = uses.map(([, tool_name, tool_input]) => ({ hook_event_name: "PreToolUse", cwd: repo.root, tool_name, tool_input }));
-  const { stderr } = await repo.run([Deno.execPath(), "run", "-A", "--config", `${CHECKOUT}/deno.json`, "../faulty.ts", JSON.stringify(payloads)]);
+  const payloads = uses.map(([, tool_name, tool_input]) => ({
+    hook_event_name: "PreToolUse",
+    cwd: repo.root,
+    tool_name,
+    tool_input,
+  }));
+  const { stderr } = await repo.run([
+    Deno.execPath(),
+    "run",
+    "-A",
+    "--config",
+    `${CHECKOUT}/deno.json`,
+    "../faulty.ts",
+    JSON.stringify(payloads),
+  ]);
   assert.ok(repo.exists("../exits.json"), stderr);
   const results = JSON.parse(repo.read("../exits.json"));
   assert.ok(results.every((exits) => exits.length > 10));
@@ -47,7 +65,15 @@ Deno.test("with a bug at any step, no gated call passes and no read is refused",
 
 Deno.test("a misshapen call is refused even while code is free, until a person allows it", async () => {
   using repo = await Scratch.repo({ "gatepost.yaml": "workflow: checks\n" });
-  for (const [tool_name, tool_input] of [["Bash", { command: ["git", "commit"] }], ["Bash", { cmd: "npm publish" }], ["Write", null], ["Edit", [1]], [undefined, {}]]) {
+  for (
+    const [tool_name, tool_input] of [
+      ["Bash", { command: ["git", "commit"] }],
+      ["Bash", { cmd: "npm publish" }],
+      ["Write", null],
+      ["Edit", [1]],
+      [undefined, {}],
+    ]
+  ) {
     assert.equal((await repo.hook({ tool_name, tool_input })).refusal, UNJUDGED);
   }
   assert.equal((await repo.hook({ tool_name: "Read", tool_input: null })).code, 0);

@@ -41,7 +41,12 @@ for (const [gate, ...wanted] of rows) {
 }
 
 Deno.test("evaluate() asks nobody about a tag once the release is open", async () => {
-  const open = { ...LACKING, plan: () => undefined, checks: () => undefined, person: (kind) => kind === "once" && kind };
+  const open = {
+    ...LACKING,
+    plan: () => undefined,
+    checks: () => undefined,
+    person: (kind) => kind === "once" && kind,
+  };
   assert.deepEqual([await asked("stages", "tag", open), await asked("stages", "history", open)], ["-", "once"]);
 });
 

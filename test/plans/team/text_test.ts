@@ -1,3 +1,7 @@
+import assert from "node:assert/strict";
+import { boxesOf, plain, wordsOf } from "../../../lib/plans/team/text.ts";
+import { CHECKOUT } from "../../harness/scratch.ts";
+
 const TEXT = `---
 files: ['src/**']
 ---
@@ -33,11 +37,24 @@ rm -r a
 const SAME = {
   "ticks": (text) => text.replace("[ ] one", "[x] one").replace("[ ] two", "[-] two"),
   "CRLF and a BOM": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
-  "wrapping": (text) => text.replace("sentence with", "sentence\nwith").replace("quoted words", "quoted\n> words").replace("句子，", "句子，\n"),
+  "wrapping": (text) =>
+    text.replace("sentence with", "sentence\nwith").replace("quoted words", "quoted\n> words").replace(
+      "句子，",
+      "句子，\n",
+    ),
   "blank lines and trailing spaces": (text) => text.replace("one\n", "one  \n\n"),
   "what Prettier makes of it": () => Deno.readTextFileSync(`${CHECKOUT}/fixtures/plans/prettier.txt`),
 };
-const OTHER = [["long", "short"], ["src/**", "src/*"], ["a  *  b", "a  _  b"], ["* [ ] two\n", ""], ["rm -r a", "rm -r  a b"], ["'a'", "'b'"], ["|1|2|", "|12||"], ["> quoted", "<!-- x -->\n> quoted"]];
+const OTHER = [
+  ["long", "short"],
+  ["src/**", "src/*"],
+  ["a  *  b", "a  _  b"],
+  ["* [ ] two\n", ""],
+  ["rm -r a", "rm -r  a b"],
+  ["'a'", "'b'"],
+  ["|1|2|", "|12||"],
+  ["> quoted", "<!-- x -->\n> quoted"],
+];
 
 const words = (text) => wordsOf("plan.md", plain(text));
 
@@ -46,7 +63,8 @@ for (const [what, change] of Object.entries(SAME)) {
 }
 
 for (const [from, to] of OTHER) {
-  Deno.test(`wordsOf() differs once ${JSON.stringify(from)} is ${JSON.stringify(to)}`, () => assert.notEqual(words(TEXT.replace(from, to)), words(TEXT)));
+  Deno.test(`wordsOf() differs once ${JSON.stringify(from)} is ${JSON.stringify(to)}`, () =>
+    assert.notEqual(words(TEXT.replace(from, to)), words(TEXT)));
 }
 
 Deno.test("wordsOf() gives what stored approvals hold a digest of", () =>
