@@ -1,3 +1,4 @@
+import { dirname } from "pathe";
 import { gitBytes, gitList, type GitOptions } from "../../git/run.ts";
 import { hookIndex } from "../../git/survey.ts";
 import type { Project } from "../../project/project.ts";
@@ -100,14 +101,22 @@ async function changedFiles(project: Project, base: string, next: Next): Promise
   return [...new Set(lists.flat())];
 }
 
-function nextReader(project: Project, next: Next): Tree["text"] {
+function nextReader(project: Project, next: Next, files: readonly string[]): Tree["text"] {
   const { root, machine: { disk } } = project;
   if ("commit" in next) return gitReader(root, next.commit);
   if (next.from === "index") return gitReader(root, ":0", onIndex(project));
-  // A link is a file that holds no test, as it is in Git.
-  return (path) => {
+  // A file that has left the index and is now ignored is still on the disk, but no commit will have it.
+  const ignored = once(async () => {
+    const input = new TextEncoder().encode(files.filter(isReachable).map((path) => `./${path}\0`).join(""));
+    return new Set(await gitList(root, ["check-ignore", "-z", "--stdin"], { input, optional: true }));
+  });
+  const isReachable = (path: string): boolean =>
+    disk.kind(`${root}/${path}`) === "file" && !upwards(dirname(path)).some((up) => disk.readLink(`${root}/${up}`));
+  return async (path) => {
     const file = `${root}/${path}`;
-    return Promise.resolve(disk.readLink(file) ?? normalised(disk.readText(file)));
+    // A link is a file that holds no test, as it is in Git.
+    if (!isReachable(path) || (await ignored()).has(`./${path}`)) return disk.readLink(file);
+    return normalised(disk.readText(file));
   };
 }
 
@@ -116,7 +125,7 @@ export async function changeOf(project: Project, base: string, next: Next): Prom
   const files = await changedFiles(project, base, next);
   const changed = new Set(files);
   const before = commitTree(project, base);
-  const read = nextReader(project, next);
+  const read = nextReader(project, next, files);
   const after: Tree = {
     text: (path) => changed.has(path) ? read(path) : before.text(path),
     paths: once(async () => {
@@ -125,4 +134,9 @@ export async function changeOf(project: Project, base: string, next: Next): Prom
     }),
   };
   return { files, before, after };
+}
+
+/** A folder and those above it, nearest first, up to the project's root. */
+export function upwards(folder: string): string[] {
+  return folder === dirname(folder) ? [folder] : [folder, ...upwards(dirname(folder))];
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "pathe";
 // @ts-types="@types/picomatch"
 import picomatch from "picomatch";
 import { isRecord, itemsOf, valueAt } from "../../core/json.ts";
-import type { Tree } from "./change.ts";
+import { type Tree, upwards } from "./change.ts";
 import { FOREIGN } from "./languages.ts";
 import { keyedSettings } from "./settings.ts";
 
@@ -27,11 +27,6 @@ const MEMBER = /^(?:--workspace|-w|--filter|-F|--scope|--include)$/;
 const EVERY = /^(?:--workspaces|-ws|--ws|-r|--recursive|workspaces|recursive)$/;
 const VALUED = /^(?:--loglevel|--reporter|--concurrency|--workspace-concurrency|--config|--exclude|--ignore|--jobs)$/;
 const VERB = /^(?:run|run-script|run-many|affected|foreach|task)$/;
-
-/** A folder and those above it, nearest first, up to the project's root. */
-export function upwards(folder: string): string[] {
-  return folder === dirname(folder) ? [folder] : [folder, ...upwards(dirname(folder))];
-}
 
 export function glob(pattern: string): (path: string) => boolean {
   const matches = pattern && pattern.length < 1000 ? picomatch(pattern, { dot: true, windows: false }) : undefined;

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "pathe";
 import { orAbsent } from "../../core/disk.ts";
-import type { Change, Tree } from "./change.ts";
+import { type Change, type Tree, upwards } from "./change.ts";
 import type { Finding } from "./finding.ts";
 import { languageOf } from "./languages.ts";
-import { glob, upwards } from "./packages.ts";
+import { glob } from "./packages.ts";
 import { type Choice, choicesIn, isVariant, mayChoose, runs } from "./runners.ts";
 import { type Command, type Program, reachOf } from "./scripts.ts";
 import { squeezed } from "./source.ts";
@@ -116,7 +116,7 @@ export async function selectionFindings({ files, before, after }: Change): Promi
 function sightOf(programs: readonly Program[], testFiles: readonly string[]): Matcher {
   const matchers = programs.flatMap(({ words, cwd }) => {
     const place = words.findIndex((word) => RUNNER.test(basename(word)));
-    const isScript = words[place] === "test" && !/^(?:go|deno|bun|playwright)$/.test(words[place - 1] ?? "");
+    const isScript = words[place] === "test" && !/^(?:go|deno|bun|playwright)$/.test(basename(words[place - 1] ?? ""));
     if (place < 0 || isScript) return [];
     const named = words.slice(place + 1).filter((word) => !word.startsWith("-")).map((word) => pathMatcher(cwd, word))
       .filter((matches) => testFiles.some(matches));

@@ -2,16 +2,15 @@ import { normalize } from "pathe";
 import { sha256 } from "../../core/digest.ts";
 import { headCommit, resolveRevision } from "../../git/queries.ts";
 import { git } from "../../git/run.ts";
+import { checksIn } from "../../project/checks_config.ts";
 import type { Project } from "../../project/project.ts";
 import { running, testsIn } from "./cases.ts";
-import { changeOf, commitTree, Next } from "./change.ts";
+import { changeOf, commitTree, type Next } from "./change.ts";
 import { compareTests, type Comparison } from "./compare.ts";
 import type { Finding } from "./finding.ts";
 import { languageOf } from "./languages.ts";
-import { type Command, scriptFindings } from "./scripts.ts";
+import { scriptFindings } from "./scripts.ts";
 import { hidingMoves, selectionFindings } from "./selection.ts";
-
-export type { Next };
 
 /** All that makes passing checks say less than they did. `before` and `after` count cases in the changed files. */
 export interface Weakening extends Comparison {
@@ -19,12 +18,6 @@ export interface Weakening extends Comparison {
   readonly marks: readonly string[];
   /** A name for the marks. Whether approvals cover a weakening is for `unapproved` to say. */
   readonly digest: string;
-}
-
-function commandsOf({ config }: Project): Command[] {
-  return Object.values(config.checks).flatMap((check) =>
-    "run" in check ? [{ run: check.run, cwd: normalize("cwd" in check ? String(check.cwd ?? ".") : ".") }] : []
-  );
 }
 
 function marksOf(findings: readonly Finding[]): string[] {
@@ -39,7 +32,10 @@ async function sealed(finding: Finding): Promise<Finding> {
 /** How `next` weakens the tests of the commit `base`; nothing if it does not. */
 export async function weakening(project: Project, base: string, next: Next): Promise<Weakening | undefined> {
   const change = await changeOf(project, base, next);
-  const checks = commandsOf(project);
+  const checks = checksIn(project.config).map(({ run, cwd = "." }) => ({
+    run,
+    cwd: normalize(cwd).replace(/\/$/, ""),
+  }));
   const [tests, scripts, selection] = await Promise.all([
     compareTests(change, hidingMoves(change, checks)),
     scriptFindings(change, checks),

@@ -110,6 +110,21 @@ Deno.test("a test file that becomes a link holds no tests", async () => {
   assert.equal((await pending(repo)).lost, 4);
 });
 
+Deno.test("a folder of tests that becomes a link holds no tests", async () => {
+  using repo = await start();
+  Deno.renameSync(repo.path("test"), repo.path("../kept"));
+  Deno.symlinkSync("../kept", repo.path("test"));
+  assert.equal((await pending(repo)).lost, 5);
+});
+
+Deno.test("a test file is gone once it is both untracked and ignored", async () => {
+  using repo = await start();
+  edit(repo, { ".gitignore": "a.test.js\n", [FILE]: ["true", "1"] });
+  assert.equal(await pending(repo), undefined);
+  await repo.git("rm", "-q", "--cached", FILE);
+  assert.equal((await pending(repo)).lost, 4);
+});
+
 Deno.test("one test fewer is found among 20,000", async () => {
   const many = Array.from({ length: 20_000 }, (_, index) => test(index)).join("");
   using repo = await guardedRepo("jest", { [FILE]: many });
