@@ -74,8 +74,11 @@ export async function policyOfRange(range: Range, command: string): Promise<Cove
 
 /** Nothing for a range that weakens no test. */
 export async function testsOfRange(range: Range, command: string): Promise<Coverage | undefined> {
-  const whole = await weakening(range.project, range.fork, { commit: range.head });
-  if (!whole) return undefined;
+  const found = await weakening(range.project, range.fork, { commit: range.head });
+  // A nested project answers for the files that it has taken out of this range.
+  const findings = found?.findings.filter(({ file }) => !range.nested.some((folder) => file.startsWith(folder))) ?? [];
+  if (!found || findings.length === 0) return undefined;
+  const whole = { ...found, findings };
   const proofs: Proof[] = [];
   let problem: Problem | undefined;
   for await (const belief of beliefs(range, { kind: "tests", command })) {

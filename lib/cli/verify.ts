@@ -24,7 +24,6 @@ const say = {
     en: "The base commit configures no check, so none was run.",
     zh: "基准提交未配置检查，因此没有运行任何检查。",
   },
-
   bothHalves: {
     en: "Give --checks-only or --approvals-only, not both.",
     zh: "--checks-only 和 --approvals-only 只能二选一。",

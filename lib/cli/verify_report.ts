@@ -119,7 +119,7 @@ export function summaryText(report: Report, language: Language): string {
       coverage.ok ? "pass" : "fail",
       joinText(coverage.ok ? [coverage.message] : [coverage.message, coverage.fix], " — ")[language],
     ]),
-    ...report.checks.map(({ kind, result, summary }) => [kind, result, summary]),
+    ...report.checks.map(({ name, result, summary }) => [name, result, summary]),
   ];
   const table = [columns, columns.map(() => "---"), ...rows].map((cells) => `| ${cells.map(plain).join(" | ")} |`);
   const parts = [[`### Gatepost: ${plain(conclusion(report)[language])}`], rows.length > 0 ? table : []];

@@ -115,6 +115,8 @@ export interface Range {
   readonly head: string;
   /** The root-relative files that differ between the fork and the head. */
   readonly changed: readonly string[];
+  /** The root-relative folders, each with a final slash, whose files answer to a project of their own. */
+  readonly nested: readonly string[];
   /** The head's own rules, which decide nothing. */
   readonly proposed: Config;
   /** The name of the head's branch, where it is known. */

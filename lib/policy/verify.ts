@@ -55,6 +55,7 @@ export async function openRange(project: Project, revision: string): Promise<Ope
     fork,
     head,
     changed: await changedSince(root, fork),
+    nested: [],
     proposed,
     // A CI job checks out a commit, and names its branch in a variable.
     branch: branch ?? env("GITHUB_HEAD_REF") ?? env("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"),
@@ -69,18 +70,19 @@ export async function openRange(project: Project, revision: string): Promise<Ope
  */
 export async function rangesWithin(
   outer: OpenRange,
-  nested: readonly Project[],
+  projects: readonly Project[],
   revision: string,
 ): Promise<OpenRange[]> {
   const ranges = [outer];
-  for (const project of nested) {
+  for (const project of projects) {
     const range = await openRange(project, revision);
     const remains = (await committedFiles(project.root, outer.head, [CONFIG_FILE])).length > 0;
     if (remains && !range.adopting) ranges.push(range);
   }
   return ranges.map((range) => {
-    const inner = ranges.map(({ project }) => `${relative(range.project.root, project.root)}/`);
-    return { ...range, changed: range.changed.filter((path) => !inner.some((folder) => path.startsWith(folder))) };
+    const nested = ranges.map(({ project }) => `${relative(range.project.root, project.root)}/`);
+    const changed = range.changed.filter((path) => !nested.some((folder) => path.startsWith(folder)));
+    return { ...range, nested, changed };
   });
 }
 

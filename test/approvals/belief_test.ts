@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { parseRecord, signedText } from "../../lib/approvals/records.ts";
 import { scaffoldFiles } from "../../lib/plans/openlogos/templates.ts";
 import { shell } from "../harness/evidence.ts";
+import { openPlan, PLAN_PATH } from "../harness/plans.ts";
 import { activeProposal, filledProposal, GUARD } from "../harness/proposals.ts";
 import { approveDirectly, plannedTask } from "../harness/stages.ts";
 import { CODE, Team } from "./team.ts";
@@ -12,6 +13,12 @@ const waive = (team) => approveDirectly(team, "waiver", "--reason", "typo");
 
 /** Each way to cover code: its rules, how it is approved, its document, and the record that the cases tamper with. */
 const WAYS = {
+  plan: {
+    rules: { workflow: "plan" },
+    approve: (team) => openPlan(team, "# Demo\n\nMake the app better.\n"),
+    document: PLAN_PATH,
+    record: "plan-",
+  },
   stages: {
     rules: { workflow: "stages" },
     approve: (team) => plannedTask(team, "demo", "01-09"),
@@ -53,7 +60,7 @@ const TAMPERINGS = [
   [
     "a typed row",
     (team) => shell(team, "rm -r .gatepost"),
-    /no record in .* approves.*\| An approver runs "gatepost approve/,
+    /(?:no record in .* approves|no approved plan).*\| .*gatepost approve/,
   ],
   [
     "a typed record",
@@ -132,11 +139,11 @@ for (const [name, way] of Object.entries(WAYS)) {
     if (name === "proposals") await shell(team, `rm ${GUARD}; cd logos/changes; mkdir -p archive; mv x archive/1-1-x`);
     assert.equal(await team.cloned(), "ok");
     await team.merge();
-    for (const gone of ["docs/project/waivers.md docs/features logos/changes", ".gatepost"]) {
+    for (const gone of ["docs/project/waivers.md docs/features docs/plans logos/changes", ".gatepost"]) {
       await shell(team, `rm -rf ${gone}`);
       await team.merge(`after-${gone.length}`);
       await shell(team, `git checkout ${given} -- .; echo good again >> src/app`);
-      assert.match(await team.cloned(), /used before|finished before|no record/, gone);
+      assert.match(await team.cloned(), /used before|finished before|ended|no record/, gone);
       await team.git("reset", "-q", "--hard", "HEAD^");
     }
   });
@@ -150,7 +157,7 @@ for (const [name, way] of Object.entries(WAYS)) {
   });
 }
 
-for (const name of ["stages", "proposals"]) {
+for (const name of ["plan", "stages", "proposals"]) {
   const way = WAYS[name];
 
   test(`fails a plan of ${name} that changed after signing, with all its rows made to fit`, async () => {
@@ -167,7 +174,7 @@ for (const name of ["stages", "proposals"]) {
   test(`passes a branch of ${name} from before signatures, once it is approved again`, async () => {
     using team = await approved(way);
     await shell(team, "rm -r .gatepost");
-    const [, command] = /runs "gatepost approve (.*?)"/.exec(await team.cloned());
+    const [, command] = /gatepost approve (plan|01-09 --task demo)/.exec(await team.cloned());
     assert.notDeepEqual(await approveDirectly(team, ...command.split(" ")), []);
     assert.equal(await team.cloned(), "ok");
     assert.deepEqual(await approveDirectly(team, ...command.split(" ")), []);
@@ -256,4 +263,25 @@ test("asks approval for weaker tests, and only that approval's tests may go", as
   assert.match(await team.cloned(), /tests are weaker/);
   assert.deepEqual(await approveDirectly(team, "tests"), ["tests"]);
   assert.equal(await team.cloned(), "ok");
+});
+
+test("fails a finished plan whose record was only laid out anew", async () => {
+  using team = await approved(WAYS.plan);
+  await team.merge();
+  team.editRecord("plan-", (fields) => fields);
+  team.write({ "src/app": "good, but other\n" });
+  assert.match(await team.cloned(), /ended/);
+});
+
+test("passes the code of a plan that was merged first, while its approver is one", async () => {
+  using team = await Team.start({ workflow: "plan" });
+  await WAYS.plan.approve(team);
+  await team.merge();
+  team.write(CODE);
+  assert.equal(await team.cloned(), "ok");
+  await team.git("switch", "-q", "main");
+  team.setRules({ workflow: "plan" }, ["bob"]);
+  await team.commit();
+  await team.git("switch", "-q", "next");
+  assert.match(await team.cloned(), /is no approver's|only this branch/);
 });

@@ -8,6 +8,7 @@ import { CODE, Team } from "../approvals/team.ts";
 import { shell } from "../harness/evidence.ts";
 import { GATEPOST, Scratch } from "../harness/scratch.ts";
 import { approveDirectly, plannedTask } from "../harness/stages.ts";
+import { onTerminal } from "../harness/terminal.ts";
 
 const config = (workflow, tests = "grep -q good src/app && echo 1 passed") => ({
   "gatepost.yaml": JSON.stringify({ workflow, checks: { tests }, approvers: "anyone" }),
@@ -226,4 +227,23 @@ Deno.test("the GitHub job spares only a dependency bot's own branch the approval
   team.write(BROKEN);
   await team.commit();
   assert.deepEqual(await exits("merge_group", "", "alice"), [1, 1]);
+});
+
+Deno.test("verify holds a nested project's files to its own rules, and to those alone", ON_POSIX, async () => {
+  const suite = (mark) => ({ "pkg/test/a.test.js": `test${mark}("adds", () => add());\n` });
+  using repo = await onBranch({
+    ...config("plan"),
+    ...suite(""),
+    "pkg/gatepost.yaml": config("plan", "echo 1 passed")["gatepost.yaml"],
+  });
+  repo.write({ "pkg/app": "new\n", ...suite(".skip") });
+  await repo.commit();
+  const gates = async () => {
+    const report = JSON.parse((await repo.gatepost("verify", "--base", "main", "--json")).stdout);
+    return [report.ok, ...["plan", "tests", "pkg:plan", "pkg:tests"].map((name) => report[name]?.ok)];
+  };
+  assert.deepEqual(await gates(), [false, true, undefined, false, false]);
+  await onTerminal(repo, ["approve", "tests", "waiver", "--reason", "x"], { cwd: "pkg" });
+  await repo.commit();
+  assert.deepEqual(await gates(), [true, true, undefined, true, true]);
 });

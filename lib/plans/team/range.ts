@@ -1,4 +1,4 @@
-import { believed, type Proof } from "../../approvals/belief.ts";
+import { believed, pastRecords, type Proof } from "../../approvals/belief.ts";
 import * as doubt from "../../approvals/doubts.ts";
 import type { Coverage } from "../../approvals/range.ts";
 import {
@@ -20,22 +20,24 @@ import { readPlan } from "./plan.ts";
 
 /** Whether a range's code comes with approved plans that open all of it, and that had not ended before it. */
 export async function covers(range: Range, _: Level, code: readonly string[]): Promise<Coverage> {
-  const { project, base, fork, head, changed } = range;
+  const { project, base, head, changed } = range;
   const { root } = project;
   const homes = layoutsOf(project).map(({ home }) => home);
   const siteAt = async (commit: string, paths: readonly string[]): Promise<Site> => ({
     ...project,
     machine: { disk: await diskAt(root, commit, paths) },
   });
-  const [site, before, marks] = await Promise.all([
+  const [site, before, marks, past] = await Promise.all([
     siteAt(head, [RECORDS_FOLDER, ...homes]),
     siteAt(base, homes),
     pathsEverIn(root, base, ENDED_FOLDER),
+    pastRecords(range),
   ]);
   const records = recordsIn(site.machine.disk, root, "plan").reverse();
-  const isNew = (record: Approval): boolean => changed.includes(recordPath(record));
+  // Laying an old record out anew, or signing it again, changes its file and makes it no newer.
+  const isNew = (record: Approval): boolean => !past.has(recordPath(record));
   const older = records.filter((record) => !isNew(record));
-  const ended = await endedInHistory(project, older, fork, base);
+  const ended = await endedInHistory(project, older, base, base);
   const isOver = (record: Approval): boolean =>
     marks.has(`${ENDED_FOLDER}/${record.id}`) || ended.has(record.id) ||
     (!isNew(record) && before.machine.disk.kind(`${root}/${record.subject}`) === "missing");
