@@ -143,14 +143,15 @@ for (const [name, way] of Object.entries(WAYS)) {
       await shell(team, `rm -rf ${gone}`);
       await team.merge(`after-${gone.length}`);
       await shell(team, `git checkout ${given} -- .; echo good again >> src/app`);
-      assert.match(await team.cloned(), /used before|finished before|ended|no record/, gone);
+      assert.match(await team.cloned(), /used before|finished before|no record/, gone);
       await team.git("reset", "-q", "--hard", "HEAD^");
     }
   });
 
   test(`takes ${name} on trust only where the base says so`, async () => {
     using trusting = await approved(way, { approvers: "anyone" });
-    await shell(trusting, "rm -r .gatepost");
+    // A team's plan has no rows, so its unsigned record is what is trusted.
+    if (name !== "plan") await shell(trusting, "rm -r .gatepost");
     assert.equal(await trusting.cloned(), "ok");
     using team = await approved(way, { approvers: undefined });
     assert.match(await team.cloned(), /names no approvers.*approvers: \["NAME ssh-ed25519 KEY"\]/);
@@ -270,7 +271,7 @@ test("fails a finished plan whose record was only laid out anew", async () => {
   await team.merge();
   team.editRecord("plan-", (fields) => fields);
   team.write({ "src/app": "good, but other\n" });
-  assert.match(await team.cloned(), /ended/);
+  assert.match(await team.cloned(), /finished before/);
 });
 
 test("passes the code of a plan that was merged first, while its approver is one", async () => {
