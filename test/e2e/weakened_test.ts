@@ -84,7 +84,7 @@ Deno.test("Git's hook judges the index, whatever the worktree holds", async () =
   using repo = await start();
   assert.equal((await repo.gatepost("init", "--git-hooks", "--host", "claude")).code, 0);
   await shell(repo, "git add -A; git commit -q --allow-empty --no-verify -m init");
-  await shell(repo, `git rm -q --cached ${SUM}; echo ${SUM} >.git/info/exclude`);
+  await shell(repo, `git rm -q --cached ${SUM}; echo ${SUM} >>.git/info/exclude`);
   await repo.gatepost("check");
   const { code, stderr } = await repo.run(["git", "commit", "-m", "change"]);
   assert.equal(code, 1);
