@@ -112,7 +112,11 @@ export class Run {
 
   unknown(why: UnknownEffect["why"] = "program", args = this.args): void {
     this.opaque ||= why === "program";
-    const text = `${[this.name, ...args].join(" ")}${this.input === TEXT ? "" : `\n${this.input}`}`;
+    // A variable may switch off the hooks of the agent that is started. Its value may be a secret.
+    const given = [...this.frame.state.variables].flatMap(([name, { exported }]) =>
+      exported && /^\w+$/.test(name) ? `${name}=` : []
+    );
+    const text = `${[this.name, ...args, ...given].join(" ")}${this.input === TEXT ? "" : `\n${this.input}`}`;
     // A hole may have been filled from any other part of the command.
     if (why === "target" || !isKnown(text)) this.analysis.unknown(why, this.name, undefined, this.cwd);
     // A file that is piped to a program is its data, whatever names it holds.

@@ -96,3 +96,9 @@ for (
     assert.deepEqual([text.includes("gatepost.yaml"), cwd], [named, repo.root]);
   });
 }
+
+Deno.test("analyseCommand() names the variables that an unknown program is given, without their values", async () => {
+  using repo = new Scratch();
+  const { effects: [{ text }] } = await analyseCommand("a=1; export B=2; env C=3 frobnicate x", contextOf(repo));
+  assert.equal(text, "frobnicate x B= C=");
+});

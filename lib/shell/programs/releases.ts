@@ -118,12 +118,8 @@ export const RELEASE_TOOLS: Table = {
   fastlane: anyTask(/^(?:release|deploy|publish|beta|deliver|pilot|supply|upload_to_\w+|appstore)$/),
   goreleaser: {
     when: { "--snapshot": "unknown" },
-    verbs: {
-      check: "lint",
-      build: "build",
-      "release publish continue": { when: { "--snapshot": "unknown" }, does: "release" },
-      "": { when: { "--snapshot": "unknown" }, does: "release" },
-    },
+    verbs: { check: "lint", build: "build", "help healthcheck jsonschema completion init changelog": "usual" },
+    does: "release",
   },
   "sbt sbtn mill scala-cli": {
     stops: true,
