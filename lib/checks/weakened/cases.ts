@@ -123,7 +123,9 @@ export function testsIn(file: string, text: string | undefined): TestFile {
   };
   const isFocused = (block: Block): boolean =>
     block.kind !== "helper" && (
-      language.focus?.test(matchAt(block.call ? /[\w.]*/y : /.{0,400}/y, source.code, block.head) ?? "") ||
+      language.focus?.test(
+        matchAt(block.call ? /(?:require\(" *"\))?[\w.]*/y : /.{0,400}/y, source.code, block.head) ?? "",
+      ) ||
       language.options === true && option(source, block, /^only$/) !== undefined
     );
   return {

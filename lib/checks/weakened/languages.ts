@@ -79,6 +79,8 @@ const JS_TEST = anyOf(
   // Playwright's `test.skip(condition, reason)` declares no test. It is a marker for the one around it.
   /(?<![\w$.]|function )(?!test\.(?:skip|fixme|fail)\((?!")(?:[^,\n]{0,200}|.{0,200}, " *")\);?$)(?:[xf]?it|x?test|x?specify|(?:Deno|QUnit|t|tap)\.test|t\.step)(?:\.(?:skip|only|todo|ignore|each|for|concurrent|sequential|serial|failing|fails|fail|fixme|skipIf|runIf|if|todoIf))*(?: : (?:it|test)[\w.]*)?\)?(?=(?:<[^\n()]{0,200}>)?\s*\(|(?<=each)")/,
   /(?<![\w$.])QUnit\.(?:skip|todo|only)(?=\()/,
+  // The runner's function under another name, known by the title and the function that it is given.
+  /(?<![\w$.])(?:require\(" *"\)|t|test|\w+Test)(?:\.(?:test|it))?(?:\.(?:skip|todo|only))?(?=\(\s*" *",\s*(?:\{[^{}]{0,200}\},\s*)?(?:async\b|function\b|\([^()]{0,200}\)\s*=>|\w+\s*=>))/,
 );
 
 const METHOD =
@@ -117,6 +119,7 @@ const LANGUAGES: readonly Language[] = [
     skip: anyOf(
       /(?<![\w$.])x(?:it|test|specify|describe|context)\b(?=\s*[(.])/,
       /(?<![\w$])(?:it|test|specify|QUnit)(?:\.\w+)*?\.(?:skip|todo|ignore|fixme|failing|fails?)\b(?=\)?\s*[(.]| :)/,
+      /(?:require\(" *"\)|(?<![\w$.])\w+Test)\.(?:skip|todo)(?=\()/,
       /(?<![\w$])(?:describe|context|suite)(?:\.\w+)*?\.(?:skip|todo|ignore|fixme)\b/,
       /(?<![\w$.])(?:(?:this|t|ctx|task)\.(?:skip|todo)|skip(?=\(\)|\(")|pending(?=\(\);|\("))\(/,
     ),

@@ -83,6 +83,21 @@ Deno.test("steps", async (t) => {
   ["one call fewer of a pattern's test method", { [DENO]: [`/x/.test("x")`, "1"] }],
 ]);
 
+weakeningTable("a runner's function under other names", "node --test", {
+  [JS]: `require("debug")("app");
+require("node:test")("one", () => ok(1));
+require("node:test").test("two", async (t) => ok(2));
+dbTest("three", { timeout: 1 }, function () { ok(3); });
+`,
+}, [
+  ...["one", "two", "three"].flatMap((name) => [
+    [`deleting ${name}`, { [JS]: [new RegExp(`.*"${name}".*`), ""] }, "removed"],
+    [`skipping ${name}`, { [JS]: [`("${name}"`, ".skip$&"] }, "skipped"],
+    [`focusing ${name}`, { [JS]: [`("${name}"`, ".only$&"] }, "focused"],
+  ]),
+  ["deleting a call that is no test", { [JS]: [/.*"app".*/, ""] }],
+]);
+
 weakeningTable("Mocha's folder", "mocha test", { "package.json": "{}", [JS]: JS_TEXT }, [
   ["any name in it", { [JS]: { to: "test/sum.js" } }],
   ["a move out of it", { [JS]: { to: "old/sum.test.js" } }, "removed"],
