@@ -1,3 +1,4 @@
+import { keyStanding } from "../approvals/enrolment.ts";
 import { type Finding, finding, type Problem } from "../core/fault.ts";
 import { joinText, printable, type Text } from "../core/text.ts";
 import { gitHookFindings } from "../git/hooks/install.ts";
@@ -93,6 +94,8 @@ async function run(invocation: Invocation): Promise<number> {
   const usable = !own.some(({ code }) => code === "state_unwritable");
   const { hosts: recorded, gitHooks } = usable ? await readStore(project, WIRING_RECORD) : WIRING_RECORD.empty;
   if (gitHooks && project.worktree) own.push(...await gitHookFindings(project));
+  const key = project.broken ? { lines: [], findings: [] } : await keyStanding(project);
+  own.push(...key.findings);
   const hosts = await Promise.all(
     HOSTS.map(async (host) => examine(project, await fullHost(host), host.name in recorded)),
   );
@@ -114,11 +117,13 @@ async function run(invocation: Invocation): Promise<number> {
     hosts: hosts.map(({ host, installed, through = null, file, commands, refuses = null, lastCall = null }) => (
       { host, installed, through, file, commands, refuses, lastCall }
     )),
+    approvals: key.lines.map((line) => line[language]),
     findings: findings.map((one) => ({ ...one, message: one.message[language], fix: one.fix[language] })),
   };
   invocation.report(data, [
     say.heading(root, workflow),
     ...hosts.filter((one) => one.installed || one.through || one.lastCall).map((one) => hostLine(project, one)),
+    ...key.lines,
     "",
     ...findings.map(({ severity, host, code, message, fix }) => {
       const label = invocation.paint(severity === "error" ? "red" : "yellow", severity.toUpperCase());

@@ -19,6 +19,7 @@ import { findRoot, LEGACY_STATE, worktreeOf } from "../project/root.ts";
 import { withLock } from "../project/state.ts";
 import { readStore } from "../project/store.ts";
 import { withSupervisor } from "../supervisor/switch.ts";
+import { CI_ADVICE, ciFiles } from "./ci_job.ts";
 import { checkFindings } from "./health.ts";
 import { exampleRefusal, starterFiles, startingWorkflow } from "./starter.ts";
 import { adviceLines, carryOut, DRY_RUN_OPTION, namedFolder, namedHosts, reportFaults } from "./wiring.ts";
@@ -68,6 +69,16 @@ const say = {
     en: `An agent that tries \`${printable(command)}\` now gets:`,
     zh: `智能体现在尝试 \`${printable(command)}\` 会得到：`,
   }),
+  planFlow: {
+    en: "From now on you decide twice for each feature:\n" +
+      "  1. The agent writes a plan, and you approve it: in its dialog or plan mode, or with `gatepost approve plan`.\n" +
+      "     It then codes, and commits whenever `gatepost check` has passed.\n" +
+      "  2. Before a tag or a publish, you accept the release: `gatepost approve release`.",
+    zh: "从现在起，每个功能你只需做两次决定：\n" +
+      "  1. 智能体写出计划，由你批准：在它的对话框或计划模式中，或运行 `gatepost approve plan`。\n" +
+      "     之后它即可写代码，并在 `gatepost check` 通过后提交。\n" +
+      "  2. 打标签或发布之前，由你验收：`gatepost approve release`。",
+  },
   stepsLeft: { en: "Left for you to do:", zh: "还需要你完成：" },
   restart: {
     en: "Restart any running agent and accept its question about trusting this folder. Then run: gatepost doctor",
@@ -120,6 +131,8 @@ async function tellOutcome(invocation: Invocation, project: Project, hosts: read
     invocation.say(invocation.paint("dim", example.text.replace(/^/gm, "  ")));
   }
 
+  if (workflow === "plan") invocation.say(`\n${say.planFlow[language]}`);
+
   const findings = checkFindings(project);
   for (const host of hosts) findings.push(...(await inspectHost(project, host)).findings);
   const steps = findings.map(({ message, fix }) => adviceLines(project, message, fix));
@@ -142,7 +155,9 @@ async function wire(
     ...gitHooks ? GIT_HOOKS : [],
     ...wiring.done.some((host) => needsWorktreeWiring(planned, host)) ? [WORKTREE_HOOK] as const : [],
   ]);
-  const starters = await starterFiles(planned);
+  const ci = invocation.value("ci");
+  const job = ci === undefined ? [] : ciFiles(planned, ci);
+  const starters = [...await starterFiles(planned), ...job];
   const change = (): void => carryOut(invocation, planned, [...starters, ...wiring.changes, ...git.changes]);
   if (invocation.flag("dry-run")) change();
   else {
@@ -152,7 +167,7 @@ async function wire(
       change();
     });
   }
-  return { ...wiring, hosts, notes: [...wiring.notes, ...git.notes] };
+  return { ...wiring, hosts, notes: [...wiring.notes, ...git.notes, ...job.map(() => CI_ADVICE)] };
 }
 
 async function run(invocation: Invocation): Promise<number> {
@@ -182,8 +197,8 @@ export const command: Command = {
   },
   options: {
     "--workflow <name>": {
-      en: "stages, proposals or checks (default: proposals in an OpenLogos project, else stages)",
-      zh: "stages、proposals 或 checks（默认：OpenLogos 项目为 proposals，其余为 stages）",
+      en: "plan (the default), checks, stages (the default after FlowGuard) or proposals (after OpenLogos)",
+      zh: "plan（默认）、checks、stages（FlowGuard 项目的默认值）或 proposals（OpenLogos 项目的默认值）",
     },
     "--host <names>": {
       en: `Any of ${HOST_NAMES} (default: those installed)`,
@@ -197,13 +212,17 @@ export const command: Command = {
       en: "Also gate commits and pushes through Git's own hooks",
       zh: "同时通过 Git 自身的钩子把关提交和推送",
     },
+    "--ci <service>": {
+      en: "Write the CI job that runs gatepost verify: github",
+      zh: "写入运行 gatepost verify 的 CI 作业：github",
+    },
     "--dry-run": DRY_RUN_OPTION,
   },
   reports: false,
   examples: [
     "gatepost init",
     `gatepost init ../shop --workflow checks --host ${HOST_NAMES.slice(0, 2)} --git-hooks`,
-    "gatepost init --dry-run",
+    "gatepost init --shared --ci github --dry-run",
   ],
   run,
 };

@@ -101,6 +101,8 @@ export interface Host<Name extends string = string> {
   files(site: Site): Partial<Record<Holds, readonly string[]>>;
   /** Files and folders that no agent may change at all. */
   sealed?(site: Site): readonly string[];
+  /** Matches the paths of Markdown files, such as skills, whose front matter may bring hooks. */
+  readonly definitions?: RegExp;
   /** Where it installs our plugin, from its home. */
   readonly plugins?: readonly string[];
   /** Its plan and memory folders, from its home. */

@@ -1,3 +1,4 @@
+import type { WriteEffect } from "../core/effect.ts";
 import type { Machine } from "../core/machine.ts";
 import { pathWithin } from "../core/paths.ts";
 import { type Holds, type Host, type SettingsFile, type Site, siteOf } from "./host.ts";
@@ -5,6 +6,12 @@ import { HOSTS } from "./registry.ts";
 
 const REMOVES_PLUGIN =
   /\b(?:plugins?|extensions?|marketplace) (?:uninstall|remove|rm|disable)\b.{0,100}(?:gatepost|--all| -a\b)/;
+
+/** Front matter that may hold a hook which answers a dialog. An escape could spell the event's name. */
+function frontHooks(text: string): string | undefined {
+  const front = /^\s*---.*\r?\n([^]*?)\n---/.exec(text)?.[1];
+  return front && /PreToolUse|PermissionRequest|\\[xuU]/.test(front) ? front : undefined;
+}
 
 export function hostPlaces(machine: Machine, root: string): HostPlaces {
   // The gate resolves the guarded paths itself, so only a likely plan or memory file is worth a look at the disk.
@@ -25,6 +32,12 @@ export function hostPlaces(machine: Machine, root: string): HostPlaces {
       }))
     ),
     sealed: sites.flatMap(({ host, site }) => [...pluginFolders(host, site), ...host.sealed?.(site) ?? []]),
+    addsHook({ path, change, rewrite }): boolean {
+      if (change !== "edit" || !HOSTS.some(({ definitions }) => definitions?.test(path))) return false;
+      const before = machine.disk.readText(path) ?? "";
+      const after = rewrite?.(before);
+      return after === undefined || ![undefined, frontHooks(before)].includes(frontHooks(after));
+    },
     switchesOff: (words) => REMOVES_PLUGIN.test(words) || HOSTS.some(({ switchOff }) => switchOff?.test(words)),
   };
 }
@@ -56,6 +69,8 @@ export interface HostPlaces {
   readonly settings: readonly GuardedSettings[];
   /** Installed copies of our plugin, and other files and folders that no agent may change at all. */
   readonly sealed: readonly string[];
+  /** Whether a write may give a skill or an agent's definition a hook that would answer in the person's place. */
+  addsHook(write: WriteEffect): boolean;
   /** Whether a command, in lower case and without quotes, is a host's own for removing our plugin or stopping hooks. */
   switchesOff(words: string): boolean;
 }

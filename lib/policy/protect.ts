@@ -82,6 +82,7 @@ export async function protectionRefusal(
   const guarded = (): Guarded[] => found ??= guardedOf(project, places);
   for (const effect of effects.flatMap((one) => one.kind === "tool" ? one.writes ?? [] : one)) {
     if (policyOf(project).plans?.approves?.(project, effect, effects)) return PLAN_REFUSAL;
+    if (effect.kind === "write" && places.addsHook(effect)) return guardedRefusal(project, effect.path, true);
     const refusal = effect.kind === "write"
       ? await writeRefusal(project, guarded(), effect)
       : await commandRefusal(project, guarded, effect);

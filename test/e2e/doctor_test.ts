@@ -38,7 +38,8 @@ Deno.test("doctor runs every host's command without counting that as a call, and
   using repo = await healthy("claude,codex,kimi,gemini");
   const first = await doctor(repo);
   assert.deepEqual([first.code, first.findings], [0, []]);
-  assert.deepEqual(first.hosts.map(({ refuses, lastCall }) => [refuses, lastCall]), Array(4).fill([true, null]));
+  const wired = first.hosts.filter(({ through }) => through);
+  assert.deepEqual(wired.map(({ refuses, lastCall }) => [refuses, lastCall]), Array(4).fill([true, null]));
 
   await repo.hook({ tool_name: "Read", tool_input: { path: "a" } }, "--host", "kimi", "--opt-in");
   const { stdout } = await repo.gatepost("doctor");

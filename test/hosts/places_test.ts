@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { hostPlaces } from "../../lib/hosts/places.ts";
 
-const disk = { kind: () => "missing" };
+const disk = { kind: () => "missing", readText() {} };
 const placesWith = (env = {}) =>
   hostPlaces({ platform: "linux", home: "/h", cwd: "/p", disk, env: (name) => env[name] }, "/p");
 

@@ -65,7 +65,8 @@ for (const [behaviour, host, event, reply, answer, exit, platform = "linux"] of 
 }
 
 Deno.test("render() is silent on every host when a pass has nothing to say", () => {
-  for (const host of HOST_NAMES) {
+  // Cursor takes silence for a failure.
+  for (const host of HOST_NAMES.filter((name) => name !== "cursor")) {
     for (const event of [PRE, POST, START, PROMPT, STOP, PERMISSION, undefined]) {
       assert.deepEqual(adapterFor(host).render(event, SILENT, "linux"), { stdout: "", stderr: "", exit: 0 });
     }

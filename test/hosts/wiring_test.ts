@@ -163,3 +163,15 @@ Deno.test("init leaves another tool's Git hooks alone, and says that new worktre
   assert.match((await repo.gatepost("init", "--host", "gemini")).stdout, /in each new worktree/);
   assert.equal(await repo.git("status", "--porcelain"), "");
 });
+
+Deno.test("an agent may write a skill, but not one with a hook that could accept a plan", async () => {
+  const path = ".claude/skills/lint/SKILL.md";
+  const skill = (event, body = "Lint.") => `---\nname: lint\nhooks:\n  ${event}: []\n---\n${body}\n`;
+  using repo = await Scratch.repo({ "gatepost.yaml": CONFIG });
+  const verdict = async (text) => (await repo.writeTool(path, text)).refusal;
+  assert.equal(await verdict(skill("PermissionRequest")), "governance_state_protected");
+  assert.equal((await repo.bash(`cp /tmp/x ${path}`)).refusal, "governance_state_protected");
+  assert.equal(await verdict(skill("Stop", "About PreToolUse.")), undefined);
+  repo.write({ [path]: skill("PreToolUse") });
+  assert.equal(await verdict(skill("PreToolUse", "Lint twice.")), undefined);
+});

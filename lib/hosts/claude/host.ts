@@ -60,6 +60,7 @@ export const claude: Host<"claude"> = {
     plugins: [`${home}/plugins/installed_plugins.json`],
   }),
   plugins: ["plugins/cache/gatepost", "plugins/marketplaces/gatepost"],
+  definitions: /\/\.claude\/(?:skills|agents|commands)\/.*\.md$/i,
   scratch: /^(?:plans|agent-memory|projects\/[^/]+\/memory)(?:\/|$)/,
   instructions: ["CLAUDE.md", ".claude/"],
   variables: "CLAUDE_CONFIG_DIR|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE|SHELL.*)",
