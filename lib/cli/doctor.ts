@@ -24,7 +24,7 @@ const say = {
   byPlugin: { en: "plugin installed", zh: "已安装插件" },
   notWired: { en: "not wired", zh: "未接入" },
   refusesTrial: { en: "its command refuses a trial write", zh: "其命令拒绝了试探性写入" },
-  neverCalled: { en: "has never called", zh: "从未调用" },
+  neverCalled: { en: "has not called Gatepost yet", zh: "尚未调用 Gatepost" },
   lastCalled: (at: string): Text => ({ en: `last called ${at}`, zh: `最近调用于 ${at}` }),
   allWell: { en: "No faults found.", zh: "未发现问题。" },
   nothingWired: {
@@ -94,7 +94,7 @@ async function run(invocation: Invocation): Promise<number> {
   const usable = !own.some(({ code }) => code === "state_unwritable");
   const { hosts: recorded, gitHooks } = usable ? await readStore(project, WIRING_RECORD) : WIRING_RECORD.empty;
   if (gitHooks && project.worktree) own.push(...await gitHookFindings(project));
-  const key = project.broken ? { lines: [], findings: [] } : await keyStanding(project);
+  const key = project.broken || !project.worktree ? { lines: [], findings: [] } : await keyStanding(project);
   own.push(...key.findings);
   const hosts = await Promise.all(
     HOSTS.map(async (host) => examine(project, await fullHost(host), host.name in recorded)),
@@ -138,8 +138,9 @@ export const command: Command = {
   args: "",
   summary: {
     en:
-      "Check that the guard really fires\nRuns each host's wired command, shows when it last called, and gives each fault its fix.",
-    zh: "检查门禁是否真的生效\n运行每个宿主已接入的命令，显示最近一次调用的时间，并为每个问题给出修复方法。",
+      "Check that your agents really call Gatepost, and find what is wrong\nRuns each host's wired command, shows when it last called, and gives each fault its fix.",
+    zh:
+      "检查智能体是否真的在调用 Gatepost，并找出问题\n运行每个宿主已接入的命令，显示最近一次调用的时间，并为每个问题给出修复方法。",
   },
   options: {},
   reports: true,

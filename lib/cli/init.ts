@@ -79,6 +79,10 @@ const say = {
       "     之后它即可写代码，并在 `gatepost check` 通过后提交。\n" +
       "  2. 打标签或发布之前，由你验收：`gatepost approve release`。",
   },
+  commitConfig: {
+    en: "Commit gatepost.yaml on your default branch: CI takes its rules from there.",
+    zh: "请把 gatepost.yaml 提交到默认分支：CI 从那里读取规则。",
+  },
   stepsLeft: { en: "Left for you to do:", zh: "还需要你完成：" },
   restart: {
     en: "Restart any running agent and accept its question about trusting this folder. Then run: gatepost doctor",
@@ -121,7 +125,12 @@ async function usualHosts(project: Project): Promise<FullHost[]> {
   return (await Promise.all(HOSTS.map(fullHost))).filter((host) => hosts[host.name] || isInstalled(project, host));
 }
 
-async function tellOutcome(invocation: Invocation, project: Project, hosts: readonly FullHost[]): Promise<void> {
+async function tellOutcome(
+  invocation: Invocation,
+  project: Project,
+  hosts: readonly FullHost[],
+  isNew: boolean,
+): Promise<void> {
   const { language, root, workflow } = project;
   if (hosts.length > 0) invocation.say(say.guarding(root, workflow, titles(hosts))[language]);
 
@@ -136,6 +145,7 @@ async function tellOutcome(invocation: Invocation, project: Project, hosts: read
   const findings = checkFindings(project);
   for (const host of hosts) findings.push(...(await inspectHost(project, host)).findings);
   const steps = findings.map(({ message, fix }) => adviceLines(project, message, fix));
+  if (isNew && project.worktree) steps.unshift(say.commitConfig[language]);
   invocation.say(`\n${invocation.paint("bold", say.stepsLeft[language])}`);
   for (const step of [...steps, (hosts.length > 0 ? say.restart : say.noHost)[language].replaceAll("\n", "\n  ")]) {
     invocation.say(`- ${step}`);
@@ -185,15 +195,18 @@ async function run(invocation: Invocation): Promise<number> {
     if (!(error instanceof Fault)) throw error;
     faults.push(error);
   }
-  if (hosts.length === 0 || wiring.done.length > 0) await tellOutcome(invocation, project, wiring.done);
+  if (hosts.length === 0 || wiring.done.length > 0) {
+    await tellOutcome(invocation, project, wiring.done, !planned.configured);
+  }
   return reportFaults(project, faults);
 }
 
 export const command: Command = {
   args: "[dir]",
   summary: {
-    en: "Guard a project\nWrites gatepost.yaml if there is none and wires your coding agents to it. Safe to run again.",
-    zh: "为项目启用门禁\n在缺少 gatepost.yaml 时创建它，并接入你的编码智能体。可以重复运行。",
+    en:
+      "Set Gatepost up in a project, and wire it to your agents\nWrites gatepost.yaml if there is none. Safe to run again.",
+    zh: "在项目中设置 Gatepost，并接入你的智能体\n在缺少 gatepost.yaml 时创建它。可以重复运行。",
   },
   options: {
     "--workflow <name>": {
@@ -201,8 +214,8 @@ export const command: Command = {
       zh: "plan（默认）、checks、stages（FlowGuard 项目的默认值）或 proposals（OpenLogos 项目的默认值）",
     },
     "--host <names>": {
-      en: `Any of ${HOST_NAMES} (default: those installed)`,
-      zh: `${HOST_NAMES} 中的任意几个（默认：已安装的宿主）`,
+      en: `Any of ${HOST_NAMES.join(", ")} (default: those installed)`,
+      zh: `${HOST_NAMES.join("、")} 中的任意几个（默认：已安装的宿主）`,
     },
     "--shared": {
       en: "Write wiring that can be committed, so that every clone is guarded",

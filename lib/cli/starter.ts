@@ -7,12 +7,12 @@ import type { FileChange } from "../core/files.ts";
 import { refusalText } from "../core/refusal.ts";
 import type { Text } from "../core/text.ts";
 import { callIn } from "../effects/call.ts";
-import { FEATURES_FOLDER, stagePath } from "../plans/flowguard/documents/stage.ts";
+import { FEATURES_FOLDER, LEGACY_FOLDER, stagePath } from "../plans/flowguard/documents/stage.ts";
 import { scaffoldFiles } from "../plans/openlogos/templates.ts";
 import { decide } from "../policy/decide.ts";
 import { CONFIG_FILE, type Workflow, WORKFLOWS } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import { LEGACY_STATE, LOGOS_CONFIG } from "../project/root.ts";
+import { LOGOS_CONFIG } from "../project/root.ts";
 
 const say = {
   configComments: {
@@ -49,7 +49,7 @@ async function configText(project: Project): Promise<string> {
     release.length > 0
       ? [comment("release"), "commands:", "  release:", ...release.map((run) => `    - ${scalar(run)}`)]
       : [],
-    await enrolmentLines(project),
+    project.worktree ? await enrolmentLines(project) : [],
     [
       `# protected: [main] ${comment("protected")}`,
       // Under `proposals` the project's locale goes on deciding.
@@ -92,7 +92,7 @@ export async function exampleRefusal(project: Project): Promise<{ command: strin
 export function startingWorkflow(project: Project): Workflow {
   const { root, machine: { disk }, configured, workflow } = project;
   const hasStages = [
-    LEGACY_STATE,
+    LEGACY_FOLDER,
     ...disk.list(`${root}/${FEATURES_FOLDER}`).map((id) => stagePath(id, "01-requirements")),
     stagePath("", "02-architecture"),
   ]

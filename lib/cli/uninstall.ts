@@ -51,8 +51,8 @@ export const command: Command = {
   },
   options: {
     "--host <names>": {
-      en: `Only these of ${HOST_NAMES}; Git hooks then stay`,
-      zh: `只移除 ${HOST_NAMES} 中的这几个；Git 钩子保留`,
+      en: `Only these of ${HOST_NAMES.join(", ")}; Git hooks then stay`,
+      zh: `只移除 ${HOST_NAMES.join("、")} 中的这几个；Git 钩子保留`,
     },
     "--dry-run": DRY_RUN_OPTION,
   },

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { fail } from "../../.ci/process.ts";
 import { causeOf } from "../../lib/core/fault.ts";
 import { benchCalls } from "./calls.ts";
+import { benchMix } from "./mix.ts";
 import { buildRuntimes } from "./runtimes.ts";
 import { benchScale } from "./scale.ts";
 
@@ -22,3 +23,4 @@ const runtimes = await buildRuntimes();
 console.log(`${Deno.build.target}, ${cpus().length} x ${cpus()[0].model}, load ${Deno.loadavg()[0].toFixed(1)}`);
 console.log(`Whole-process times: medians of ${runs} interleaved runs.`);
 await (scale ? benchScale : benchCalls)(runtimes, runs);
+if (!scale) await benchMix(runtimes, runs);

@@ -43,7 +43,7 @@ Deno.test("doctor runs every host's command without counting that as a call, and
 
   await repo.hook({ tool_name: "Read", tool_input: { path: "a" } }, "--host", "kimi", "--opt-in");
   const { stdout } = await repo.gatepost("doctor");
-  assert.match(stdout, /Codex .*has never called\nKimi Code .*last called \d{4}-[^]*No faults found/);
+  assert.match(stdout, /Codex .*has not called Gatepost yet\nKimi Code .*last called \d{4}-[^]*No faults found/);
 });
 
 const write = (name, text) => (repo) => repo.write({ [name]: text });
