@@ -60,6 +60,7 @@ jobs:
         with:
           deno-version: ${{ env.DENO_VERSION }}
       - run: deno task compile --target all
+      - run: deno task plugin && tar -czf dist/release/gatepost-plugin.tar.gz -C dist plugin
       - name: Check that the tag names this version
         run: test "$(dist/release/gatepost-linux-x64 --version)" = "gatepost ${GITHUB_REF_NAME#v}"
       - name: Give the install scripts this release's address

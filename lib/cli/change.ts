@@ -32,9 +32,9 @@ const say = {
 export const command: Command = {
   args: "<action> <slug>",
   summary: {
-    en: "Open a change proposal, or archive a finished one.\n" +
+    en: "Open a change proposal, or archive a finished one\n" +
       "`new` creates logos/changes/<slug> and makes it the active proposal; `archive` moves it to logos/changes/archive.",
-    zh: "新建变更提案，或归档已完成的提案。\n" +
+    zh: "新建变更提案，或归档已完成的提案\n" +
       "`new` 创建 logos/changes/<slug> 并将其设为活跃提案；`archive` 把它移到 logos/changes/archive。",
   },
   options: {

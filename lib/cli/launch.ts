@@ -20,8 +20,8 @@ const say = {
 export const command: Command = {
   args: "[module]",
   summary: {
-    en: "Mark a module as launched, after which code changes need a proposal.",
-    zh: "把模块标记为已上线，此后改动代码需要提案。",
+    en: "Mark a module as launched, after which code changes need a proposal",
+    zh: "把模块标记为已上线，此后改动代码需要提案",
   },
   options: {},
   reports: true,

@@ -44,7 +44,15 @@ const MEANINGS: Readonly<Record<string, string>> = {
   "supervisor.limits.cost_usd": "What one subagent may spend. It needs prices.",
   "supervisor.limits.repeats": "The number of identical calls in a row at which one is refused.",
   "supervisor.prices": "US dollars per million tokens, by a part of the model's name.",
+  "supervisor.prices.*.input": "The price of input tokens.",
+  "supervisor.prices.*.output": "The price of output tokens.",
+  "supervisor.prices.*.cache_read": "The price of tokens read from the cache. The default is the input price.",
+  "supervisor.prices.*.cache_write": "The price of tokens written to the cache. The default is the input price.",
   "supervisor.routes": "The project's own routes, which the route command tries before its tree.",
+  "supervisor.routes.keywords": "The words in a request that choose this route.",
+  "supervisor.routes.target": "The name of the agent, skill or tool.",
+  "supervisor.routes.route": "What kind of thing the target is. The default is agent.",
+  "supervisor.routes.intent": "The intent under which the route is shown.",
   "supervisor.default_mode": "The mode that the route command suggests for complex work.",
 };
 
@@ -56,7 +64,7 @@ function describe(node: Node, path: readonly string[]): void {
     child.description = MEANINGS[[...path, key].join(".")];
     describe(child, [...path, key]);
   }
-  for (const option of node.anyOf ?? []) describe(option, path);
+  for (const inner of [node.anyOf, node.items].flat()) if (typeof inner === "object") describe(inner, path);
 }
 
 /** The JSON Schema of the configuration, from the schemas that read it. Rules that span several keys are not in it. */

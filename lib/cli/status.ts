@@ -15,7 +15,7 @@ const say = {
     en: `Waiver until the next commit: ${printable(reason)}`,
     zh: `豁免有效至下一次提交：${printable(reason)}`,
   }),
-  evidence: { en: "Evidence", zh: "证据" },
+  evidence: { en: "Checks", zh: "检查" },
   gates: { en: "Gates", zh: "门禁" },
   open: { en: "open", zh: "已开" },
   skipped: (reason: string): Text => ({
@@ -46,7 +46,8 @@ function table({ paint, language }: Invocation, title: Text, rows: readonly Row[
 
 function evidenceRows({ language, config }: Project, { evidence, needed }: Overview): Row[] {
   if (!evidence?.readable) return [];
-  const rows = needed.map((name): Row => {
+  // The release gate's own line says whether a person has accepted it.
+  const rows = needed.filter((name) => name !== "user_acceptance").map((name): Row => {
     const found = evidence.checks.get(name) ?? { state: "missing" };
     const age = found.state === "missing" ? "" : ` (${say.age(Date.now() - Date.parse(found.row.at))[language]})`;
     return [found.state === "valid", name, evidenceState(found)[language] + age];
