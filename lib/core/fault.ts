@@ -1,4 +1,4 @@
-import { printable, type Text } from "./text.ts";
+import { printable, type Text, verbatim } from "./text.ts";
 
 /** An expected failure, with a cause and a fix for the user. Any other error is a bug of ours. */
 export class Fault extends Error {
@@ -44,4 +44,8 @@ export function unlessFault<T>(work: () => T): T | undefined {
   } catch (error) {
     return onFault()(error);
   }
+}
+
+export function faultOf(error: unknown): Fault {
+  return error instanceof Fault ? error : new Fault("internal_error", verbatim(causeOf(error)));
 }

@@ -1,18 +1,13 @@
 import { type EventRules, rulesOf } from "../core/deadline.ts";
 import type { Event } from "../core/event.ts";
-import { causeOf, Fault } from "../core/fault.ts";
+import { Fault, faultOf } from "../core/fault.ts";
 import { refusalText, refuse } from "../core/refusal.ts";
 import type { Reply } from "../core/reply.ts";
-import { verbatim } from "../core/text.ts";
 import { toolNamed } from "../hosts/registry.ts";
 import { appendLog } from "../project/log.ts";
 import type { Project } from "../project/project.ts";
 import type { Scene } from "./call.ts";
 import * as say from "./messages.ts";
-
-export function faultOf(error: unknown): Fault {
-  return error instanceof Fault ? error : new Fault("internal_error", verbatim(causeOf(error)));
-}
 
 export function deadlineFault({ name, deadlineMs }: EventRules): Fault {
   return new Fault("deadline", say.timedOut(name, deadlineMs / 1000));

@@ -2,6 +2,7 @@ import { recordRefusal, refusalId } from "../approvals/grants.ts";
 import { LATE, within } from "../core/deadline.ts";
 import type { GatepostEffect } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
+import { faultOf } from "../core/fault.ts";
 import { type Advice, faultRefusal, type Refusal, refusalText } from "../core/refusal.ts";
 import type { Reply } from "../core/reply.ts";
 import { joinText } from "../core/text.ts";
@@ -15,7 +16,6 @@ import { appendLog } from "../project/log.ts";
 import { setAside } from "../project/messages.ts";
 import type { Project } from "../project/project.ts";
 import { callKey, type Scene } from "./call.ts";
-import { faultOf } from "./failure.ts";
 import * as say from "./messages.ts";
 
 const OFFER_MS = 2000;

@@ -116,13 +116,14 @@ export async function commitRefusal(
   const isCode = (path: string): boolean => ["test_write", "code_write"].includes(classOfFiles(project, [path]));
   const passing = passingChecks(project, commit, before);
   const from = commit.takes === "index" && before.length === 0 ? "index" : "worktree";
-  const refusal = exempts(project, content)
-    ? undefined
-    : await checksRefusal(project, "git_commit", { ...wishes, passing }, { content, isCode });
-  return refusal ??
-    (content.readable && content.files.length > 0
-      ? (await testsRefusal(project, { from, files: content.files }))?.[1]
-      : undefined) ??
+  // Mending weakened tests stales the checks, so the agent hears of those first.
+  const [, weakened] =
+    content.readable && content.files.length > 0 && await testsRefusal(project, { from, files: content.files }) || [];
+  const checked = async (): Promise<Refusal | undefined> =>
+    exempts(project, content)
+      ? undefined
+      : await checksRefusal(project, "git_commit", { ...wishes, passing }, { content, isCode });
+  return weakened ?? await checked() ??
     await unvouchedRecords(project, commit, content) ?? await plans?.commitRefusal?.(project, commit, content);
 }
 

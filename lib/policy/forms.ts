@@ -34,7 +34,7 @@ function releaseTargetRefusal(project: Project, { name, cwd, redirected }: Relea
 }
 
 /** Whether a step before a commit or release leaves the checked content as it is. */
-function keepsContent(project: Project, effect: Effect): boolean {
+function keepsContent(project: Project, { commands }: Call, effect: Effect): boolean {
   const { root, machine: { platform } } = project;
   switch (effect.kind) {
     case "write": {
@@ -45,6 +45,8 @@ function keepsContent(project: Project, effect: Effect): boolean {
       return effect.change === "mkdir" || (isPlanning(project, name) && !policyOf(project).plans?.follows?.test(name));
     }
     case "run":
+      // An allowed prefix comes with the push or release that it is.
+      if (effect.role === "allowed") return effect.argv[0] === "git" || commands.length === 1;
       return ["test", "lint", "build", "install", "remote"].includes(effect.role);
     case "git":
       return effect.role === "tag" || effect.role === "push" || isElsewhere(project, effect.cwd);
@@ -65,7 +67,7 @@ function contentForm(project: Project, { call, effect }: Attempt): Refusal | und
   const whole = effect.kind === "commit" && effect.wrapped && call.commands.length === 1;
   if (
     elsewhere ||
-    (whole && effect.takes === "unknown" ? call.effects : earlier).every((one) => keepsContent(project, one))
+    (whole && effect.takes === "unknown" ? call.effects : earlier).every((one) => keepsContent(project, call, one))
   ) return elsewhere;
   return whole ? commitTargetRefusal() : compoundRefusal(project, call, effect);
 }

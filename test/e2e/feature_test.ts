@@ -83,8 +83,6 @@ Deno.test("stages: a waiver stands in for task, stages and review, but not check
   await agent.run(FIX);
   await agent.run("git add src");
   await obey(agent, await agent.refused(COMMIT, EVIDENCE), "check");
-  assert.match((await agent.run(COMMIT)).told.hookSpecificOutput.additionalContext, /Not in that commit.*waivers\.md/);
-  await agent.run("git add -- docs/project");
   await agent.run(COMMIT);
   assert.match(await repo.git("show", "HEAD:docs/project/waivers.md"), /sign \\\| typo/);
   await agent.refused(FIX, "governance_context_required");

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { Agent } from "../../lib/core/event.ts";
-import { FIX, NODE_PROJECT } from "../harness/agent.ts";
+import { Agent, FIX, NODE_PROJECT } from "../harness/agent.ts";
 import { shell } from "../harness/evidence.ts";
 import { codeGate, openPlan, PLAN, PLAN_PATH, planRepo } from "../harness/plans.ts";
 import { Scratch } from "../harness/scratch.ts";

@@ -1,6 +1,5 @@
-import { CHECKS } from "../../lib/project/checks_schema.ts";
 import { assertVerdicts } from "../harness/gate.ts";
-import { planRepo } from "../harness/plans.ts";
+import { CHECKS, planRepo } from "../harness/plans.ts";
 import { Scratch } from "../harness/scratch.ts";
 
 const [CLOSED, GUARDED, STALE] = ["plan_required", "governance_state_protected", "governance_evidence_required"];

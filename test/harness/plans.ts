@@ -1,6 +1,5 @@
-import { ask } from "../../lib/cli/prompt.ts";
 import { shell } from "./evidence.ts";
-import { write } from "./gate.ts";
+import { ask, write } from "./gate.ts";
 import { Scratch } from "./scratch.ts";
 import { approveDirectly } from "./stages.ts";
 

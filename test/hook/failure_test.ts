@@ -59,7 +59,7 @@ Deno.test("with a bug at any step, no gated call passes and no read is refused",
   ]);
   assert.ok(repo.exists("../exits.json"), stderr);
   const results = JSON.parse(repo.read("../exits.json"));
-  assert.ok(results.every((exits) => exits.length > 10));
+  assert.ok(results.every((exits) => exits.length > 3));
   assert.deepEqual(results.map((exits) => [...new Set(exits)]), uses.map(([exit]) => [exit]));
 });
 

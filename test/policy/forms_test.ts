@@ -1,6 +1,5 @@
-import { CHECKS } from "../../lib/project/checks_schema.ts";
 import { assertVerdicts } from "../harness/gate.ts";
-import { openPlan } from "../harness/plans.ts";
+import { CHECKS, openPlan } from "../harness/plans.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { plannedTask } from "../harness/stages.ts";
 

@@ -26,7 +26,7 @@ Deno.test("decide() under proposals, with none active, opens only the allowlists
     [write("tests/a.test.ts"), CLOSED],
     [write("~/notes.md")],
     [write("~/../project/src/app.ts"), CLOSED],
-    [["Write", {}]],
+    [["Write", {}], "proposal_required"],
     [["NotebookEdit", { notebook_path: "a.ipynb" }], CLOSED],
     [["write_file", { file_path: "src/a.ts" }], CLOSED],
     [["Edit", { path: "src/app.ts" }], CLOSED],

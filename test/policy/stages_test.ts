@@ -78,16 +78,19 @@ Deno.test("decide() under stages opens tests, and nothing more, before the plan 
 Deno.test("decide() under stages refuses commits and releases that it cannot verify", async () => {
   using repo = await repoWithOther();
   await plannedTask(repo);
+  repo.write({ "src/app.ts": "2\n" });
+  await repo.git("add", "-A");
   await assertVerdicts(repo, [
     [write("src/app.ts")],
     ["./gen.sh && git add -A"],
     ["git commit -m x", STAGE],
     ["git -C src commit -m \"$(cat <<'EOF'\nx; y\nEOF\n)\"", STAGE],
-    ["git add -A && git commit -m x", COMPOUND],
-    ["bash -c 'git commit -m x'", COMPOUND],
+    ["git add -A && git commit -m x", STAGE],
+    ["./gen.sh && git commit -am x", COMPOUND],
+    ["bash -c 'git commit -m x'", STAGE],
     ["git -C ../other commit -m x", TARGET],
     ["git --git-dir=../other/.git commit -m x", TARGET],
-    ["env git commit -m x", TARGET],
+    ["env git commit -m x", STAGE],
     ["git commit --no-verify -m x", "governance_hooks_skipped"],
     ["git merge feature", HISTORY],
     ["git reset --hard main", HISTORY],
@@ -95,12 +98,12 @@ Deno.test("decide() under stages refuses commits and releases that it cannot ver
     ["git tag v1", UNCLASSIFIED],
     ["git tag --list"],
     ["npm --silent publish", STAGE],
-    ["npm test && npm publish", COMPOUND],
+    ["npm test && npm publish", STAGE],
     ["npm --prefix ../other publish", "governance_release_target_unverified"],
     ["grep 'npm publish' README.md"],
   ]);
   assert.match(
-    (await ask(repo, "git add -A && git commit -m 'a b'")).fix.en,
+    (await ask(repo, "./gen.sh && git commit -m 'a b'")).fix.en,
     /\n {2}git add -A\n {2}git commit -m 'a b'$/,
   );
   assert.equal((await ask(repo, "git -C ../project commit -m x", { cwd: "../home" })).code, TARGET);
@@ -183,5 +186,6 @@ Deno.test("decide() opens code over a document with more rows of evidence than a
   repo.write({ [path]: `${repo.read(path)}\n${EVIDENCE_START}\n${rows}${EVIDENCE_END}\n` });
   await assertVerdicts(repo, [[write("src/app.ts")]]);
   await approveDirectly(repo, "08-09");
-  await assertVerdicts(repo, [["git commit -m x", "governance_evidence_required"]]);
+  repo.write({ "src/app.ts": "2\n" });
+  await assertVerdicts(repo, [["git commit -am x", "governance_evidence_required"]]);
 });

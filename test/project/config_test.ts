@@ -32,7 +32,7 @@ for (
     ["\n\nworkflw: stages", 'gatepost.yaml:3: unknown key "workflw". Did you mean "workflow"?'],
     ["paths:\r\n  tests: [x]", 'gatepost.yaml:2: unknown key "paths.tests". Did you mean "test"?'],
     ["checks:\n  tests:\n    rnu: x", 'gatepost.yaml:3: unknown key "checks.tests.rnu". Did you mean "run"?'],
-    ["workflow: light", "gatepost.yaml:1: workflow must be stages | proposals | checks."],
+    ["workflow: light", "gatepost.yaml:1: workflow must be plan | stages | proposals | checks."],
     ["paths:\n  spec:\n  - a\n  - 3", "gatepost.yaml:4: paths.spec.1 must be <text>."],
     ["checks:\n  tests: { run: t, passed: '(' }", "gatepost.yaml:2: checks.tests.passed must be <regular expression>."],
     ["checks:\n  tests: { run: t, timeout: 0 }", "gatepost.yaml:2: checks.tests.timeout must be > 0."],

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { standing } from "../../../lib/plans/flowguard/briefing.ts";
-import { CHECKS } from "../../../lib/project/checks_schema.ts";
 import { shell } from "../../harness/evidence.ts";
-import { codeGate, PLAN } from "../../harness/plans.ts";
+import { CHECKS, codeGate, PLAN } from "../../harness/plans.ts";
 import { Scratch } from "../../harness/scratch.ts";
 import { approveDirectly, plannedTask } from "../../harness/stages.ts";
 

@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { prepareQuestion } from "../../../lib/approvals/question.ts";
 import { parseRequest } from "../../../lib/approvals/request.ts";
-import { ask } from "../../../lib/cli/prompt.ts";
 import { agendaOf } from "../../../lib/policy/content.ts";
-import { CHECKS } from "../../../lib/project/checks_schema.ts";
 import { shell } from "../../harness/evidence.ts";
-import { assertVerdicts, write } from "../../harness/gate.ts";
-import { codeGate, openPlan, PLAN, PLAN_PATH, planRepo, withOrigin } from "../../harness/plans.ts";
+import { ask, assertVerdicts, write } from "../../harness/gate.ts";
+import { CHECKS, codeGate, openPlan, PLAN, PLAN_PATH, planRepo, withOrigin } from "../../harness/plans.ts";
 import { withBomAndCrlf } from "../../harness/proposals.ts";
 import { Scratch } from "../../harness/scratch.ts";
 import { approveDirectly } from "../../harness/stages.ts";
