@@ -23,7 +23,7 @@ const EXAMPLES = CONFIGURATION.match(/(?<=```yaml\n)[^]*?(?=```)/g);
 Deno.test("the reference lists exactly the gates' refusal codes", () => {
   assert.deepEqual(
     found(section("reference", "Refusals"), /(?<=`)(?:governance|proposal|plan)_\w+/g),
-    found(SOURCE, /(?<=")governance_\w+|(?<=(?:refuse|refusal|closed)\(\s*")(?:proposal|plan)_\w+/g),
+    found(SOURCE, /(?<=")governance_\w+|(?<=\b(?:refuse|no)\(\s*")(?:proposal|plan)_\w+/g),
   );
 });
 
