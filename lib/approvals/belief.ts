@@ -78,9 +78,9 @@ async function isSpent(range: Range, record: Approval): Promise<boolean> {
 }
 
 /**
- * Whether a record belongs to other work: it names another branch, and this range neither continues that branch nor
- * repeats it. Where that branch is gone it was most likely renamed, and the digest still ties the record to its content.
- * A waiver has no content, and so gets no such benefit.
+ * Whether a record belongs to other work: it names another branch that holds it, and this range neither continues
+ * nor repeats that branch. Where that branch is gone it was most likely renamed, and the digest still ties the record to
+ * its content. A waiver has no content, and so gets no such benefit.
  */
 async function isBorrowed(range: Range, record: Approval): Promise<boolean> {
   const { project: { root }, fork, branch } = range;
@@ -88,12 +88,16 @@ async function isBorrowed(range: Range, record: Approval): Promise<boolean> {
   if (named === undefined || named === branch || await holds(range, fork, record)) return false;
   const tips = await once(range, `tips ${named}`, () => branchTips(root, named));
   if (tips.length === 0) return record.kind === "waiver" && branch !== undefined;
+  let isUsedThere = false;
   for (const tip of tips) {
+    // Work that moved to a new branch before its first commit took the record along.
+    if (!await holds(range, tip, record)) continue;
     const shared = await once(range, `shared ${tip}`, () => forkPoint(root, tip));
     if (shared && await holds(range, shared, record)) return false;
     if (await once(range, `repeats ${tip}`, () => repeats(root, range.base, tip))) return false;
+    isUsedThere = true;
   }
-  return true;
+  return isUsedThere;
 }
 
 /** Whether `verify` believes one record, whatever it is about. `command` gives such an approval anew. */

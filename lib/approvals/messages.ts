@@ -42,8 +42,8 @@ export const release = (
 };
 
 export const waiver = (reason: string): Text => ({
-  en: `Waive the task, its stages and the review until the next commit: ${printable(reason)}`,
-  zh: `在下一次提交之前豁免任务、各阶段和审查：${printable(reason)}`,
+  en: `Waive the plan and the review until the next commit: ${printable(reason)}`,
+  zh: `在下一次提交之前豁免计划和审查：${printable(reason)}`,
 });
 
 export const refusal = (subject: string, code: string, at: string): Text => ({

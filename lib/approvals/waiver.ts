@@ -59,18 +59,20 @@ export function waiverTimes(text: string): string[] {
 
 export const WAIVERS_PATH = "docs/project/waivers.md";
 
+const UNFORMATTED = "<!-- prettier-ignore -->";
+
 const INTRODUCTION = {
   en: [
     "# Waivers",
     "",
-    "Each row let one commit go ahead without a task, its stages or a review. `gatepost approve waiver` adds them.",
+    "Each row let one commit go ahead without a plan or a review. `gatepost approve waiver` adds them.",
     "",
     "| Time | On top of | Reason |",
   ],
   zh: [
     "# 豁免记录",
     "",
-    "每一行表示有一次提交免除了任务、阶段和审查。由 `gatepost approve waiver` 添加。",
+    "每一行表示有一次提交免除了计划和审查。由 `gatepost approve waiver` 添加。",
     "",
     "| 时间 | 基于提交 | 理由 |",
   ],
@@ -87,5 +89,7 @@ export interface Waiver {
 function withWaiver(text: string | undefined, language: Language, { at, head, reason }: Waiver): string {
   const eol = lineEnding(text ?? "");
   const before = text?.trimEnd() || [...INTRODUCTION[language], tableRule(3)].join(eol);
-  return before + eol + tableRow([at, head?.slice(0, 12) ?? "-", reason]) + eol;
+  // A formatter would pad the table, and so fail the very checks that a waived commit must pass.
+  const kept = before.includes(UNFORMATTED) ? before : before.replace(/^(?=\|)/m, UNFORMATTED + eol);
+  return kept + eol + tableRow([at, head?.slice(0, 12) ?? "-", reason]) + eol;
 }

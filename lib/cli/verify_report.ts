@@ -26,9 +26,9 @@ const say = {
     en: `HEAD passes the rules of ${printable(revision)}.`,
     zh: `HEAD 符合 ${printable(revision)} 的规则。`,
   }),
-  notPassed: (revision: string): Text => ({
-    en: `HEAD does not pass the rules of ${printable(revision)}.`,
-    zh: `HEAD 不符合 ${printable(revision)} 的规则。`,
+  notPassed: (revision: string, failed: readonly string[]): Text => ({
+    en: `HEAD does not pass the rules of ${printable(revision)}. Failed: ${listed(failed)}.`,
+    zh: `HEAD 不符合 ${printable(revision)} 的规则。未通过：${listed(failed)}。`,
   }),
   signed: (what: string, by: string, day: string): Text => ({
     en: `Signed by ${by} on ${day}: ${what}`,
@@ -72,8 +72,13 @@ function notes(report: Report): Text[] {
   return [...approvals, ...counts ? [say.counts(counts.before, counts.after)] : [], ...trusting ? [say.trusting] : []];
 }
 
-function conclusion({ ok, revision, only }: Report): Text {
-  return joinText([(ok ? say.passed : say.notPassed)(revision), ...only ? [say.only[only]] : []], "");
+/** It names what failed, which the output of the checks has pushed out of sight. */
+function conclusion({ ok, revision, only, verdicts, checks }: Report): Text {
+  const failed = [
+    ...verdicts.filter(({ coverage }) => !coverage.ok),
+    ...checks.filter(({ result }) => result !== "pass" && result !== "skipped"),
+  ].map(({ name }) => name);
+  return joinText([ok ? say.passed(revision) : say.notPassed(revision, failed), ...only ? [say.only[only]] : []], "");
 }
 
 /** What follows the lines that were printed along the way. */

@@ -102,7 +102,7 @@ async function coverageOf(range: Range, level: Level): Promise<Coverage> {
 
 /** How a range stands with one condition of the `merge` gate. */
 export interface Verdict {
-  readonly name: "plan" | "policy" | "tests";
+  readonly name: "plan" | "policy" | "weakened_tests";
   readonly coverage: Coverage;
 }
 
@@ -126,7 +126,7 @@ export async function verifyRange(range: OpenRange, { tell, rerun }: Inquiry): P
   const facts: Facts<boolean> = {
     plan: (level) => lacks("plan", () => coverageOf(range, level)),
     approval: async (kind) =>
-      !range.adopting && await lacks(kind, () => {
+      !range.adopting && await lacks(kind === "tests" ? "weakened_tests" : kind, () => {
         const command = approveCommand({ words: [kind], base: range.baseOption });
         return (kind === "policy" ? policyOfRange : testsOfRange)(range, command);
       }),

@@ -286,3 +286,13 @@ test("passes the code of a plan that was merged first, while its approver is one
   await team.git("switch", "-q", "next");
   assert.match(await team.cloned(), /is no approver's|only this branch/);
 });
+
+test("passes an approval that moved to a new branch before its first commit", async () => {
+  using team = await Team.start({ workflow: "plan" });
+  team.write({ "src/unrelated": "x\n" });
+  await team.commit();
+  await WAYS.plan.approve(team);
+  await team.git("switch", "-qc", "fresh", "main");
+  team.write(CODE);
+  assert.equal(await team.cloned(), "ok");
+});

@@ -240,7 +240,7 @@ Deno.test("verify holds a nested project's files to its own rules, and to those 
   await repo.commit();
   const gates = async () => {
     const report = JSON.parse((await repo.gatepost("verify", "--base", "main", "--json")).stdout);
-    return [report.ok, ...["plan", "tests", "pkg:plan", "pkg:tests"].map((name) => report[name]?.ok)];
+    return [report.ok, ...["plan", "weakened_tests", "pkg:plan", "pkg:weakened_tests"].map((name) => report[name]?.ok)];
   };
   assert.deepEqual(await gates(), [false, true, undefined, false, false]);
   await onTerminal(repo, ["approve", "tests", "waiver", "--reason", "x"], { cwd: "pkg" });

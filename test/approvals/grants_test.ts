@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { openRefusals, recordRefusal } from "../../lib/approvals/grants.ts";
+import { Scratch } from "../harness/scratch.ts";
+
+const ENTRY = { digest: "a".repeat(64), code: "plan_required", subject: "git stash" };
+const call = (cwd, command) => ({ cwd, tool: { name: "Bash", input: { command }, dialect: "bash" } });
+
+Deno.test("openRefusals() keeps a command, with its folder, for a day", async () => {
+  using repo = await Scratch.repo();
+  const project = await repo.project();
+  await recordRefusal(project, ENTRY, call(repo.path("src"), "git stash clear"));
+  assert.equal((await openRefusals(project))[0].call, `# in ${repo.path("src")}\ngit stash clear`);
+  const file = `${project.stateDir}/refusals.json`;
+  repo.write({ [file]: repo.read(file).replace(/"at": "\d{4}/, '"at": "2000') });
+  assert.deepEqual(await openRefusals(project), []);
+  assert.doesNotMatch(repo.read(file), /clear/);
+});
+
+Deno.test("recordRefusal() offers no call that is too long to read", async () => {
+  using repo = await Scratch.repo();
+  const project = await repo.project();
+  await recordRefusal(project, ENTRY, call(repo.root, "a-".repeat(25_000)));
+  await assert.rejects(recordRefusal(project, ENTRY, call(repo.root, "a".repeat(50_001))), { code: "call_too_long" });
+});
