@@ -16,7 +16,7 @@ Object.assign(Deno.stderr, { writeSync: (bytes) => bytes.length });
 const results = [];
 for (const payload of payloads) {
   const exits = [];
-  for (let nth = 1, uses = Infinity; nth <= uses; nth++) {
+  for (let nth = 1, uses = Infinity; uses >= nth - 1; nth++) {
     uses = 0;
     const failing = (look) => (...args) => {
       if (++uses === nth) throw new TypeError("injected");
@@ -59,7 +59,7 @@ Deno.test("with a bug at any step, no gated call passes and no read is refused",
   ]);
   assert.ok(repo.exists("../exits.json"), stderr);
   const results = JSON.parse(repo.read("../exits.json"));
-  assert.ok(results.every((exits) => exits.length > 3));
+  assert.ok(results.every((exits) => exits.length > 10));
   assert.deepEqual(results.map((exits) => [...new Set(exits)]), uses.map(([exit]) => [exit]));
 });
 

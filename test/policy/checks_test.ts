@@ -54,6 +54,9 @@ Deno.test("decide() under checks gates commits and releases, and nothing else", 
   ]);
 
   await approveDirectly(repo, "release");
+  await assertVerdicts(repo, [["git push origin v1", "governance_release_mismatch"]]);
+  await repo.commit();
+  await repo.git("tag", "-f", "v1");
   await assertVerdicts(repo, [["npm publish"], ["git push origin v1"], ["./gen.sh && npm publish", COMPOUND]]);
 });
 

@@ -104,7 +104,7 @@ Deno.test("decide() under stages refuses commits and releases that it cannot ver
   ]);
   assert.match(
     (await ask(repo, "./gen.sh && git commit -m 'a b'")).fix.en,
-    /\n {2}git add -A\n {2}git commit -m 'a b'$/,
+    /\n {2}\.\/gen\.sh\n {2}git commit -m 'a b'$/,
   );
   assert.equal((await ask(repo, "git -C ../project commit -m x", { cwd: "../home" })).code, TARGET);
 });

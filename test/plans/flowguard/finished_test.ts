@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { standing } from "../../../lib/plans/flowguard/briefing.ts";
-import { shell } from "../../harness/evidence.ts";
+import { shell, standing } from "../../harness/evidence.ts";
 import { CHECKS, codeGate, PLAN } from "../../harness/plans.ts";
 import { Scratch } from "../../harness/scratch.ts";
 import { approveDirectly, plannedTask } from "../../harness/stages.ts";
