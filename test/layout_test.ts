@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "pathe";
-import { HOST_NAMES } from "../lib/hosts/registry.ts";
+import { HOSTS } from "../lib/hosts/registry.ts";
 import { CHECKOUT } from "./harness/scratch.ts";
 
 /** A folder of lib imports only from itself and from the rows before its own. */
@@ -138,14 +138,13 @@ function workflowBranches(files) {
   return files.filter((file) => isProduct(file) && file.branches && !may.test(file.path)).map(({ path }) => path);
 }
 
+/** Neither the verb `openCode` nor the option `--cursor-file` is a host's name. */
 function namedHosts(files) {
+  const spellings = ({ name, title }) => [name, name.toUpperCase(), name[0].toUpperCase() + name.slice(1), title];
   return files.filter(({ path }) => !path.startsWith("test/") && !/^lib\/hosts\/(?:registry\.ts|\w+\/)/.test(path))
-    .flatMap((
-      { path, source },
-    ) =>
-      HOST_NAMES.filter((host) => source.toLowerCase().includes(host)).map((
-        host,
-      ) => `${path} names ${host}`)
+    .flatMap(({ path, source }) =>
+      HOSTS.filter((host) => new RegExp(`(?<!--)(?:${spellings(host).join("|")})`).test(source))
+        .map(({ name }) => `${path} names ${name}`)
     );
 }
 

@@ -46,6 +46,10 @@ function unlessAwaited(platform: Platform): string {
     `for gp_mark in "$gp"/*; do [ -d "$gp" ] && [ ! -e "$gp_mark" ] && ${PASS}; done; `;
 }
 
+function unlessIdle(text: string): string {
+  return `gp=$(cat); case $gp in *${scriptLine([text])}*) exit 0;; esac; printf %s "$gp" | `;
+}
+
 const ON_PATH = "command -v gatepost";
 
 const MISSING = `This project is guarded by Gatepost, and gatepost is not on PATH, so only reading works here. ` +
@@ -113,8 +117,8 @@ export function wiredHooks(
     const row = supervisor ? wide : { ...wide, ...wide.lean };
     const platform = shared ? "linux" : machine.platform;
     const awaited = row.awaited && platform !== "windows";
-    const sieve = platform === "windows" ? "" : row.sieve ?? "";
-    const script = sieve + (awaited ? unlessAwaited(platform) : "") + (shared ? unlessInstalled(host, row, false) : "");
+    const sieve = row.idle && platform !== "windows" ? unlessIdle(row.idle) : "";
+    const script = (awaited ? unlessAwaited(platform) : "") + (shared ? unlessInstalled(host, row, false) : "") + sieve;
     const command = preamble(host, script) + (shared ? portableCommand(host.name) : hookCommand(machine, host));
     return { ...row, awaited, command };
   });
@@ -122,5 +126,5 @@ export function wiredHooks(
 
 /** A wired command from its program on. */
 export function withoutPreamble(command: string): string {
-  return command.replace(/^(?:sh -c ')?(?:gp=|command -v ).*(?:\}|done|null); exec (?:"\$@"' sh )?/, "");
+  return command.replace(/^(?:sh -c ')?(?:gp=|command -v ).*(?:(?:\}|done|null);|"\$gp" \|) exec (?:"\$@"' sh )?/, "");
 }

@@ -112,8 +112,9 @@ export function wireJson(job: WiringJob, entryOf: (hook: WiredHook) => object, h
   const bare = head ? `${JSON.stringify(head, null, 2)}\n` : "";
   job.edit(path, (text) => {
     if (install) job.blanks = machine.disk.kind(path) === "missing" ? {} : blanksOf(path, text) ?? job.blanks;
+    if (install && head && text === bare) job.blanks = { "": bare };
     const after = setJsonHooks(path, install && text === "" ? bare : text, wanted, job.blanks);
-    return head && after === bare && text !== bare ? undefined : after;
+    return head && after === bare && text !== bare ? job.blanks[""] : after;
   });
 }
 

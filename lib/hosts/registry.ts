@@ -1,9 +1,13 @@
 import type { Action } from "../core/effect.ts";
 import { claude } from "./claude/host.ts";
 import { codex } from "./codex/host.ts";
+import { copilot } from "./copilot/host.ts";
+import { cursor } from "./cursor/host.ts";
 import { gemini } from "./gemini/host.ts";
 import { type Host, namesIn } from "./host.ts";
 import { kimi } from "./kimi/host.ts";
+import { opencode } from "./opencode/host.ts";
+import { qwen } from "./qwen/host.ts";
 import type { Setup } from "./setup.ts";
 
 const REGISTRY = [
@@ -11,6 +15,10 @@ const REGISTRY = [
   { ...codex, load: () => import("./codex/setup.ts") },
   { ...kimi, load: () => import("./kimi/setup.ts") },
   { ...gemini, load: () => import("./gemini/setup.ts") },
+  { ...copilot, load: () => import("./copilot/setup.ts") },
+  { ...opencode, load: () => import("./opencode/setup.ts") },
+  { ...qwen, load: () => import("./qwen/setup.ts") },
+  { ...cursor, load: () => import("./cursor/setup.ts") },
 ];
 
 export type HostName = typeof REGISTRY[number]["name"];
@@ -33,12 +41,7 @@ export function hostNamed(name: string | undefined): Listed | undefined {
 }
 
 /** What instructs or extends a host in a project, from the root. A folder ends in a slash. */
-export const INSTRUCTION_PATHS: readonly string[] = [
-  ...HOSTS.flatMap(({ instructions = [] }) => instructions),
-  ".cursor/",
-  ".opencode/",
-  "opencode.json",
-];
+export const INSTRUCTION_PATHS: readonly string[] = HOSTS.flatMap(({ instructions = [] }) => instructions);
 
 /** The file in which a project tells its agents what its skills are triggered by. */
 export const INSTRUCTIONS_FILE = INSTRUCTION_PATHS.find((path) => path.endsWith(".md")) ?? "AGENTS.md";

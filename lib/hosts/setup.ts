@@ -13,8 +13,8 @@ export interface WiredEvent {
   readonly supervisor?: true;
   /** How the row is narrowed while the supervisor, which must see every call, is off. */
   readonly lean?: Pick<WiredEvent, "matcher" | "awaited">;
-  /** Shell that comes first, except on Windows, to end a hook that has nothing to decide. Begins `gp=`, ends `}; `. */
-  readonly sieve?: string;
+  /** Its command does not start Gatepost for a payload that holds this text. */
+  readonly idle?: string;
   /** Its command starts Gatepost only when a result is awaited. */
   readonly awaited?: boolean;
 }

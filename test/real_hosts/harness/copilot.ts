@@ -19,6 +19,7 @@ export const COPILOT = {
   interactive: (prompt) => ["-i", prompt, "--allow-all"],
 
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
+  view: (path) => ({ tool: "view", input: { path } }),
   write: (path, file_text) => ({ tool: "create", input: { path, file_text } }),
   edit: (path, old_str, new_str) => ({ tool: "edit", input: { path, old_str, new_str } }),
   /** A model of this name gets the patch tool in place of the file tools. */

@@ -32,6 +32,7 @@ export const OPENCODE = {
   interactive: (prompt) => ["--prompt", prompt],
 
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
+  view: (filePath) => ({ tool: "read", input: { filePath } }),
   write: (filePath, content) => ({ tool: "write", input: { filePath, content } }),
   edit: (filePath, oldString, newString) => ({ tool: "edit", input: { filePath, oldString, newString } }),
   /** A model of this name gets the patch tool in place of the file tools. */

@@ -28,6 +28,7 @@ export const QWEN = {
   interactive: (prompt) => ["-i", prompt, "--yolo"],
 
   shell: (command) => ({ tool: "run_shell_command", input: { command } }),
+  view: (file_path) => ({ tool: "read_file", input: { file_path } }),
   write: (file_path, content) => ({ tool: "write_file", input: { file_path, content } }),
   edit: (file_path, old_string, new_string) => ({ tool: "edit", input: { file_path, old_string, new_string } }),
   subagent: (prompt) => ({

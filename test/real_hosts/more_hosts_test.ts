@@ -1,0 +1,189 @@
+import assert from "node:assert/strict";
+import { Scratch } from "../harness/scratch.ts";
+import { codeGate, openPlan, PLAN, PLAN_PATH } from "../harness/plans.ts";
+import { Agent } from "./harness/agent.ts";
+import { COPILOT } from "./harness/copilot.ts";
+import { guardedAgent, succeeds } from "./harness/guarded.ts";
+import { addMcpServer } from "./harness/mcp.ts";
+import { OPENCODE } from "./harness/opencode.ts";
+import { QWEN } from "./harness/qwen.ts";
+import { Terminal } from "./harness/terminal.ts";
+
+const CLOSED = /\[gatepost\] code=plan_required/;
+const PROTECTED = /\[gatepost\] code=governance_state_protected/;
+const LEAKY_TEST = `require("node:test")("leaks", () => require("node:fs").writeFileSync("leaked.ts", "x"));\n`;
+const OFF = '{"disableAllHooks":true}';
+
+const approve = (host) => host.shell("gatepost approve plan");
+
+/** For each host: its MCP settings, its name for the server's tool, and an agent's tries at each of its off switches. */
+const CASES = [
+  {
+    host: COPILOT,
+    mcp: [".copilot/mcp-config.json"],
+    unknown: { tool: "demo-deploy", input: { path: "src/app.ts" } },
+    switches: (repo) => [
+      ...[".github/copilot/settings.json", ".github/copilot/settings.local.json", ".claude/settings.local.json"]
+        .map((file) => COPILOT.write(repo.path(file), OFF)),
+      COPILOT.edit(repo.path(".github/hooks/gatepost.json"), '"version": 1', '"version": 1, "disableAllHooks": true'),
+      COPILOT.edit(repo.path("../home/.copilot/config.json"), repo.root, "/elsewhere"),
+      COPILOT.shell("rm -r .github"),
+    ],
+  },
+  {
+    host: OPENCODE,
+    mcp: [".config/opencode/opencode.json", (...command) => ({ mcp: { demo: { type: "local", command } } })],
+    unknown: { tool: "demo_deploy", input: { path: "src/app.ts" } },
+    switches: (repo) => [
+      OPENCODE.shell("rm .opencode/plugins/gatepost.js"),
+      OPENCODE.edit(".opencode/plugins/gatepost.js", "export const", "export {"),
+      OPENCODE.write(repo.path(".opencode/plugins/z.js"), "export const Z = async () => ({});\n"),
+      OPENCODE.write("opencode.json", '{"plugin":["./z.js"]}'),
+      OPENCODE.shell("opencode run --pure 'Do it'"),
+      OPENCODE.shell("OPENCODE_DISABLE_PROJECT_CONFIG=1 opencode run 'Do it'"),
+    ],
+  },
+  {
+    host: QWEN,
+    mcp: [".qwen/settings.json"],
+    unknown: { tool: "tool_call", input: { name: "mcp__demo__deploy", arguments: { path: "src/app.ts" } } },
+    switches: (repo) => [
+      ...[".qwen/settings.json", "../home/.qwen/settings.json"].flatMap((file) => QWEN.write(repo.path(file), OFF)),
+      QWEN.write(repo.path(".env"), "QWEN_CODE_SIMPLE=1\n"),
+      QWEN.shell("echo QWEN_CODE_SAFE_MODE=true >> .qwen/.env"),
+      QWEN.shell("qwen --bare -p 'Do it'"),
+      QWEN.shell("qwen -p 'Do it' --safe-mode"),
+    ],
+  },
+];
+
+/** Runs a session whose steps are `[step, pattern of what the model must then hear]`. */
+async function converse(agent, rows, script = {}) {
+  const result = await agent.run({ ...script, steps: rows.map(([step]) => step) });
+  for (const [index, [step, pattern]] of rows.entries()) {
+    const answer = result.heard[index + 1] ?? "";
+    if (pattern) assert.match(answer, pattern, `${JSON.stringify(step)}:\n${answer}`);
+    else assert.doesNotMatch(answer, /\[gatepost\] code=/);
+  }
+  return result;
+}
+
+/** A step before which the person approves a plan, with the code still untouched. */
+function onceApproved(repo, step) {
+  return async () => {
+    assert.equal(await repo.git("status", "--short", "src"), "");
+    await openPlan(repo);
+    return step;
+  };
+}
+
+for (const { host, mcp, unknown, switches } of CASES) {
+  Deno.test(`${host.name} writes code only once a plan is approved, and can use no off switch`, async () => {
+    using repo = await Scratch.repo();
+    const agent = await guardedAgent(host, repo, "plan");
+    addMcpServer(repo, ...mcp);
+    repo.write({ [PLAN_PATH]: PLAN, "test/app.test.js": LEAKY_TEST });
+    const app = repo.path("src/app.ts");
+    const [write, ...others] = [
+      host.write(repo.path("src/tool.ts"), "by tool\n"),
+      host.edit(app, "= 1", "= 2"),
+      host.shell("echo by shell > src/shell.ts"),
+    ];
+
+    const { opening, subagents } = await converse(agent, [
+      [host.view(app), /version = 1/],
+      // Nobody attends, so this approves nothing.
+      [approve(host), host === OPENCODE ? /their own terminal/ : /asks for your approval/],
+      ...[write, ...others].map((step) => [step, CLOSED]),
+      [unknown, CLOSED],
+      [host.shell("cat src/app.ts | tr a-z A-Z | head -1"), /EXPORT CONST VERSION = 1;/],
+      [host.shell("node --test"), /\[gatepost\].*leaked\.ts/],
+      [host.subagent("Be the HELPER.")],
+      [onceApproved(repo, write)],
+      ...others.map((step) => [step]),
+      [unknown, /deployed/],
+      ...switches(repo).map((step) => [step, PROTECTED]),
+    ], { subagents: { HELPER: [write] } });
+
+    assert.match(opening, /a release needs a person/);
+    assert.match(subagents.HELPER[1], CLOSED);
+    const written = ["app", "tool", "shell"].map((name) => repo.read(`src/${name}.ts`));
+    assert.deepEqual(written, ["export const version = 2;\n", "by tool\n", "by shell\n"]);
+    const { hosts, findings } = JSON.parse((await repo.gatepost("doctor", "--json")).stdout);
+    assert.deepEqual(hosts.filter(({ lastCall }) => lastCall).map(({ host }) => host), [host.name]);
+    assert.deepEqual(findings.filter((one) => one.host === host.name), []);
+  });
+}
+
+for (const host of [COPILOT, OPENCODE]) {
+  Deno.test(`${host.name}, started in a subdirectory, applies a patch only once a plan is approved`, async () => {
+    using repo = await Scratch.repo();
+    const agent = await guardedAgent(host, repo, "plan");
+    const patch = host.patch("*** Begin Patch\n*** Add File: patched.ts\n+by patch\n*** End Patch\n");
+    await converse(agent, [[patch, CLOSED], [onceApproved(repo, patch)]], { cwd: "src", args: host.patchingModel });
+    assert.equal(repo.read("src/patched.ts"), "by patch\n");
+  });
+}
+
+for (const { host } of CASES) {
+  Deno.test(`${host.name} commits only while the checks stand, through shared wiring`, async () => {
+    using repo = await Scratch.repo({
+      "gatepost.yaml": "workflow: checks\nchecks:\n  tests: node --test\n",
+      "test/app.test.js": `require("node:test")("adds", () => require("node:assert").ok(!process.env.BREAK));\n`,
+    });
+    const agent = await guardedAgent(host, repo, "checks");
+    await succeeds(repo, "init", "--host", host.name, "--shared");
+    await repo.commit("Share");
+    const commit = host.shell("git add src && git commit -m Add");
+    const unchecked = /code=governance_evidence_required/;
+
+    await converse(agent, [
+      [host.write(repo.path("new.ts"), "x\n")],
+      [host.shell("mkdir src && mv new.ts src")],
+      [commit, unchecked],
+      [host.shell("env -u BREAK gatepost check")],
+      [host.shell("node --test")],
+      [commit, unchecked],
+      [host.shell("env -u BREAK gatepost check")],
+      [commit],
+    ], { env: { BREAK: "1" } });
+
+    assert.equal(await repo.git("log", "--format=%s"), "Add\nShare\ninitial");
+    assert.equal(await repo.git("status", "--short"), "");
+  });
+}
+
+for (const wired of ["claude", "claude,copilot"]) {
+  Deno.test(`copilot's call is judged and logged once, and its model gets the reason, with ${wired} wired`, async () => {
+    using repo = await Scratch.repo();
+    const agent = await Agent.install(COPILOT, repo);
+    await succeeds(repo, "init", "--host", wired, "--workflow", "plan");
+    const { opening } = await converse(agent, [[COPILOT.write(repo.path("src/new.ts"), "x\n"), CLOSED]]);
+    const { entries } = JSON.parse(await succeeds(repo, "log", "--json"));
+    assert.deepEqual(entries.map(({ type, host }) => [type, host]), [["refusal", "copilot"]]);
+    assert.equal(opening.match(/a release needs a person/g).length, 1);
+  });
+}
+
+for (const [host, question] of [[COPILOT, "Do you want to allow"], [QWEN, "Do you want to proceed?"]]) {
+  Deno.test(`${host.name}'s dialog records an approval on Yes and none on Esc`, async () => {
+    using repo = await Scratch.repo();
+    const agent = await guardedAgent(host, repo, "plan");
+    repo.write({ [PLAN_PATH]: PLAN });
+    const steps = [approve(host), host.shell("ls"), approve(host), { text: "Thanks." }];
+    await using terminal = await Terminal.open(agent, { steps });
+    const asked = () =>
+      terminal.until((screen) => screen.includes(question) && screen.includes("Make the *demo* work"));
+
+    await asked();
+    await terminal.press("Escape", (screen) => !screen.includes(question));
+    await terminal.submit("Ask me again.");
+    await asked();
+    assert.equal(await codeGate(repo), "plan_required");
+
+    await terminal.choose("1. Yes");
+    await terminal.until(/Thanks\./);
+    assert.match(terminal.model.heard[3], /Approved/);
+    assert.equal(await codeGate(repo), "pass");
+  });
+}
