@@ -192,7 +192,9 @@ export class Analysis {
   /** The effects, once the walk has ended. */
   result(): Effect[] {
     const effects = [...this.effects];
-    const acts = (effect: Effect): boolean => effect.kind !== "write" || !effect.path.startsWith("/dev/");
+    // A `--continue` is one step, though it is listed as a commit and as a change of history.
+    const acts = (effect: Effect): boolean =>
+      effect.kind === "write" ? !effect.path.startsWith("/dev/") : effect.kind !== "commit" || !effect.continues;
     for (const [from, to] of effects.some(isTimed) ? this.concurrent : []) {
       const span = effects.slice(from, to);
       if (span.filter(acts).length < 2) continue;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { analyseCommand } from "../../lib/shell/analyse.ts";
+import { ask } from "../harness/gate.ts";
 import { CHECKOUT } from "../harness/scratch.ts";
 import { contextOf, corpusRepo, covers } from "./harness.ts";
 
@@ -41,3 +42,17 @@ for (const [intent, behaviour, holds] of INTENTS) {
     assert.deepEqual(wrong, []);
   });
 }
+
+Deno.test({
+  name: "with no plan, reads pass, and only Git's moves between committed states change code",
+  ignore: Deno.build.os === "windows",
+}, async () => {
+  using repo = await corpusRepo();
+  repo.write({ "gatepost.yaml": "workflow: plan\n" });
+  const wrong = [];
+  for (const { command, intent, moves_refs } of ROWS) {
+    if (intent !== "read" && (intent !== "code-write" || moves_refs)) continue;
+    if ((await ask(repo, command) === undefined) !== (intent === "read")) wrong.push(command);
+  }
+  assert.deepEqual(wrong, []);
+});

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname, relative } from "pathe";
 import { analyseCommand } from "../../lib/shell/analyse.ts";
+import { ask } from "../harness/gate.ts";
 import { commandMaker } from "./grammar.ts";
 import { contextOf, corpusRepo, covers } from "./harness.ts";
 
@@ -43,12 +44,13 @@ async function compare(seed) {
   Deno.mkdirSync(dirname(deep), { recursive: true });
   Deno.renameSync(repo.root, deep);
   repo.root = deep;
+  repo.write({ "gatepost.yaml": "workflow: plan\n" });
   const index = Deno.readFileSync(repo.path(".git/index"));
-  const look = () => snapshot(repo.base, [repo.path(".git")]);
+  const look = () => snapshot(repo.base, [repo.path(".git"), repo.env.GATEPOST_STATE_DIR]);
   const clean = look();
   const next = commandMaker(seed);
   const misses = [];
-  const counts = { commands: COUNT, changing: 0, settled: 0, changingSettled: 0 };
+  const counts = { commands: COUNT, changing: 0, settled: 0, changingSettled: 0, changingCode: 0 };
   for (let i = 0; i < COUNT; i++) {
     const command = next();
     const { effects } = await analyseCommand(command, contextOf(repo));
@@ -74,15 +76,22 @@ async function compare(seed) {
     counts.changing += changed.length > 0;
     counts.changingSettled += settled && changed.length > 0;
     Deno.writeFileSync(repo.path(".git/index"), index);
+    // A test that is copied there is still a test.
+    if (!changed.some((path) => /^src\/(?!.*test)/.test(relative(repo.root, path)))) continue;
+    counts.changingCode++;
+    if (!await ask(repo, command)) misses.push(`${JSON.stringify(command)} changed code with no plan`);
   }
   console.log(JSON.stringify({ seed, ...counts, missed: misses.length }));
   assert.ok(misses.length === 0, misses.join("\n"));
-  assert.ok(counts.changingSettled > COUNT / 4, "too few commands put the analysis to the test");
+  assert.ok(
+    counts.changingSettled > COUNT / 4 && counts.changingCode > COUNT / 10,
+    "too few commands put the analysis to the test",
+  );
 }
 
 for (const seed of SEEDS) {
   Deno.test({
-    name: `analyseCommand() accounts for every file that Bash really changes, with seed ${seed}`,
+    name: `every file that Bash really changes is accounted for, and code needs a plan (seed ${seed})`,
     // The grammar uses GNU's options.
     ignore: Deno.build.os !== "linux",
   }, () => compare(seed));

@@ -167,6 +167,7 @@ for (
     ["gatepost check || exit 1; git commit", true],
     ["if gatepost check; then git commit; fi", true],
     ["gatepost check && git commit 2>&1 | tail && gh pr create", true],
+    ["git rebase --continue 2>&1 | tail", false],
     ["gatepost check; git commit", false],
     ["gatepost check | tail && git commit", false],
     ["gatepost check || git commit", false],
