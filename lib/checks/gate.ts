@@ -92,7 +92,11 @@ function evidenceRefusal(project: Project, gate: ContentGate, missing: readonly 
     const advice = { message: say.advisoryReview(gate), ...next };
     return refuse("governance_semantic_review_advisory", advice, "code_write", names);
   }
-  const message = say.evidenceMissing(gate, missing.map(([{ name }, found]) => [name, found]));
+  const [first] = missing.filter(([{ kind }]) => kind === "user_acceptance" || kind === "semantic_review");
+  const isOnlyApproval = first && missing.length === 1 && !("run" in first[0]) && /missing|stale/.test(first[1].state);
+  const message = isOnlyApproval
+    ? say.notApproved(gate, first[0].kind === "user_acceptance" ? "release" : "review", first[1])
+    : say.evidenceMissing(gate, missing.map(([{ name }, found]) => [name, found]));
   return refuse("governance_evidence_required", { message, ...next }, "code_write", names);
 }
 

@@ -14,7 +14,7 @@ export const pipeHidesFailure: Text = {
 };
 
 export const dropPipe: Text = {
-  en: "A person removes the pipe from the command in gatepost.yaml.",
+  en: "Ask the person to remove the pipe from the command in gatepost.yaml.",
   zh: "请由人从 gatepost.yaml 的命令中去掉管道。",
 };
 
@@ -222,14 +222,24 @@ export const evidenceMissing = (
     kinds.map(([kind, state]) => `${kind} (${evidenceState(state)[language]})`).join("; ");
   return closed(
     gate,
-    `a real result on the present content is needed for ${list("en")}`,
-    `当前内容需要真实的检查结果：${list("zh")}`,
+    `these have not passed on the current files: ${list("en")}`,
+    `以下各项尚未在当前文件上通过：${list("zh")}`,
   );
 };
 
 export const ownRunsDoNotCount: Text = {
-  en: "A test run of your own does not count, because Gatepost sees neither its exit code nor the content it ran on.",
-  zh: "自行运行的测试不算数，因为 Gatepost 既看不到其退出码，也不知道它针对的是哪份内容。",
+  en: "A test run of your own does not count, since Gatepost cannot see its exit code or which files it ran on.",
+  zh: "自行运行的测试不算数，因为 Gatepost 看不到其退出码，也不知道它针对的是哪些文件。",
+};
+
+export const notApproved = (gate: GatedAction, what: "release" | "review", found: EvidenceState): Text => {
+  const [en, zh] = what === "release"
+    ? ["accepted this release", "验收此次发布"]
+    : ["reviewed this change", "审查此次改动"];
+  const { en: why, zh: cause } = evidenceState(found);
+  return found.state === "missing"
+    ? closed(gate, `no person has ${en} yet`, `尚无人${zh}`)
+    : closed(gate, `no person has ${en} as it is now (${why})`, `尚无人按当前内容${zh}（${cause}）`);
 };
 
 export const runChecks = (command: string): Text => ({
@@ -265,6 +275,7 @@ export const stageChecked = (add: string, check: string | undefined): Text => ({
 });
 
 export const configure = (kind: string): Text => ({
-  en: `A person adds it to gatepost.yaml under "checks:", as "${kind}: COMMAND" or "${kind}: { skip: REASON }".`,
+  en:
+    `Ask the person to add it to gatepost.yaml under "checks:", as "${kind}: COMMAND" or "${kind}: { skip: REASON }".`,
   zh: `请由人在 gatepost.yaml 的 "checks:" 下添加 "${kind}: 命令" 或 "${kind}: { skip: 理由 }"。`,
 });

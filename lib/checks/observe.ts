@@ -76,7 +76,7 @@ async function testRun(
   return seen(counts ? outcome : { result: "warning", summary: say.otherCommand });
 }
 
-async function codeGuard({ tool, result }: After, { effects }: Call): Promise<Observation | undefined> {
+function codeGuard({ tool, result }: After, { effects }: Call): Observation | undefined {
   if (effects.some((effect) => effect.kind === "tool" && effect.action === "unscoped")) return undefined;
 
   return {
@@ -117,7 +117,7 @@ async function observationOf(
   event: After,
   call: Call,
 ): Promise<Observation | undefined> {
-  if (CODEGUARD_TOOL.test(event.tool.name)) return await codeGuard(event, call);
+  if (CODEGUARD_TOOL.test(event.tool.name)) return codeGuard(event, call);
   const command = commandOf(event.tool);
   if (command === undefined) return undefined;
   if (isCodeReview(command)) return await codeReview(project, event);

@@ -6,7 +6,7 @@ import { inCheckout, type Site, uncommittedFiles } from "./checkout.ts";
 import * as say from "./messages.ts";
 import { interruptible } from "./process_tree.ts";
 import { announceSkipped, type CheckReport, type CheckResult, type Job, reportOf, runJobs } from "./progress.ts";
-import { runWatched, Watch } from "./watch.ts";
+import { Watch } from "./watch.ts";
 
 function jobsOf(site: Site, prefix: string): Job[] {
   const { config } = site.project;
@@ -18,7 +18,7 @@ function jobsOf(site: Site, prefix: string): Job[] {
       name: prefix + check.name,
       check,
       after: check.after?.map((name) => prefix + name) ?? [],
-      run: async (turn) => await runWatched(site, watch, await watch.latest(), check, turn),
+      run: async (turn) => await watch.run(site, check, turn, await watch.settled(), () => watch.settled()),
     }));
 }
 

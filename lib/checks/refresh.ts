@@ -16,7 +16,7 @@ import { announce, announceSkipped, type CheckReport, type Job, reportOf, runJob
 import { committedState, contextOf, naming, recordEvidenceOf, sourceOf, stateOf, storeEvidence } from "./record.ts";
 import { type CheckOutcome, failure, type Turn } from "./run.ts";
 import { evidenceRows } from "./store.ts";
-import { changedIn, type Look, runWatched, Watch } from "./watch.ts";
+import { changedIn, type Look, Watch } from "./watch.ts";
 
 /** The files that a check has been seen to rewrite with the content that they had, as generators do. */
 const REWRITTEN = textStore(`${WORK}/rewritten.json`);
@@ -66,7 +66,7 @@ class Refresh {
     suspected?: ReadonlySet<string>,
   ): Promise<CheckOutcome> {
     const { project, site, watch } = this;
-    const outcome = await runWatched(site, watch, before, check, turn);
+    const outcome = await watch.run(site, check, turn, before, () => watch.current(check.when));
     if (outcome.result !== "pass" || this.order.staged) return outcome;
     const { paths, byGit } = watch.disturbance(before, check.when);
     const known = paths.length === 0 || byGit ? {} : await readStore(project, REWRITTEN);
@@ -104,7 +104,7 @@ class Refresh {
 
   async run(check: NamedCheck, turn: Turn): Promise<CheckOutcome> {
     const { project, order } = this;
-    const before = await this.watch.latest();
+    const before = await this.watch.current(check.when);
     const contents = await this.#contents(before, check);
     const entry = {
       ...naming(check),
@@ -174,7 +174,7 @@ export async function refreshChecks(invocation: Invocation, project: Project, or
   const meant = new Map(checksMeant(project.config, order.words));
   const checks = checksIn(project.config).filter(({ name }) => meant.has(name));
   const watch = new Watch(project);
-  const first = order.staged ? undefined : await watch.latest();
+  const first = order.staged ? undefined : await watch.settled();
   const fresh = order.force ? new Map<string, string>() : await freshAmong(project, order, checks, first);
   const stale = checks.filter(({ name }) => !fresh.has(name)).map(({ name }) => name);
   // A new checkout lacks what earlier checks built.
@@ -194,7 +194,7 @@ export async function refreshChecks(invocation: Invocation, project: Project, or
     const jobs = refresh.jobs(checks.filter(({ name }) => !fresh.has(name)));
     for (const result of await runJobs(invocation, jobs, interrupted, order.jobs)) results.set(result.name, result);
     // Success promises that every pass holds now, and one check may have written the files of another.
-    const last = await refresh.watch.latest();
+    const last = await refresh.watch.settled();
     for (const check of checks.filter(({ name }) => results.get(name)?.result === "pass")) {
       const changed = changedIn(refresh.passes.get(check.name) ?? first ?? last, last, check.when);
       if (changed.length === 0) continue;

@@ -2,7 +2,7 @@ import { dirname } from "pathe";
 import { orAbsent } from "../core/disk.ts";
 import { realPath } from "../core/paths.ts";
 import { nameIn } from "../git/file_table.ts";
-import { type Survey, surveyProject } from "../git/survey.ts";
+import { surveyProject } from "../git/survey.ts";
 import type { NamedCheck } from "../project/checks_config.ts";
 import type { Project } from "../project/project.ts";
 import { gitDirectoryOf } from "../project/root.ts";
@@ -14,7 +14,6 @@ import { Scopes } from "./scopes.ts";
 
 /** The project's files at one moment. */
 export interface Look {
-  readonly survey: Survey;
   readonly files: Scopes;
   /** When it began, in milliseconds since the epoch. */
   readonly at: number;
@@ -28,74 +27,99 @@ export interface Disturbance {
   readonly byGit: boolean;
 }
 
+/** Up to this many files, asking each for its times is quicker than a new look. */
+const FEW_FILES = 2000;
+
+/** Tells whether a path was written since `at`. Only newer runtimes give the time of a rename. */
+function writtenSince(at: number): (path: string) => boolean {
+  const now = Date.now();
+  return (path) => {
+    const info: { mtime: Date | null; ctime?: Date | null } | undefined = orAbsent(() => Deno.lstatSync(path));
+    return [info?.mtime, info?.ctime].some((time) => time && time.getTime() > at && time.getTime() <= now + 1);
+  };
+}
+
+function foldersOf(names: readonly string[]): string[] {
+  const folders = new Set(names.map((name) => dirname(name)));
+  for (const folder of folders) folders.add(dirname(folder));
+  return [...folders];
+}
+
 /** Looks at a project again and again while its checks run. Checks that end together share one look. */
 export class Watch {
   #latest: Promise<Look> | undefined;
   #next: Promise<Look> | undefined;
+  #lastRunEnded = 0;
 
   constructor(readonly project: Project) {}
 
-  /** The newest look, or a first one. */
-  latest(): Promise<Look> {
-    return this.#latest ??= this.#look();
-  }
-
   /** A look that begins no earlier than this call. */
   again(): Promise<Look> {
-    return this.#next ??= Promise.allSettled([this.#latest]).then(() => {
+    return this.#next ??= Promise.allSettled([this.#latest]).then(async () => {
       this.#next = undefined;
-      return this.#latest = this.#look();
+      const at = Date.now();
+      return await (this.#latest = surveyProject(this.project).then(({ files, plans }) => (
+        { files: new Scopes(files.lines(), plans), at }
+      )));
     });
   }
 
-  async #look(): Promise<Look> {
-    const at = Date.now();
-    const survey = await surveyProject(this.project);
-    return { survey, files: new Scopes(survey.files.lines(), survey.plans), at };
+  /** A look that began after the last command ended. */
+  async settled(): Promise<Look> {
+    const look = await (this.#next ?? this.#latest);
+    return look && look.at > this.#lastRunEnded ? look : await this.again();
+  }
+
+  /**
+   * A look that is up to date for the files of `when`, as far as their times show. Times can be set back, so what
+   * must be certain rests on `settled`.
+   */
+  async current(when: readonly string[] | undefined): Promise<Look> {
+    const look = await (this.#next ?? this.#latest);
+    if (!look || look.at > this.#lastRunEnded) return look ?? await this.again();
+    const [at, lines] = [Date.now(), look.files.select(when)];
+    if (lines.length > FEW_FILES) return await this.again();
+    const [names, isWritten] = [lines.map(nameIn), writtenSince(look.at)];
+    const isQuiet = ![...foldersOf(names), ...names].some((name) => isWritten(`${this.project.root}/${name}`));
+    return isQuiet ? { ...look, at } : await this.again();
+  }
+
+  /** Runs a check on what `before` shows. A pass stands only if the look that `after` gives has the same files. */
+  async run(
+    site: Site,
+    check: NamedCheck,
+    turn: Turn,
+    before: Look,
+    after: () => Promise<Look>,
+  ): Promise<CheckOutcome> {
+    const { name, when } = check;
+    if (when && before.files.select(when).length === 0) {
+      return failure(say.matchesNothing(when), say.mendKey(name, "when"));
+    }
+    const outcome = await runCheck(site, check, turn);
+    this.#lastRunEnded = Date.now();
+    const changed = outcome.result === "pass" ? changedIn(before, await after(), when) : [];
+    return changed.length > 0 ? failure(say.changedMeanwhile(changed), say.ignoreOutputs(name)) : outcome;
   }
 
   /** A stash and its pop leave the content as it was, but not the times of the files, nor those of Git's own. */
   disturbance({ files, at }: Look, when: readonly string[] | undefined): Disturbance {
     const { machine, root, worktree = root } = this.project;
-    const now = Date.now();
-    const isRecent = (path: string): boolean => {
-      const info: { mtime: Date | null; ctime?: Date | null } | undefined = orAbsent(() => Deno.lstatSync(path));
-      return [info?.mtime, info?.ctime].some((time) => time && time.getTime() > at && time.getTime() <= now);
-    };
+    const isWritten = writtenSince(at);
+    const written = (names: readonly string[]): string[] => names.filter((name) => isWritten(`${root}/${name}`));
     const names = files.select(when).map(nameIn);
-    const paths = names.filter((name) => isRecent(`${root}/${name}`));
+    const paths = written(names);
     const own = gitDirectoryOf(machine, worktree);
     const shared = realPath(machine, own, machine.disk.readText(`${own}/commondir`)?.trim() ?? ".");
-    const gitMoved = [`${own}/HEAD`, `${own}/logs/HEAD`, `${shared}/refs`, `${shared}/reftable`].some(isRecent);
-    if (paths.length > 0 || !gitMoved) return { paths, byGit: gitMoved };
-    const folders = new Set(names.map((name) => dirname(name)));
-    for (const folder of folders) folders.add(dirname(folder));
-    return { paths: [...folders].filter((name) => isRecent(`${root}/${name}`)), byGit: false };
+    const byGit = [`${own}/HEAD`, `${own}/logs/HEAD`, `${shared}/refs`, `${shared}/reftable`].some(isWritten);
+    return paths.length > 0 || !byGit ? { paths, byGit } : { paths: written(foldersOf(names)), byGit: false };
   }
 }
 
-/** Runs a check on what `before` shows. A pass stands only if the check's files are the same afterwards. */
-export async function runWatched(
-  site: Site,
-  watch: Watch,
-  before: Look,
-  check: NamedCheck,
-  turn: Turn,
-): Promise<CheckOutcome> {
-  const { name, when } = check;
-  if (when && before.files.select(when).length === 0) {
-    return failure(say.matchesNothing(when), say.mendKey(name, "when"));
-  }
-  const outcome = await runCheck(site, check, turn);
-  // Even a failed run may have written files, which the next check must start from.
-  const changed = turn.interrupted.aborted ? [] : changedIn(before, await watch.again(), when);
-  return outcome.result === "pass" && changed.length > 0
-    ? failure(say.changedMeanwhile(changed), say.ignoreOutputs(name))
-    : outcome;
-}
-
-export function changedIn(before: Look, after: Look, when: readonly string[] | undefined): string[] {
-  return before === after
-    ? []
-    : changedBetween(before.files.select(when).join("\0"), after.files.select(when).join("\0"));
+export function changedIn(
+  { files: before }: Look,
+  { files: after }: Look,
+  when: readonly string[] | undefined,
+): string[] {
+  return before === after ? [] : changedBetween(before.select(when).join("\0"), after.select(when).join("\0"));
 }

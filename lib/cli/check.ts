@@ -46,7 +46,7 @@ export const command: Command = {
       "运行已过期的检查并记录结果\n可指定检查名称或类型：tests、static_analysis、semantic_review、release_readiness。默认为全部。",
   },
   options: {
-    "--force": { en: "Also run the checks whose last pass still holds", zh: "上次通过仍然有效的检查也重新运行" },
+    "--force": { en: "Also run the checks that are still fresh", zh: "上次通过仍然有效的检查也重新运行" },
     "--jobs <count>": {
       en: "How many run side by side (default: the number of cores)",
       zh: "同时运行的检查数量（默认：CPU 核心数）",
@@ -56,8 +56,8 @@ export const command: Command = {
       zh: "在临时检出中检查已暂存的内容，不改动工作区",
     },
     "--task <id>": {
-      en: "The task that gets the evidence (default: this session's, else the only active one)",
-      zh: "证据所属的任务（默认：本会话的任务，否则为唯一的活动任务）",
+      en: "Under stages, the task that the results are for (default: this session's, else the only active one)",
+      zh: "在 stages 工作流中，结果所属的任务（默认：本会话的任务，否则为唯一的活动任务）",
     },
   },
   reports: true,

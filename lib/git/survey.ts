@@ -88,6 +88,9 @@ export function surveyProject(project: Project): Promise<Survey> {
   return survey;
 }
 
+const PLAN_FOLDERS =
+  /(?:docs\/(?:features|project|legacy-flowguard|superpowers)|openspec|\.(?:flowguard|gatepost|specify|kiro\/specs))\//;
+
 /**
  * Plans, approvals and evidence rows must be able to change without expiring the evidence. In a folder that may
  * also hold what a program reads, such as an API contract, that goes only for Markdown.
@@ -95,7 +98,5 @@ export function surveyProject(project: Project): Promise<Survey> {
 export function plansIn({ machine, root, config }: Project): RegExp {
   const own = config.plans.replace(/[^\w/]/g, "\\$&");
   const specKit = machine.disk.kind(`${root}/.specify`) === "missing" ? "" : String.raw`|specs/\d{3,}-[^/]*`;
-  const whole = String
-    .raw`docs/(?:features|project|legacy-flowguard|superpowers)|openspec|\.(?:flowguard|gatepost|specify|kiro/specs)`;
-  return new RegExp(String.raw`^(?:(?:${whole})/|(?:${own}${specKit})/[^\t]*\.md(?:\t|$))`);
+  return new RegExp(String.raw`^(?:${PLAN_FOLDERS.source}|(?:${own}${specKit})/[^\t]*\.md(?:\t|$))`);
 }
