@@ -19,6 +19,7 @@ function bare(glob: string): string {
 export class Scopes {
   readonly #lines: readonly string[];
   readonly #spans = new Map<string, readonly Span[]>();
+  readonly #selected = new Map<string, readonly string[]>();
   #planSpans: readonly Span[] | undefined;
 
   constructor(lines: string[], readonly plans: RegExp) {
@@ -48,7 +49,10 @@ export class Scopes {
     if (!isGlob && base === glob) return literal;
     const { source } = picomatch.makeRe(glob, GLOB);
     const pattern = new RegExp(`${source}|${picomatch.makeRe(`${glob}/**`, GLOB).source}`, "s");
-    return [...literal, ...this.#passing(this.#starting(base), (line) => pattern.test(nameIn(line)))];
+    // Looking for the plain end of a glob first spares most lines the pattern.
+    const ending = /[{[(\\]/.test(glob) ? "" : glob.replace(/^.*[*?]\/?/s, "");
+    const test = (line: string): boolean => line.includes(ending) && pattern.test(nameIn(line));
+    return [...literal, ...this.#passing(this.#starting(base), test)];
   }
 
   #matching(glob: string): readonly Span[] {
@@ -58,7 +62,14 @@ export class Scopes {
   }
 
   /** The sorted lines that `when` covers, by default all. Plans count only where a glob names their own folder. */
-  select(when: readonly string[] = []): string[] {
+  select(when: readonly string[] = []): readonly string[] {
+    const key = when.join("\0");
+    const lines = this.#selected.get(key) ?? this.#select(when);
+    this.#selected.set(key, lines);
+    return lines;
+  }
+
+  #select(when: readonly string[]): string[] {
     const covered = new Uint8Array(this.#lines.length);
     const mark = (spans: readonly Span[], value: number): void => {
       for (const [from, to] of spans) covered.fill(value, from, to);
@@ -74,7 +85,9 @@ export class Scopes {
     for (const [from, to] of this.#planSpans) {
       for (let at = from; at < to; at++) if (covered[at] !== BY_NAME) covered[at] = NOT;
     }
-    return this.#lines.filter((_, at) => covered[at] !== NOT);
+    const lines: string[] = [];
+    for (let at = 0; at < covered.length; at++) if (covered[at] !== NOT) lines.push(this.#lines[at] ?? "");
+    return lines;
   }
 
   /** The globs that are meant to add files, and match none. */
