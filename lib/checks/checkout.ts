@@ -98,6 +98,8 @@ async function pythonPath({ machine }: Project, folder: string): Promise<Record<
 /** Where commands run: a project, and how their environment differs from ours. */
 export interface Site {
   readonly project: Project;
+  /** It holds the index, so advice to run a check again must say `--staged`. */
+  readonly staged?: boolean;
   readonly env?: Readonly<Record<string, string | undefined>>;
 }
 
@@ -132,6 +134,7 @@ export async function inCheckout<T>(
     const there = { ...machine, env: (name: string) => name in OUTSIDE_HOOKS ? undefined : machine.env(name) };
     return await work((one) => ({
       project: { ...one, machine: there, worktree: folder, root: folder + one.root.slice(worktree.length) },
+      staged: head === "index",
       env,
     }));
   } finally {

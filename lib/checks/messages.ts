@@ -218,8 +218,14 @@ export const evidenceMissing = (
   gate: GatedAction,
   kinds: readonly (readonly [name: string, EvidenceState])[],
 ): Text => {
-  const list = (language: keyof Text): string =>
-    kinds.map(([kind, state]) => `${kind} (${evidenceState(state)[language]})`).join("; ");
+  const list = (language: keyof Text): string => {
+    const names = new Map<string, string[]>();
+    for (const [name, state] of kinds) {
+      const why = evidenceState(state)[language];
+      names.set(why, [...names.get(why) ?? [], name]);
+    }
+    return Array.from(names, ([why, alike]) => `${alike.join(", ")} (${why})`).join("; ");
+  };
   return closed(
     gate,
     `these have not passed on the current files: ${list("en")}`,

@@ -145,13 +145,13 @@ class Refresh {
   }
 }
 
-/** The summary of each check whose last pass holds for every owner: on `look`, or else on the index. */
+/** The row of each check whose last pass holds for every owner: on `look`, or else on the index. */
 async function freshAmong(
   project: Project,
   { owners }: Order,
   checks: readonly NamedCheck[],
   look?: Look,
-): Promise<Map<string, string>> {
+): Promise<Map<string, EvidenceRow>> {
   const index = look ? undefined : await commitContent(project, plainCommit(project), []);
   const found = await Promise.all(owners.map(async (owner) => {
     const snapshot = index?.readable
@@ -164,7 +164,7 @@ async function freshAmong(
   return new Map(checks.flatMap(({ name }, at) => {
     const first = found[0]?.[at];
     return first?.state === "valid" && found.every((states) => states[at]?.state === "valid")
-      ? [[name, first.row.summary]]
+      ? [[name, first.row]]
       : [];
   }));
 }
@@ -175,16 +175,18 @@ export async function refreshChecks(invocation: Invocation, project: Project, or
   const checks = checksIn(project.config).filter(({ name }) => meant.has(name));
   const watch = new Watch(project);
   const first = order.staged ? undefined : await watch.settled();
-  const fresh = order.force ? new Map<string, string>() : await freshAmong(project, order, checks, first);
+  const fresh = order.force ? new Map<string, EvidenceRow>() : await freshAmong(project, order, checks, first);
   const stale = checks.filter(({ name }) => !fresh.has(name)).map(({ name }) => name);
-  // A new checkout lacks what earlier checks built.
-  if (order.staged && stale.length > 0) { for (const [name] of checksMeant(project.config, stale)) fresh.delete(name); }
+  // What an earlier check built is there only if it ran at the same site.
+  for (const [name] of stale.length > 0 ? checksMeant(project.config, stale) : []) {
+    if (order.staged || fresh.get(name)?.staged) fresh.delete(name);
+  }
 
   const results = new Map(announceSkipped(invocation, [...meant]).map((result) => [result.name, result]));
   for (const { name, kind, when } of checks) {
     const idle = first?.files.idle(when) ?? [];
     if (idle.length > 0 && first?.files.select(when).length) invocation.say(say.idleGlobs(name, idle));
-    const summary = fresh.get(name);
+    const summary = fresh.get(name)?.summary;
     if (summary === undefined) continue;
     invocation.say(invocation.paint("green", done(name, say.stillFresh(summary))[invocation.language]));
     results.set(name, { name, kind, result: "pass", summary, fresh: true });

@@ -42,6 +42,7 @@ function environment({ env }: Site): Record<string, string> {
 export async function runCheck(site: Site, check: NamedCheck, { show, interrupted }: Turn): Promise<CheckOutcome> {
   const { machine, root } = site.project;
   const { name, kind, passed, junit, timeout = DEFAULT_SECONDS } = check;
+  const words = site.staged ? `--staged ${name}` : name;
   const cwd = resolve(root, check.cwd ?? ".");
   if (machine.disk.kind(realPath(machine, root, cwd)) !== "directory") {
     return failure(say.noFolder(check.cwd ?? "."), say.mendKey(name, "cwd"));
@@ -66,10 +67,10 @@ export async function runCheck(site: Site, check: NamedCheck, { show, interrupte
 
   if (ending.how !== "exit") {
     return ending.how === "interrupt"
-      ? failure(say.interrupted, say.runAgain(name))
+      ? failure(say.interrupted, say.runAgain(words))
       : failure(say.timedOut(timeout), say.raiseTimeout(name));
   }
-  const advice = say.mendAndRun(name);
+  const advice = say.mendAndRun(words);
   if (ending.code !== 0) return failure(say.exited(ending.code), advice);
   if (kind !== "tests") return { result: "pass", summary: say.exited(0), advice };
   const reported = readReports ? readReports() : undefined;

@@ -140,7 +140,7 @@ async function manyFiles({ gatepost }, rounds) {
 }
 
 /** Times `gatepost check` on a workspace, beside the bare commands, Lefthook and Git. */
-export async function benchChecks(runtime, rounds) {
+async function benchChecks(runtime, rounds) {
   const rows = [...await tenPackages(runtime, rounds), ...await manyFiles(runtime, rounds)];
   printTable(`Checks in a workspace of ten packages, on ${cpus().length} cores`, [
     "What",
@@ -152,4 +152,4 @@ export async function benchChecks(runtime, rounds) {
   ], rows);
 }
 
-if (import.meta.main) await benchChecks({ gatepost: [`${CHECKOUT}/dist/gatepost`] }, Number(Deno.args[0] ?? 5));
+await benchChecks({ gatepost: [`${CHECKOUT}/dist/gatepost`] }, Number(Deno.args[0] ?? 5));

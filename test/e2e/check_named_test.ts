@@ -159,6 +159,22 @@ posix("check --staged judges the index, and opens the gate for that alone", asyn
   assert.equal(await verdict(repo, "git commit -am x"), "a");
 });
 
+posix("check builds again in the worktree what was built only in a checkout", async () => {
+  using repo = await repoWith({ build: "cp a/x.sh built.log", late: { run: "sh built.log", after: "build" } });
+  assert.equal(await ran(repo), "build late");
+  await shell(repo, "echo false >a/x.sh; git add a");
+  assert.equal(await ran(repo, "--staged", "build"), "build");
+  assert.equal(await ran(repo), "build late!");
+});
+
+posix("a commit behind `gatepost check &&` is judged for what that check cannot mend", async () => {
+  using repo = await repoWith(BOTH);
+  repo.write({ "a/x.sh": ":\n", "a/new.sh": ":\n" });
+  assert.equal(await verdict(repo, "gatepost check && git add -A && git commit -m x"), undefined);
+  assert.equal(await verdict(repo, "gatepost check b && git add -A && git commit -m x"), "a");
+  assert.equal(await verdict(repo, "gatepost check && git commit -am x"), "checked_content");
+});
+
 posix("check --staged follows a workspace's links into the checkout, and has the submodules", async () => {
   using repo = await repoWith({ tests: "sh node_modules/@w/b/x.sh && sh node_modules/dep/x.sh lib/x && cat lib/x" });
   repo.write({ "node_modules/dep/x.sh": "true\n" });
