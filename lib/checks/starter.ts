@@ -147,7 +147,9 @@ function rootChecks(disk: Disk, root: string, packages: readonly Package[], thei
 
 function yamlOf([name, check]: Entries[number]): string[] {
   const value = Object.keys(check).length === 1 ? check.run : check;
-  return dump({ [name]: value }, { flowLevel: 2, lineWidth: -1, noRefs: true }).trimEnd().split("\n");
+  return dump({ [name]: value }, { flowLevel: 2, lineWidth: -1, noRefs: true, quoteStyle: "double" }).trimEnd().split(
+    "\n",
+  );
 }
 
 const EXAMPLES = { tests: "./run-tests.sh", static_analysis: "./lint.sh" };
@@ -159,5 +161,8 @@ export function starterChecks(disk: Disk, root: string): { lines: string[]; rele
   const entries = [...rootChecks(disk, root, packages, theirs), ...theirs];
   const examples = Object.entries(EXAMPLES).filter(([kind]) => !entries.some((entry) => kindOf(...entry) === kind));
   const lines = [...entries.flatMap(yamlOf), ...examples.map(([kind, run]) => `# ${kind}: ${run}`)];
-  return { lines: ["checks:", ...lines.map((line) => `  ${line}`)], release: detectChecks(disk, root).release };
+  // Prettier would break up the lists by the project's own settings, and so fail the first check.
+  const settings = [...disk.list(root), disk.readText(`${root}/package.json`)];
+  const head = settings.some((text) => text?.includes("prettier")) ? ["# prettier-ignore", "checks:"] : ["checks:"];
+  return { lines: [...head, ...lines.map((line) => `  ${line}`)], release: detectChecks(disk, root).release };
 }

@@ -1,14 +1,17 @@
 import assert from "node:assert/strict";
+import { format } from "prettier";
 import { Scopes } from "../../lib/checks/scopes.ts";
 import { starterChecks } from "../../lib/checks/starter.ts";
 import { checksIn } from "../../lib/project/checks_config.ts";
 import { parseConfig } from "../../lib/project/config_file.ts";
 import { memoryDisk } from "../harness/disk.ts";
 
-function checksFor(files) {
+function yamlFor(files) {
   const disk = memoryDisk(Object.fromEntries(Object.entries(files).map(([name, text]) => [`/p/${name}`, text])));
-  return checksIn(parseConfig(starterChecks(disk, "/p").lines.join("\n")));
+  return `workflow: checks\n\n${starterChecks(disk, "/p").lines.join("\n")}\n`;
 }
+
+const checksFor = (files) => checksIn(parseConfig(yamlFor(files)));
 
 const covers = (when, path) => new Scopes([`${path}\t`], /^openspec\//).select(when).length > 0;
 const staleAfter = (checks, path) => checks.filter(({ when }) => covers(when, path)).map(({ name }) => name).join(" ");
@@ -116,6 +119,11 @@ Deno.test("starterChecks() lets prose make stale only the checks that read it", 
     "tests static_analysis",
     "tests static_analysis",
   ]);
+});
+
+Deno.test("starterChecks() writes what Prettier leaves alone", async () => {
+  const text = yamlFor({ ...JS, "package.json": '{"workspaces":["p/*"]}', ".prettierrc": "" });
+  for (const singleQuote of [true, false]) assert.equal(await format(text, { parser: "yaml", singleQuote }), text);
 });
 
 const GLOBS = [

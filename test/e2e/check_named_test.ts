@@ -5,9 +5,14 @@ import { GATEPOST, Scratch } from "../harness/scratch.ts";
 
 const posix = (name, body) => Deno.test({ name, ignore: Deno.build.os === "windows" }, body);
 const config = (checks) => JSON.stringify({ workflow: "checks", checks });
-const FILES = { "a/x.sh": "true\n", "b/x.sh": "true\n", "README.md": "Hi\n", ".gitignore": "*.log\nnode_modules/\n" };
+const FILES = {
+  "a/x.code": "true\n",
+  "b/x.code": "true\n",
+  "README.md": "Hi\n",
+  ".gitignore": "*.log\nnode_modules/\n",
+};
 const repoWith = (checks, files) => Scratch.repo({ "gatepost.yaml": config(checks), ...FILES, ...files });
-const own = (name) => ({ run: "sh x.sh && echo 1 passed", cwd: name, when: [`${name}/**`], kind: "tests" });
+const own = (name) => ({ run: 'eval "$(<x.code)" && echo 1 passed', cwd: name, when: [`${name}/**`], kind: "tests" });
 const BOTH = { a: own("a"), b: own("b") };
 
 /** The names of the checks that really ran, each with `!` if it did not pass. */
@@ -27,7 +32,7 @@ const awaits = (name) => `until [ -e "$HOME/${name}" ]; do sleep 0.02; done`;
 
 posix("check runs only what is stale, and a commit needs only the checks that it touches", async () => {
   using repo = await repoWith(BOTH);
-  repo.write({ "a/x.sh": "true # 2\n" });
+  repo.write({ "a/x.code": "true # 2\n" });
   assert.equal(await verdict(repo), "a");
   assert.equal(await ran(repo, "a"), "a");
   assert.equal(await verdict(repo), undefined);
@@ -37,10 +42,10 @@ posix("check runs only what is stale, and a commit needs only the checks that it
   assert.equal(await ran(repo), "");
   assert.equal(await ran(repo, "tests", "--force"), "a b");
 
-  repo.write({ "b/x.sh": "false\n" });
+  repo.write({ "b/x.code": "false\n" });
   assert.match(
     (await ask(repo, "git commit -am x")).message.en,
-    /b \(stale, changed: b\/x\.sh\).*of your own does not count/,
+    /b \(stale, changed: b\/x\.code\).*of your own does not count/,
   );
   assert.equal(await ran(repo), "b!");
   assert.doesNotMatch((await ask(repo, "git commit -am x")).message.en, /of your own/);
@@ -50,7 +55,7 @@ posix("check runs only what is stale, and a commit needs only the checks that it
 
 posix("a when that matches nothing keeps the commit gate closed", async () => {
   using repo = await repoWith({ a: { ...own("a"), when: ["aa/**"] } });
-  repo.write({ "a/x.sh": "false\n" });
+  repo.write({ "a/x.code": "false\n" });
   assert.equal(await verdict(repo), "a");
 });
 
@@ -66,11 +71,11 @@ posix("check keeps to --jobs and to after, and does not run what waits for a fai
   const alone = `mkdir "$HOME/busy" && sleep 0.1 && rmdir "$HOME/busy"`;
   using repo = await repoWith({
     late: { run: "cat built.log", after: "build" },
-    build: `${alone} && sh a/x.sh >built.log`,
+    build: `${alone} && sh a/x.code >built.log`,
     other: alone,
   });
   assert.equal(await ran(repo, "--jobs", "1"), "late build other");
-  repo.write({ "a/x.sh": "false\n" });
+  repo.write({ "a/x.code": "false\n" });
   assert.equal(await ran(repo, "late"), "late! build!");
   assert.equal((await repo.gatepost("check", "--jobs", "0")).code, 3);
 });
@@ -78,7 +83,7 @@ posix("check keeps to --jobs and to after, and does not run what waits for a fai
 posix("check fails when one check changes the files of another that has passed", async () => {
   using repo = await repoWith({
     a: own("a"),
-    b: { ...own("b"), run: "echo false >../a/x.sh; echo 1 passed", after: ["a"] },
+    b: { ...own("b"), run: "echo false >../a/x.code; echo 1 passed", after: ["a"] },
   });
   assert.equal(await ran(repo), "a! b");
 });
@@ -114,23 +119,28 @@ posix("an interrupt stops every check, and starts no other", async () => {
 });
 
 const LEFT_OUT = [
-  ["refuses without a new file", "echo '. ./h.sh' >a/x.sh; echo true >a/h.sh", "git commit -am x", "a/h.sh"],
-  ["refuses without an edit", "echo : >a/x.sh; echo : >a/y.sh; git add a/y.sh", "git commit -m x", "a/x.sh"],
-  ["refuses without a removal", "echo : >a/x.sh; rm a/old.sh", "git commit -m x a/x.sh", "a/old.sh"],
-  ["refuses without what is staged", "echo : >a/x.sh; echo : >a/y.sh; git add -A", "git commit -m x a/x.sh", "a/y.sh"],
+  ["refuses without a new file", "echo '. ./h.code' >a/x.code; echo true >a/h.code", "git commit -am x", "a/h.code"],
+  ["refuses without an edit", "echo : >a/x.code; echo : >a/y.code; git add a/y.code", "git commit -m x", "a/x.code"],
+  ["refuses without a removal", "echo : >a/x.code; rm a/old.code", "git commit -m x a/x.code", "a/old.code"],
+  [
+    "refuses without what is staged",
+    "echo : >a/x.code; echo : >a/y.code; git add -A",
+    "git commit -m x a/x.code",
+    "a/y.code",
+  ],
   [
     "refuses without what is only announced",
-    "echo : >a/x.sh; git add a; : >a/y; git add -N a",
+    "echo : >a/x.code; git add a; : >a/y; git add -N a",
     "git commit -m x",
     "a/y",
   ],
-  ["passes with the new file", "echo '. ./h.sh' >a/x.sh; echo true >a/h.sh", "git add a && git commit -m x"],
-  ["passes without another check's file", "echo : >a/x.sh; echo : >b/new.sh", "git commit -am x"],
-  ["passes without an ignored file", "echo : >a/x.sh; echo : >a/run.log", "git commit -am x"],
+  ["passes with the new file", "echo '. ./h.code' >a/x.code; echo true >a/h.code", "git add a && git commit -m x"],
+  ["passes without another check's file", "echo : >a/x.code; echo : >b/new.code", "git commit -am x"],
+  ["passes without an ignored file", "echo : >a/x.code; echo : >a/run.log", "git commit -am x"],
 ];
 for (const [behaviour, change, command, file] of LEFT_OUT) {
   posix(`a commit of checked code ${behaviour}`, async () => {
-    using repo = await repoWith(BOTH, { "a/old.sh": "" });
+    using repo = await repoWith(BOTH, { "a/old.code": "" });
     await shell(repo, change);
     assert.equal(await ran(repo, "a"), "a");
     const refusal = await ask(repo, command);
@@ -145,13 +155,13 @@ const everyByte = (repo) => shell(repo, "find . \\( -type f -exec cksum {} + \\)
 
 posix("check --staged judges the index, and opens the gate for that alone", async () => {
   using repo = await repoWith(BOTH);
-  await shell(repo, "echo '. ./h.sh' >a/x.sh; git add a; echo true >a/h.sh");
+  await shell(repo, "echo '. ./h.code' >a/x.code; git add a; echo true >a/h.code");
   const before = await everyByte(repo);
   assert.equal(await ran(repo, "--staged", "a"), "a!");
   assert.equal(await everyByte(repo), before);
   assert.match((await ask(repo, "git commit -m x")).fix.en, /check --staged a/);
 
-  await shell(repo, "git add a; echo false >a/h.sh; echo : >a/new; git add -N a/new");
+  await shell(repo, "git add a; echo false >a/h.code; echo : >a/new; git add -N a/new");
   assert.equal(await ran(repo, "--staged", "a"), "a");
   assert.equal(await ran(repo, "--staged", "a"), "");
   assert.equal(await ran(repo, "a"), "a!");
@@ -160,38 +170,40 @@ posix("check --staged judges the index, and opens the gate for that alone", asyn
 });
 
 posix("check builds again in the worktree what was built only in a checkout", async () => {
-  using repo = await repoWith({ build: "cp a/x.sh built.log", late: { run: "sh built.log", after: "build" } });
+  using repo = await repoWith({ build: "cp a/x.code built.log", late: { run: "sh built.log", after: "build" } });
   assert.equal(await ran(repo), "build late");
-  await shell(repo, "echo false >a/x.sh; git add a");
+  await shell(repo, "echo false >a/x.code; git add a");
   assert.equal(await ran(repo, "--staged", "build"), "build");
   assert.equal(await ran(repo), "build late!");
 });
 
 posix("a commit behind `gatepost check &&` is judged for what that check cannot mend", async () => {
   using repo = await repoWith(BOTH);
-  repo.write({ "a/x.sh": ":\n", "a/new.sh": ":\n" });
+  repo.write({ "a/x.code": ":\n", "a/new.code": ":\n" });
   assert.equal(await verdict(repo, "gatepost check && git add -A && git commit -m x"), undefined);
   assert.equal(await verdict(repo, "gatepost check b && git add -A && git commit -m x"), "a");
   assert.equal(await verdict(repo, "gatepost check && git commit -am x"), "checked_content");
 });
 
 posix("check --staged follows a workspace's links into the checkout, and has the submodules", async () => {
-  using repo = await repoWith({ tests: "sh node_modules/@w/b/x.sh && sh node_modules/dep/x.sh lib/x && cat lib/x" });
-  repo.write({ "node_modules/dep/x.sh": "true\n" });
+  using repo = await repoWith({
+    tests: "sh node_modules/@w/b/x.code && sh node_modules/dep/x.code lib/x && cat lib/x",
+  });
+  repo.write({ "node_modules/dep/x.code": "true\n" });
   await shell(
     repo,
     `mkdir node_modules/@w; ln -s ../../b node_modules/@w/b
     git init -q lib; echo 1 passed >lib/x; git -C lib add x; git -C lib commit -qm x; git submodule -q add ./lib lib
-    echo false >b/x.sh; git add b; echo true >b/x.sh`,
+    echo false >b/x.code; git add b; echo true >b/x.code`,
   );
   assert.equal(await ran(repo, "--staged"), "tests!");
-  await shell(repo, "git add b; echo false >b/x.sh");
+  await shell(repo, "git add b; echo false >b/x.code");
   assert.equal(await ran(repo, "--staged"), "tests");
   assert.equal(await verdict(repo, "git commit -m x"), undefined);
 });
 
 posix("check --staged works before the first commit, and inside Git's hook", async () => {
-  using repo = await repoWith({ tests: "git add -A && git ls-files a | grep -q x.sh && echo 1 passed" });
+  using repo = await repoWith({ tests: "git add -A && git ls-files a | grep -q x.code && echo 1 passed" });
   await shell(repo, "rm -rf .git; git init -q; git add -A; echo : >unstaged");
   const env = { GIT_INDEX_FILE: repo.path(".git/index"), GIT_DIR: repo.path(".git") };
   const before = await everyByte(repo);
@@ -200,8 +212,8 @@ posix("check --staged works before the first commit, and inside Git's hook", asy
 });
 
 posix("check --staged leaves the worktree and the index as they were when it is killed", async () => {
-  using repo = await repoWith({ tests: `echo : >a/x.sh; git add -A; ${signal("ready")}; exec sleep 600` });
-  await shell(repo, "echo 1 >b/x.sh; git add b; echo 2 >b/x.sh; mkdir ../tmp");
+  using repo = await repoWith({ tests: `echo : >a/x.code; git add -A; ${signal("ready")}; exec sleep 600` });
+  await shell(repo, "echo 1 >b/x.code; git add b; echo 2 >b/x.code; mkdir ../tmp");
   const before = await everyByte(repo);
   const child = repo.spawn([...GATEPOST, "check", "--staged"], { env: { TMPDIR: repo.path("../tmp") } });
   await shell(repo, awaits("ready"));
@@ -215,7 +227,7 @@ posix("check --staged leaves the worktree and the index as they were when it is 
 posix("a slow pass does not replace a later failure, and a run after it does", async () => {
   const slowOnce = `if mkdir "$HOME/first"; then ${awaits("go")}; else test -e "$HOME/go"; fi; echo 1 passed`;
   using repo = await repoWith({ tests: slowOnce });
-  repo.write({ "a/x.sh": ":\n" });
+  repo.write({ "a/x.code": ":\n" });
   const slow = ran(repo);
   await shell(repo, awaits("first"));
   assert.equal(await ran(repo), "tests!");
@@ -227,16 +239,16 @@ posix("a slow pass does not replace a later failure, and a run after it does", a
 });
 
 const MEANWHILE = [
-  ["a stash and its pop", "echo false >a/x.sh", "git stash -q", "git stash pop -q", "tests!"],
-  ["a stash of one path", "echo false >a/x.sh", "git stash -q -- a", "git stash pop -q", "tests!"],
-  ["a stash of a removal", "rm a/x.sh", "git stash -q", "git stash pop -q", "tests!"],
-  ["an edit that is undone", "echo false >a/x.sh", "echo true >a/x.sh", "echo false >a/x.sh", "tests!"],
-  ["a commit", "echo : >a/x.sh", "git commit -qam x", "", "tests"],
-  ["a touch", "echo : >a/x.sh", "touch a/x.sh", "", "tests"],
+  ["a stash and its pop", "echo false >a/x.code", "git stash -q", "git stash pop -q", "tests!"],
+  ["a stash of one path", "echo false >a/x.code", "git stash -q -- a", "git stash pop -q", "tests!"],
+  ["a stash of a removal", "rm a/x.code", "git stash -q", "git stash pop -q", "tests!"],
+  ["an edit that is undone", "echo false >a/x.code", "echo true >a/x.code", "echo false >a/x.code", "tests!"],
+  ["a commit", "echo : >a/x.code", "git commit -qam x", "", "tests"],
+  ["a touch", "echo : >a/x.code", "touch a/x.code", "", "tests"],
 ];
 for (const [what, change, away, back, want] of MEANWHILE) {
   posix(`check sees through ${what} during the run`, async () => {
-    const run = [signal("began"), awaits("away"), "sh a/x.sh", signal("read"), awaits("back"), "echo 1 passed"];
+    const run = [signal("began"), awaits("away"), "sh a/x.code", signal("read"), awaits("back"), "echo 1 passed"];
     using repo = await repoWith({ tests: run.join("\n") });
     await shell(repo, change);
     const running = ran(repo);
@@ -246,40 +258,40 @@ for (const [what, change, away, back, want] of MEANWHILE) {
 }
 
 posix("check passes a generator that rewrites its files, and runs it twice only once", async () => {
-  using repo = await repoWith({ generate: `sleep 0.05; echo true >a/x.sh; echo >>"$HOME/runs"` });
+  using repo = await repoWith({ generate: `sleep 0.05; echo true >a/x.code; echo >>"$HOME/runs"` });
   assert.equal(await ran(repo), "generate");
   assert.equal(await ran(repo, "--force"), "generate");
   assert.equal(repo.read("../home/runs").length, 3);
 });
 
 const NESTED = {
-  "a/gatepost.yaml": config({ tests: "sh x.sh && echo 1 passed" }),
+  "a/gatepost.yaml": config({ tests: 'eval "$(<x.code)" && echo 1 passed' }),
   "b/gatepost.yaml": config({ tests: "false" }),
 };
 
 posix("verify runs the checks of each nested project that the range touches, under the base's rules", async () => {
   using repo = await repoWith({}, NESTED);
   const verify = async () => JSON.parse((await repo.gatepost("verify", "--base", "main", "--json")).stdout).checks;
-  await shell(repo, "git switch -qc work; echo : >a/x.sh; git commit -qam x");
+  await shell(repo, "git switch -qc work; echo : >a/x.code; git commit -qam x");
   assert.deepEqual((await verify()).map(({ name, result, passed }) => [name, result, passed]), [[
     "a:tests",
     "pass",
     1,
   ]]);
-  repo.write({ "a/x.sh": "false\n", "a/gatepost.yaml": config({}) });
+  repo.write({ "a/x.code": "false\n", "a/gatepost.yaml": config({}) });
   await repo.commit();
-  repo.write({ "a/x.sh": "true\n" });
+  repo.write({ "a/x.code": "true\n" });
   assert.deepEqual((await verify()).map(({ name, result }) => [name, result]), [["a:tests", "fail"]]);
 });
 
 posix("a commit answers to each project whose files it touches, wherever it is made", async () => {
   using repo = await repoWith({}, NESTED);
-  repo.write({ "a/x.sh": ":\n" });
+  repo.write({ "a/x.code": ":\n" });
   for (const cwd of [".", "b"]) {
     assert.match((await ask(repo, "git commit -am x", { cwd })).fix.en, /cd \S+\/[ab] && gatepost check tests/);
   }
   assert.equal(await ran(repo, { cwd: "a" }), "tests");
   assert.equal(await verdict(repo, "git commit -am x"), undefined);
-  repo.write({ "b/x.sh": ":\n" });
+  repo.write({ "b/x.code": ":\n" });
   assert.equal((await ask(repo, "git commit -am x", { cwd: "a" })).code, "governance_evidence_required");
 });
