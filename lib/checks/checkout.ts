@@ -111,6 +111,9 @@ const OUTSIDE_HOOKS = {
   GIT_PREFIX: undefined,
 };
 
+/** pnpm would find that the dependencies have moved, and install them again into the folders that are only lent. */
+const NO_INSTALL = { pnpm_config_verify_deps_before_run: "false" };
+
 /**
  * Runs `work` with a temporary checkout of `head`, or else of the index, that shares the worktree's dependencies.
  * `siteOf` gives the place there of any project of this repository.
@@ -130,7 +133,7 @@ export async function inCheckout<T>(
     const folder = `${realPath(machine, machine.cwd, temporary)}/${basename(worktree)}`;
     const changes = new Map(staged.map(([name, { next }]) => [name, next]));
     await checkOut(machine.disk, worktree, folder, head === "index" ? await headCommit(root) : head, changes);
-    const env = { ...OUTSIDE_HOOKS, ...await pythonPath(project, folder) };
+    const env = { ...OUTSIDE_HOOKS, ...NO_INSTALL, ...await pythonPath(project, folder) };
     const there = { ...machine, env: (name: string) => name in OUTSIDE_HOOKS ? undefined : machine.env(name) };
     return await work((one) => ({
       project: { ...one, machine: there, worktree: folder, root: folder + one.root.slice(worktree.length) },
