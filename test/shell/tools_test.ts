@@ -86,7 +86,10 @@ testRows("knows test runners and linters", [
     "@build",
     "npm run build\nnpx tsc\nmake build\nnpx vite build\ndocker build -t a .\ncmake --build out",
   ),
-  ...all("@remote", "gh pr create -f\ngh api repos/a/b/issues -f title=a\ncurl -d a b\ncurl -XDELETE a\nkill 12"),
+  ...all(
+    "@remote",
+    'gh pr create -f\ngh pr edit --body "$(cat missing)"\ngh api repos/a/b/issues -f title=a\ncurl -d a b\ncurl -XDELETE a\nkill 12',
+  ),
   ...all(
     "@install",
     "npm ci\npnpm i --frozen-lockfile\nyarn --immutable\nbun install --frozen-lockfile\nuv sync --frozen\ncargo fetch\ngo mod download",
@@ -321,4 +324,12 @@ Deno.test("analyseCommand() names a script of Spec Kit, unless the command chang
     [`echo a >> .specify/scripts/bash/common.sh; ${script}`, UNKNOWN],
     [".specify/scripts/../../scripts/plan.sh", UNKNOWN],
   ]);
+});
+
+Deno.test("analyseCommand() takes a bare make for its default target", async () => {
+  using repo = new Scratch({
+    "Makefile": "CC := cc\n.PHONY: all\nall: app\n\t$(CC) -o app a.c\n",
+    "other/Makefile": "all:\n\tcc a.c\nship:\n\tnpm publish\n.DEFAULT_GOAL := ship\n",
+  });
+  await assertRows(repo, [["make -j4", "@build"], ["go build", "@build"], ["make -C other", /^\?program @release/]]);
 });

@@ -31,7 +31,7 @@ function goBuild(run: Run, args: Arguments): void {
   const discards = args.operands.length > 1 || args.operands[0] === "./...";
   if (args.value("-ldflags")?.includes("extld")) run.unknown();
   else if (args.has("-o") || discards) run.as("lint");
-  else run.unknown("target");
+  else run.as("build");
 }
 
 const GO: Row = {

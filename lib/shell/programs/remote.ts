@@ -77,7 +77,7 @@ function usesGit(...words: string[]): Action {
 }
 
 const FORGE: Row = {
-  values: "-R --repo --hostname",
+  values: "-R -b -t --repo --hostname --body --title --comment --description",
   switches: "-R --repo",
   verbs: {
     api: {

@@ -5,7 +5,7 @@ import { isInstalled } from "../environment.ts";
 import { Run } from "../run.ts";
 import { namesOf } from "../selection.ts";
 import { usualAction } from "../usual.ts";
-import { NAME, TEXT } from "../value.ts";
+import { among, NAME, TEXT } from "../value.ts";
 
 const MAX_SCRIPT = 64 * 1024;
 
@@ -107,17 +107,25 @@ export function interpretedFile(run: Run, path: string, writesOf?: (script: stri
   for (const target of writes ?? []) run.write(target);
 }
 
-/** The recipe of one target, or of the first. Make's variables are left as unknown ones of the shell. */
+const RULE = /^(\w[\w./ -]{0,200}):(?!:?=)/m;
+
+/** The target that Make takes when it is given none. */
+export function defaultTarget(run: Run, makefile: string): string | undefined {
+  const text = run.read(makefile) ?? "";
+  return (/^\.DEFAULT_GOAL\s*[:?]?=\s*(\S+)/m.exec(text) ?? RULE.exec(text))?.[1]?.split(" ")[0];
+}
+
+/** The recipe of one target. Make's variables are left as unknown ones of the shell. */
 export function searchRecipe(
   run: Run,
   makefile: string,
-  target: string | undefined,
+  target: string,
   search: (run: Run, script: string) => void = searchShell,
 ): void {
   const rules = scriptText(run, makefile)?.replace(/\\\r?\n/g, " ").split(/\r?\n(?!\t)/) ?? [];
   const rule = rules.find((text) => {
-    const names = /^(\w[\w./ -]{0,200}):(?!:?=)/.exec(text)?.[1];
-    return names !== undefined && (target === undefined || names.split(" ").includes(target));
+    const names = RULE.exec(text)?.[1];
+    return among(names, target);
   });
   for (const line of rule?.split(/\r?\n/).slice(1) ?? []) {
     search(

@@ -5,7 +5,7 @@ import type { Run } from "../run.ts";
 import { among, isKnown } from "../value.ts";
 import { formatAll } from "./formatting.ts";
 import { releasing } from "./releases.ts";
-import { searchRecipe, searchShell } from "./script_files.ts";
+import { defaultTarget, searchRecipe, searchShell } from "./script_files.ts";
 import { wrapper } from "./wrappers.ts";
 
 /** What a project's script or task does, going by the names that projects give them. */
@@ -94,6 +94,12 @@ export function namedTask(run: Run, { operands: [name = "", ...words] }: Argumen
   runTask(run, action === "unknown" && /:(?:status|list|version)$/.test(name) ? "lint" : action, words);
 }
 
+/** Make has two names of its own, from the GNU standards. */
+function targetAction(run: Run, name: string): Action {
+  const isMake = run.name.endsWith("make");
+  return isMake && name === "check" ? "test" : isMake && name === "all" ? "build" : taskAction(name);
+}
+
 /** For runners that take several tasks and NAME=VALUE words, any of which may be spliced into a command. */
 function namedTasks(run: Run, args: Arguments): void {
   const names = args.operands.filter((word) => !word.includes("="));
@@ -110,7 +116,7 @@ function namedTasks(run: Run, args: Arguments): void {
     } else if (isKnown(name) && run.kind(name) !== "missing" && name !== names[0]) continue;
     else {runTask(
         run,
-        run.name.endsWith("make") && name === "check" ? "test" : taskAction(name),
+        targetAction(run, name),
         settings.map((word) => word.replace(/^\w+=/, "")),
       );}
   }
@@ -126,10 +132,12 @@ function make(run: Run, args: Arguments): void {
   args.operands = args.operands.filter((word) => !/^[\d\uFDD1\uFDD2]+$/.test(word));
   if (makefiles.some((path) => run.analysis.files.isEdited(run.real(path) ?? "/"))) run.unknown();
   if (args.has("-n -q --dry-run --just-print --question")) return run.as("lint");
+  if (args.operands.every((word) => word.includes("="))) {
+    args.operands.push(...makefiles.flatMap((path) => defaultTarget(run, path) ?? []).slice(0, 1));
+  }
   namedTasks(run, args);
-  const targets = args.operands.filter((word) => !word.includes("="));
-  for (const target of targets.length > 0 ? targets : [undefined]) {
-    const action = target === "check" ? "test" : taskAction(target ?? "");
+  for (const target of args.operands.filter((word) => !word.includes("="))) {
+    const action = targetAction(run, target);
     if (action !== "unknown" && action !== "lint" && action !== "build") continue;
     for (const path of makefiles) searchRecipe(run, path, target, action === "unknown" ? searchShell : searchTask);
   }
