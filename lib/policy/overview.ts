@@ -2,13 +2,14 @@ import type { EvidenceReport } from "../checks/evidence.ts";
 import { evidenceStanding, isAdvisory, wantedEvidence } from "../checks/gate.ts";
 import { advisoryReview } from "../checks/messages.ts";
 import { loadEvidence } from "../checks/record.ts";
+import { onFault } from "../core/fault.ts";
 import { next } from "../core/messages.ts";
 import type { Refusal } from "../core/refusal.ts";
 import type { Text } from "../core/text.ts";
 import { uncommitted } from "../git/commit.ts";
 import type { NextStep, Standing } from "../plans/source.ts";
 import type { Project } from "../project/project.ts";
-import { waiverOf, wishesOf } from "./content.ts";
+import { testsRefusal, waiverOf, wishesOf } from "./content.ts";
 import { type Facts, firstUnmet, gateRefusal, worktreeFacts } from "./evaluate.ts";
 import * as say from "./messages.ts";
 import { type Gate, gatesCommits, plansOf, policyOf } from "./presets.ts";
@@ -33,12 +34,13 @@ export async function overviewOf(project: Project, session: string | undefined):
     checks: async (gate) => (await evidenceStanding(project, gate, wishes, evidence)).refusal,
   };
   const at = (gate: Gate): Promise<Refusal | undefined> => firstUnmet(policyOf(project), gate, facts);
+  const [, weakened] = project.worktree && await testsRefusal(project, { from: "worktree" }).catch(onFault()) || [];
   return {
     waiver: await waiverOf(project),
     standing: await plans?.standing(project, session),
     needed: wantedEvidence(project, "release", wishes).map(({ name }) => name),
     evidence,
-    gates: { code: await at("code_write"), commit: await at("git_commit"), release: await at("release") },
+    gates: { code: await at("code_write"), commit: await at("git_commit") ?? weakened, release: await at("release") },
   };
 }
 
