@@ -91,7 +91,7 @@ export interface CommitEffect extends Timing {
   readonly kind: "commit";
   /** After `cd` and `-C`; nothing when it cannot be told. */
   readonly cwd: string | undefined;
-  /** Reached through a wrapper, an alias, a variable, a function or a nested shell. */
+  /** Reached through an alias, a variable, a function, a nested shell or a program that does more than start it. */
   readonly wrapped: boolean;
   /** An option or variable may point Git at another repository, index or configuration. */
   readonly redirected: boolean;
@@ -169,7 +169,7 @@ export interface ReleaseEffect extends Timing {
   /** Program and verb, such as `npm publish`. */
   readonly name: string;
   readonly cwd: string | undefined;
-  /** An option switches the project, or a wrapper such as `sudo` hides it. */
+  /** An option or a variable switches the project, or a wrapper such as `sudo` hides it. */
   readonly redirected: boolean;
   /** The tag or version that the command names, such as `v1.2.0`, `latest` or `patch`. */
   readonly version?: string;

@@ -11,6 +11,9 @@ const MAX_MENTIONS = 100;
 const HOOK_SWITCH =
   /^(?:(?:PREK_)?SKIP|NO_VERIFY|LEFTHOOK_(?:EXCLUDE|CONFIG|BIN)|HK_SKIP\w+|(?:OVERCOMMIT|\w*HOOKS?)_DISABLED?|\w*(?:SKIP|DISABLE|NO)_\w*(?:HOOKS?|PRE_?COMMIT))$/;
 
+const PROJECT_SWITCH =
+  /^(?:GH_REPO|GITLAB_REPO|UV_(?:PROJECT|WORKING_DIR\w*)|PDM_PROJECT|npm_config_(?:prefix|workspaces?))$/i;
+
 export type Published = Pick<ReleaseEffect, "version" | "target" | "files">;
 
 /** One start of one program: what its row is told, and the ways in which it reports. */
@@ -159,7 +162,8 @@ export class Run {
       kind: "release",
       name,
       cwd: this.cwd,
-      redirected: this.redirected || this.frame.wrapped,
+      redirected: this.redirected || this.frame.wrapped ||
+        [...this.frame.state.variables.keys()].some((key) => PROJECT_SWITCH.test(key)),
       ...version && { version },
       ...target && { target },
       ...files.length > 0 && { files: files.map((path) => this.real(path) ?? NAME) },
@@ -183,7 +187,7 @@ export class Run {
     this.emit({ kind: "commit", cwd: this.cwd, takes: "unknown", pathspecs: [], ...how });
   }
 
-  /** It is another program under a longer name, as `python -m twine` and `npx vitest` are. */
+  /** It only hands over to another program, as `timeout`, `npx` and `python -m` do. */
   become(argv: readonly string[]): void {
     this.start(argv, this.input, this.frame.wrapped);
   }

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { analyseCommand } from "../../lib/shell/analyse.ts";
+import { ask } from "../harness/gate.ts";
+import { CHECKS } from "../harness/plans.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { all, contextOf, summary, testRows } from "./harness.ts";
 
@@ -71,43 +73,50 @@ const AROUND = fc.constantFrom(
   ...["echo ${(U)a}\n%", "{ %", "a=(; %", "echo $(( 1 +; %", "case a in; %", "() { %; }", "ls |& | %", "echo `ls; %"],
 );
 
+const GATED = fc.tuple(KNOWN, fc.array(PREFIX, { maxLength: 2 }), fc.option(NESTING, { freq: 2 }), AROUND).map(
+  ([[known, want], prefixes, nesting, around]) => {
+    const wrapped = [...prefixes, known].join(" ");
+    return [around.replace("%", () => nesting ? `${nesting} ${quoted(wrapped)}` : wrapped), want];
+  },
+);
+
+const PROSE = fc.tuple(
+  KNOWN,
+  fc.constantFrom("Run % first", "% fails on CI", "why does % hang", "Explain `%`", "先运行 %"),
+  fc.constantFrom("echo", "grep -r", "bd create", "zzticket new --title", "gh issue create --body", "zzagent -p"),
+  fc.constantFrom("", "; ls *.js(N)", "; fi"),
+).map(([[known], sentence, speaker, after]) => `${speaker} ${quoted(sentence.replace("%", known))}${after}`);
+
 Deno.test("analyseCommand() finds every known commit and release, in any wrappers and any broken syntax", async () => {
   using repo = new Scratch();
-  const wrappers = fc.array(PREFIX, { maxLength: 2 });
   await fc.assert(
-    fc.asyncProperty(
-      KNOWN,
-      wrappers,
-      fc.option(NESTING, { freq: 2 }),
-      AROUND,
-      async ([known, want], prefixes, nesting, around) => {
-        const wrapped = [...prefixes, known].join(" ");
-        const command = around.replace("%", () => nesting ? `${nesting} ${quoted(wrapped)}` : wrapped);
-        assert.match(await summary(repo, command), want, command);
-      },
-    ),
+    fc.asyncProperty(GATED, async ([command, want]) => assert.match(await summary(repo, command), want, command)),
     SEEDED,
   );
 });
 
 Deno.test("analyseCommand() takes prose that mentions a commit or a release for prose", async () => {
   using repo = new Scratch();
-  const sentence = fc.constantFrom("Run % first", "% fails on CI", "why does % hang", "Explain `%`", "先运行 %");
-  const speaker = fc.constantFrom(
-    "echo",
-    "grep -r",
-    "bd create",
-    "zzticket new --title",
-    "gh issue create --body",
-    "zzagent -p",
-  );
-  const after = fc.constantFrom("", "; ls *.js(N)", "; fi");
   await fc.assert(
-    fc.asyncProperty(KNOWN, sentence, speaker, after, async ([known], sentence, speaker, after) => {
-      const command = `${speaker} ${quoted(sentence.replace("%", known))}${after}`;
-      assert.doesNotMatch(await summary(repo, command), /@(?:commit|release|git)/, command);
-    }),
+    fc.asyncProperty(
+      PROSE,
+      async (command) => assert.doesNotMatch(await summary(repo, command), /@(?:commit|release|git)/, command),
+    ),
     SEEDED,
+  );
+});
+
+// Code is free under `checks`, so only the gates of commits and releases can refuse.
+Deno.test("with stale checks, no commit or release passes however it is spelled, and prose does", async () => {
+  using repo = await Scratch.repo({ "gatepost.yaml": `workflow: checks\n${CHECKS}`, "src/app.ts": "1\n" });
+  repo.write({ "src/app.ts": "2\n" });
+  await repo.git("add", "-A");
+  await fc.assert(
+    fc.asyncProperty(GATED, PROSE, async ([command], prose) => {
+      assert.ok(await ask(repo, command), command);
+      assert.equal(await ask(repo, prose), undefined, prose);
+    }),
+    { ...SEEDED, numRuns: SEEDED.numRuns / 5 },
   );
 });
 

@@ -112,6 +112,7 @@ testRows("finds a commit wherever it is", [
     /@commit\+redirected\+skipsHooks/,
   ],
   ["GIT_INDEX_FILE=a git commit", "a @commit+redirected"],
+  ["env git commit", "@commit"],
   ["echo git commit", ""],
   ...all(
     /@commit\S*\+wrapped/,
@@ -121,7 +122,6 @@ testRows("finds a commit wherever it is", [
     git -c alias.a=ci a
     git config alias.b '!git commit' && git b
     git $(cat verb)
-    env git commit
     sudo -u me git commit
     echo a | xargs git commit -m
     find . -maxdepth 0 -exec git commit \;

@@ -170,6 +170,8 @@ testRows("finds releases", [
     npm publish --tag next
     npm --loglevel warn publish
     pnpm publish
+    timeout 60 nice env CI=1 npm publish
+    direnv exec . time npm publish
     yarn npm publish
     bun publish
     deno publish
@@ -192,6 +194,7 @@ testRows("finds releases", [
     /@release\+redirected/,
     String.raw`
     sudo npm publish
+    env GH_REPO=a/b gh release create v1
     npm --prefix a publish
     npm publish -w a
     npm --unlisted value publish

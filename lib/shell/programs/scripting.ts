@@ -52,7 +52,7 @@ export const SCRIPTING: Table = {
   "bundle bundler": {
     asks: "-v",
     verbs: {
-      exec: wrapper({ does: (run, { operands }) => run.become(operands) }),
+      exec: wrapper(),
       install: installer("--frozen --deployment"),
       "list show info outdated check platform version": "query",
     },

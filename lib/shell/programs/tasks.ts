@@ -182,7 +182,7 @@ export const TASK_RUNNERS: Table = {
       "run r": RUNS_TASK,
       "exec x": {
         runs: "-c --command",
-        does: (run, { operands, dashes }) => dashes === undefined ? run.unknown() : run.start(operands.slice(dashes)),
+        does: (run, { operands, dashes }) => dashes === undefined ? run.unknown() : run.become(operands.slice(dashes)),
       },
       "ls list current which where version doctor env ls-remote outdated registry bin-paths help": "query",
       "tasks task config settings plugins": {
@@ -223,7 +223,7 @@ export const TASK_RUNNERS: Table = {
       use: "task",
     },
   },
-  direnv: { verbs: { "status version": "read" } },
+  direnv: { verbs: { "status version": "read", exec: wrapper({}, 1) } },
   "invoke inv poe mage doit grunt gulp moon": {
     stops: true,
     when: { "-l --list": "read" },

@@ -8,9 +8,9 @@ import { PIPE_PATH } from "../targets.ts";
 import { among, isKnown, parentOf, TEXT } from "../value.ts";
 import { plansOnly, searchFile, searchShell } from "./script_files.ts";
 
-/** A program that starts the rest of its arguments, after `skip` operands of its own. */
+/** A program that starts the rest of its arguments as they are, after `skip` operands of its own. */
 export function wrapper(row: Row = {}, skip = 0): Row {
-  return { stops: true, does: (run, { operands }) => run.start(operands.slice(skip)), ...row };
+  return { stops: true, does: (run, { operands }) => run.become(operands.slice(skip)), ...row };
 }
 
 /** Starts a command that may begin with NAME=VALUE words. */
@@ -22,7 +22,9 @@ export function withAssignments(run: Run, { operands }: Arguments): void {
     if (!isKnown(name)) run.unknown();
     run.export(name, word.slice(name.length + 1));
   }
-  run.start(words.slice(count));
+  // Another user has other settings and credentials.
+  if (among("sudo doas", run.name)) run.start(words.slice(count));
+  else run.become(words.slice(count));
 }
 
 function env(run: Run, args: Arguments): void {
