@@ -34,7 +34,8 @@ Deno.test("troubleshooting lists each finding of doctor, and none that the code 
 });
 
 Deno.test("the reference lists exactly the commands, each with exactly its options", async () => {
-  const entries = section("reference", "Commands").split(/^- `/m).slice(1);
+  const entries = section("reference", "Commands").split("\n\n").find((text) => text.startsWith("- ")).split(/^- `/m)
+    .slice(1);
   assert.deepEqual(entries.map((entry) => /^\w+/.exec(entry)[0]), Object.keys(COMMANDS));
   for (const [index, load] of Object.values(COMMANDS).entries()) {
     const options = Object.keys((await load()).command.options).join(" ");
