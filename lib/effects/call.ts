@@ -10,7 +10,8 @@ import type { Project } from "../project/project.ts";
 import { worktreeOf } from "../project/root.ts";
 import { isPlainRead } from "../shell/plain_read.ts";
 import { patchPaths, rewritten } from "./edits.ts";
-import { commandFor, commitsRemotely, namedWrites, placeOf, soundsLikeRead } from "./unknown_tools.ts";
+import { commandFor, commitsRemotely } from "./tool_commands.ts";
+import { namedWrites, onlyReads, placeOf } from "./unknown_tools.ts";
 
 /** Short of the hook's own deadline, so that a command still being analysed counts as unknown instead of passing. */
 const ANALYSIS_MS = 1200;
@@ -103,25 +104,23 @@ function configuredAction({ tools }: Config, name: string): Action | undefined {
 /** Whether a call only reads, as far as that shows without a look at the disk. */
 export function isKnownRead(tool: ToolUse, config: Config): boolean {
   const known = toolNamed(tool.name);
-  if (!known) return (configuredAction(config, tool.name) ?? (soundsLikeRead(tool.name) && "read")) === "read";
+  if (!known) return (configuredAction(config, tool.name) ?? (onlyReads(tool) && "read")) === "read";
   const command = (known.kind === "command" && (known.dialect ?? tool.dialect) === "bash") && commandOf(tool);
   return known.kind === "read" ||
     (!!command && isPlainRead(command, [...config.commands.test, ...config.commands.release]));
 }
 
 async function unknownCall(tool: ToolUse, outer: CallContext): Promise<Call> {
-  const { name, input = {} } = tool;
+  const { name } = tool;
   if (name === "") return whole(unknown(tool, "input"));
   if (isKnownRead(tool, outer.config)) return whole([]);
   const action = configuredAction(outer.config, name);
-  const command = action ? undefined : commandFor(name, input);
-  // Git's tools may name the repository as their path.
-  const place = placeOf(input) ?? (command?.startsWith("git ") && textAt(tool, "path") || ".");
-  const context = { ...outer, cwd: locate(outer, place) };
+  const command = action ? undefined : commandFor(tool);
+  const context = { ...outer, cwd: locate(outer, placeOf(tool, command) ?? ".") };
   if (command !== undefined) {
     return { ...await shellCall({ ...tool, input: {} }, "bash", context, command), direct: false };
   }
-  if (!action && commitsRemotely(name, input)) {
+  if (!action && commitsRemotely(tool)) {
     return whole([{
       kind: "commit",
       cwd: outer.cwd,

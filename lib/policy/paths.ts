@@ -14,10 +14,10 @@ export function classifyPath(project: Project, path: string): PathClass {
   const { config: { paths }, machine: { platform } } = project;
   const listed = (sources: readonly string[]): boolean => matchesAny(platform, sources, path);
   if (listed(paths.free)) return "free";
-  const { isSpec, sorts } = policyOf(project);
+  const { isSpec, sorts, moreTests } = policyOf(project);
   if (path.startsWith(".gatepost/") || isSpec(project, path) || (sorts && listed(paths.spec))) return "spec_write";
   const isTest = TEST_FOLDER.test(path) || TEST_NAME.test(path.slice(path.lastIndexOf("/") + 1));
-  return sorts && (isTest || listed(paths.test)) ? "test_write" : "code_write";
+  return sorts && (isTest || moreTests?.test(path) || listed(paths.test)) ? "test_write" : "code_write";
 }
 
 const ORDER: readonly PathClass[] = ["free", "spec_write", "test_write", "code_write"];

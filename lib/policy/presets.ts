@@ -6,7 +6,7 @@ import type { GatedAction } from "../core/messages.ts";
 import { foldPath } from "../core/paths.ts";
 import { LOGOS_FILES, OPENLOGOS } from "../plans/openlogos/source.ts";
 import type { Level, Plans, PlanSource } from "../plans/source.ts";
-import { isPlanning, isProse } from "../plans/team/layouts.ts";
+import { isPlanning, isWriting } from "../plans/team/layouts.ts";
 import { CHECK_KINDS, type CheckKind } from "../project/checks_config.ts";
 import type { Invocation } from "../project/command.ts";
 import { type Workflow, WORKFLOWS } from "../project/config.ts";
@@ -56,6 +56,8 @@ export interface Policy {
   isSpec(project: Project, path: string): boolean;
   /** Whether tests, and the paths that `paths.spec` and `paths.test` list, are told from code. */
   readonly sorts: boolean;
+  /** The paths that are tests besides those that every workflow knows. */
+  readonly moreTests?: RegExp;
   /** A commit of nothing stricter needs no plan and no checks. */
   readonly exempts: PathClass;
   /** The evidence that is wanted even if no check gives it, and the checks that `doctor` misses. */
@@ -81,6 +83,10 @@ const MERGE: readonly Condition[] = [{ approval: "policy" }, { approval: "tests"
 const RELEASE: readonly Condition[] = [{ checks: "release" }, { person: "release" }];
 const EVERYWHERE = { git_commit: [COMMIT], protected: ONCE, doubt: ONCE };
 const RELEASES = { ...EVERYWHERE, release: RELEASE, tag_push: RELEASE, retag: ONCE };
+
+/** Where RSpec, JUnit, .NET, pytest, Go, Jest and the browser runners keep tests and their data. */
+const MORE_TESTS =
+  /(?:^|\/)(?:e2e|cypress|testdata|__snapshots__|__mocks__|[\w.]+\.\w*Tests?|src\/\w+Test)\/|(?:^|\/)(?:spec\/.*\.rb|conftest\.py|tests\.(?:py|rs))$|_spec\.rb$|\.cy\.[jt]sx?$/;
 
 const USUAL = {
   counts: {
@@ -115,7 +121,8 @@ const PRESETS: Readonly<Record<Workflow, Policy>> = {
       merge: [{ plan: "approved" }, ...MERGE],
     },
     counts: { ...USUAL.counts, build: "test_write", install: "test_write", remote: "read" },
-    isSpec: (site, path) => isPlanning(site, path) || isProse(path),
+    isSpec: isWriting,
+    moreTests: MORE_TESTS,
     exempts: "spec_write",
     approves: ["review", "release", "waiver"],
   },

@@ -116,13 +116,19 @@ async function branchesOf(
 ): Promise<(string | undefined)[]> {
   if (!push && args.some((word) => /^--(?:abort|quit|skip|continue)$/.test(word))) return [];
   const here = branch ?? await currentBranch(root) ?? "";
+  // After `git switch -`, only running would tell the branch.
+  if (/^(?:-$|@\{)/.test(here)) return [undefined];
   if (!push) return [here];
+  const resolved = (name: string): string => /^(?:HEAD|@)$/.test(name) ? here : name;
   if (push.sends.some((what) => what !== "tags")) return [undefined];
   if (push.refspecs.length === 0 && push.sends.length === 0) {
-    const followsUpstream = /^(?:upstream|tracking)$/.test(await gitSetting(root, "push.default") ?? "");
-    return [followsUpstream && await gitSetting(root, `branch.${here}.merge`) || here];
+    const [mode = "", settings] = await Promise.all([gitSetting(root, "push.default"), pushSettings(root)]);
+    const configured = Array.from(settings.matchAll(/\.push \+?(?:\S*:)?(\S*)$/gm), ([, name]) => name || "*");
+    if (configured.length > 0) return configured.map(resolved);
+    if (mode === "matching") return [undefined];
+    return [/^(?:upstream|tracking)$/.test(mode) && await gitSetting(root, `branch.${here}.merge`) || here];
   }
-  return push.refspecs.map(({ destination }) => /^(?:HEAD|@)$/.test(destination) ? here : destination)
+  return push.refspecs.map(({ destination }) => resolved(destination))
     .filter((name) => !tags.some((tag) => name === tag.name || name.endsWith(`tags/${tag.name}`)));
 }
 

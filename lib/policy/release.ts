@@ -69,15 +69,36 @@ const say = {
 /** Something that a release puts out. With no revision, only running would tell what it is. */
 type Output = Pick<SentTag, "name" | "revision"> & { readonly isLabel: boolean };
 
-function manifestVersion({ root, machine }: Project): string | undefined {
-  const texts = MANIFESTS.map((name) => machine.disk.readText(`${root}/${name}`) ?? "");
-  return /(?:^version *=|"version" *:) *"(\d[^"\s]*)"/m.exec(texts.join("\n"))?.[1];
+function manifests({ root, machine }: Project): string {
+  return MANIFESTS.map((name) => machine.disk.readText(`${root}/${name}`) ?? "").join("\n");
+}
+
+function manifestVersion(project: Project): string | undefined {
+  return /(?:^version *=|"version" *:) *"(\d[^"\s]*)"/m.exec(manifests(project))?.[1];
 }
 
 /** The version that ends a name, and the package before it, if any. */
 function parts(name: string): { readonly prefix: string; readonly version: string } {
   const [, prefix = "", version = name] = /^(|.*?[-@/_])v?(\d+(?:\.\d+)*(?:[-+][\w.-]+)?)$/.exec(name) ?? [];
   return { prefix, version };
+}
+
+/** The first version of at least so many numbers in a name, spelled alike whichever registry's form it has. */
+function versionIn(name: string, least: number): string | undefined {
+  const pattern = String.raw`(\d+(?:\.\d+){${
+    least - 1
+  },})(?:[-._]?(?:(a)(?:lpha)?|(b)(?:eta)?|(rc|dev|pre|next))[-._]?(\d+|\b(?<=[a-z]{2})))?`;
+  const [, numbers, ...stage] = new RegExp(pattern, "i").exec(name) ?? [];
+  return numbers && numbers.replace(/(?:\.0)+$/, "") + stage.join("").toLowerCase();
+}
+
+/** The version that goes out when the project's one package is published under no name of its own. */
+function publishedVersion(project: Project, effect: Effect): string[] {
+  const publishes = effect.kind === "release" && effect.cwd === project.root &&
+    /^(?:npm|pnpm|yarn|bun|deno|cargo|uv|poetry) publish$|^twine /.test(effect.name);
+  const isSeveral = project.machine.disk.kind(`${project.root}/pnpm-workspace.yaml`) !== "missing" ||
+    /"workspaces?"|workspace\]|"private" *: *true/.test(manifests(project));
+  return publishes && !isSeveral ? [manifestVersion(project) ?? []].flat() : [];
 }
 
 function isSameRelease(one: string, other: string): boolean {
@@ -164,12 +185,13 @@ async function isOwnFile(
   // A pattern that matches nothing publishes nothing.
   if (kind === "directory" || (kind === "missing" && (!isKnown(path) || /[*?]/.test(path)))) return true;
   if (kind === "file" && (await visibleFiles(root, [`:(literal)${inside}`])).length > 0) return true;
-  const version = /\d+\.\d+(?:\.\d+)?/.exec(basename(path))?.[0];
+  // A package names its version. What is attached to a forge's release need not, and may name a system's.
+  const isAsset = effect.kind === "release" && / release /.test(`${effect.name} `);
+  const version = versionIn(basename(path), isAsset ? 3 : 2);
   const known = [...names, manifestVersion(project) ?? []].flat();
-  // A package names its version. What is attached to a forge's release need not.
   const fits = version === undefined
-    ? effect.kind === "release" && / release /.test(`${effect.name} `)
-    : known.length === 0 || known.some((name) => parts(name).version.startsWith(version));
+    ? isAsset
+    : known.length === 0 || known.some((name) => versionIn(parts(name).version, 1) === version);
   return fits && (isBuilt || Number(orAbsent(() => Deno.statSync(path).mtime)) >= await headTime(root));
 }
 
@@ -217,7 +239,10 @@ export async function noteRelease(project: Project, effects: readonly Effect[]):
   const releases = own.filter(({ kind }) => kind === "release");
   if (sent.length + releases.length === 0) return;
   const outputs = (await Promise.all(releases.map((effect) => outputsOf(project, effect, own)))).flat();
-  const names = [...sent, ...outputs.filter(({ isLabel }) => isLabel)].map(({ name }) => name).join(" ");
+  const labels = [...sent, ...outputs.filter(({ isLabel }) => isLabel)].map(({ name }) => name);
+  const names = (labels.length > 0 ? labels : releases.flatMap((effect) => publishedVersion(project, effect))).join(
+    " ",
+  );
   await updateStore(project, RELEASE, (known) => known.names || !names ? known : { names });
   await (await plansOf(project))?.afterRelease?.(project);
 }

@@ -58,3 +58,96 @@ Deno.test("a commit or release through MCP meets its gate", async () => {
   await repo.gatepost("check");
   await assertVerdicts(repo, [[commit]]);
 });
+
+const APP = "src/app.ts";
+const FORGE = { owner: "o", repo: "r" };
+const calls = (code, rows) => rows.map(([name, input]) => [[`mcp__${name}`, input], code]);
+
+Deno.test("a tool that only takes a file in, or whose paths are not this machine's, passes", async () => {
+  using repo = await planRepo({ main: "x\n" });
+  await assertVerdicts(
+    repo,
+    calls(undefined, [
+      ["playwright__browser_file_upload", { paths: [repo.path(APP)] }],
+      ["playwright__browser_take_screenshot", { filename: "page.png" }],
+      ["jetbrains__open_file_in_editor", { filePath: APP }],
+      ["lsp__references", { filePath: APP }],
+      ["eslint__lint-files", { filePaths: [APP] }],
+      ["repomix__pack_codebase", { directory: "." }],
+      ["x__text_editor", { command: "view", path: APP }],
+      ["x__api_request", { method: "POST", path: "v1/users" }],
+      ["x__switch_user", { profile: "dev", redirect: "home" }],
+      ["serena__write_memory", { memory_file_name: "style", content: "x" }],
+      ["figma__post_comment", { fileKey: "abc" }],
+      ["memory__create_entities", { entities: [{ name: APP, observations: [APP] }] }],
+      ["github__add_comment_to_pending_review", { ...FORGE, path: APP }],
+      ["github__create_pull_request", { ...FORGE, base: "main" }],
+      ["github__list_workflow_run_artifacts", FORGE],
+      ["github__create_commit_comment", FORGE],
+      ["gitlab__create_commit_status", { project_id: "1" }],
+      ["sentry__create_release", { version: "1" }],
+      ["postgres__commit_transaction", { id: "1" }],
+      ["digitalocean__restore_db", { id: "1" }],
+      ["git__git_checkout", { branch_name: "main" }],
+      ["git__git_set_working_dir", { path: repo.root }],
+      ["git__git_clean", { force: true, dryRun: true }],
+      ["gitkraken__git_add_or_commit", { directory: ".", action: "add" }],
+      ["shell__run_command", { command: "cat", args: [APP] }],
+    ]),
+  );
+});
+
+Deno.test("a write is found however the tool names it", async () => {
+  using repo = await planRepo();
+  await assertVerdicts(
+    repo,
+    calls(CLOSED, [
+      ...["diff_apply", "log_append", "grep_rewrite", "status_update", "scaffold_view", "check_and_fix", "frobnicate"]
+        .map((name) => [`x__${name}`, { path: APP }]),
+      ["eslint__lint-files", { filePaths: [APP], fix: true }],
+      ["x__upload_file", { path: APP, content: "x" }],
+      ["x__text_editor", { command: "str_replace", path: APP }],
+      ["x__get_file", { url: "https://example.com/a", output_path: APP }],
+      ["x__apply_patch", { patch: `*** Begin Patch\n*** Delete File: ${APP}\n*** End Patch` }],
+      ["x__apply_patch", { patch: `--- a/${APP}\n+++ b/${APP}\n@@ -1 +1 @@\n-1\n+2\n` }],
+      ["x__write_files", { files: { "src/new.ts": "a\nb" } }],
+      ["x__create_file", { name: "src/new.ts" }],
+      ["x__write_file", { target: "Dockerfile", content: "x" }],
+      ["x__delete", { target: "src" }],
+      ["x__delete_files", { pattern: "src/*.ts" }],
+      ["git__write_file", { path: APP }],
+      ["shell__run", { command: ["rm", APP] }],
+      ["shell__run_command", { command: "git", args: ["reset", "--hard"] }],
+      ["shell__run_command", { command: "rm app.ts", directory: "src" }],
+      ["shell__run_script", { script: `rm ${APP}` }],
+      ["tmux__send_keys", { keys: `rm ${APP}` }],
+      ["wcgw__BashCommand", { action_json: { command: `rm ${APP}` } }],
+      ["git__git", { args: ["reset", "--hard"] }],
+      ["git__git_reset", { hard: true }],
+      ["git__git_checkout", { paths: [APP] }],
+    ]),
+  );
+});
+
+Deno.test("a commit or tag meets its gate however the tool names it", async () => {
+  using repo = await Scratch.repo({ "gatepost.yaml": `workflow: checks\n${CHECKS}`, [APP]: "1\n" });
+  repo.write({ [APP]: "2\n" });
+  await repo.git("add", "-A");
+  await assertVerdicts(repo, [
+    ...calls(STALE, [
+      ["git__git", { action: "commit" }],
+      ["git__git", { command: "commit -m x" }],
+      ["gitkraken__git_add_or_commit", { directory: ".", action: "commit" }],
+      ["x__vcs_commit", { message: "x" }],
+      ["x__commit_and_get_status", { message: "x" }],
+      ["gitlab__create_tag", { project_id: "1", tag_name: "v1", ref: "main" }],
+      ["github__create_ref", { ...FORGE, ref: "refs/tags/v1" }],
+      ["git__git_push", { followTags: true }],
+    ]),
+    ...calls("governance_git_target_mismatch", [
+      ["github__delete_file", { ...FORGE, path: APP }],
+      ["gitlab__create_commit", { project_id: "1", actions: [] }],
+    ]),
+    ...calls(undefined, [["git__git_commit_log", {}], ["notes__create_tag", { name: "v1" }]]),
+  ]);
+});

@@ -144,3 +144,40 @@ for (const workflow of ["plan", "checks", "proposals"]) {
     ]);
   });
 }
+
+Deno.test("a push that names no branch goes where Git's settings send it", async () => {
+  using repo = await Scratch.repo({ "gatepost.yaml": "workflow: checks\nprotected: [main]\n" });
+  const asks = "governance_branch_protected";
+  await repo.git("switch", "-qc", "a");
+  await assertVerdicts(repo, [["git switch - && git merge a", asks]]);
+  for (
+    const [key, value, code] of [
+      ["push.default", "matching", asks],
+      ["remote.origin.push", "HEAD"],
+      ["remote.origin.push", "+HEAD:refs/heads/main", asks],
+    ]
+  ) {
+    await repo.git("config", key, value);
+    await assertVerdicts(repo, [["git push", code], ["git push origin a:a"]]);
+  }
+});
+
+Deno.test("an archive must carry exactly the accepted version", POSIX, async () => {
+  using repo = await accepted("v1.0.0");
+  const [same, other] = [["1.0.0-py3-none-any.whl", "1.0.tar.gz"], ["1.0.0-rc.1.tgz", "1.0.0b2.tar.gz", "1.0.01.tgz"]];
+  repo.write(Object.fromEntries([...same, ...other, "macos-10.15.zip"].map((name) => [`dist/a-${name}`, ""])));
+  await assertVerdicts(repo, [
+    ...same.map((name) => [`twine upload dist/a-${name}`]),
+    ...other.map((name) => [`twine upload dist/a-${name}`, MISMATCH]),
+    ["gh release create v1.0.0 dist/a-macos-10.15.zip"],
+  ]);
+});
+
+Deno.test("publishing the one package uses up the acceptance for its version", POSIX, async () => {
+  using repo = await accepted();
+  assert.equal((await repo.bash("npm publish")).code, 0);
+  await assertVerdicts(repo, [
+    ["git tag v1.0.0 && git push origin v1.0.0"],
+    ["git tag v2.0.0 && git push origin v2.0.0", MISMATCH],
+  ]);
+});

@@ -31,11 +31,11 @@ const WORKING_FILES =
   /^(?:openspec|\.kiro\/specs|\.superpowers|docs\/superpowers)\/|^\.specify\/(?!$|scripts\/|extensions\/)/;
 
 const PROSE =
-  /\.(?:mdx?|markdown|rst|adoc|asciidoc)$|(?:^|\/)(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES|CONTRIBUTING|TODO)(?:-\w+)?(?:\.txt)?$/i;
+  /\.(?:mdx?|markdown|rst|adoc|asciidoc)$|(?:^|\/)(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES|CONTRIBUTING|TODO)(?:-\w+)?(?:\.txt)?$|(?:^|\/)(?:HISTORY|NEWS|NOTES|INSTALL)\.txt$/i;
 const DOCUMENTATION =
-  /^(?:docs?|documentation)\/(?:.*\/)?(?:(?!requirements|CMakeLists)[^/]*\.(?:txt|png|jpe?g|gif|webp|svg|pdf|drawio|puml|mmd))?$/i;
+  /(?:^|\/)(?:docs?|documentation)\/(?:.*\/)?(?:(?![^/]*(?:requirements|constraints|CMakeLists))[^/]*\.(?:txt|org|tex|png|jpe?g|gif|webp|svg|pdf|drawio|puml|mmd))?$/i;
 const SOURCE_FOLDER =
-  /^(?!docs?\/)(?:.*\/)?(?:src|source|lib|app|pkg|cmd|internal|tests?|__tests__|testdata|fixtures)\//i;
+  /^(?!(?:docs?|documentation)\/)(?:.*\/)?(?:src|source|lib|app|pkg|cmd|internal|tests?|__tests__|testdata|fixtures)\//i;
 
 export const MARKDOWN = /\.(?:md|markdown)$/i;
 
@@ -61,7 +61,19 @@ export function isPlanning(site: Site, path: string): boolean {
 
 /** Whether a root-relative file is written for people alone. Among sources or tests, a program may read it. */
 export function isProse(path: string): boolean {
-  return DOCUMENTATION.test(path) || (PROSE.test(path) && !SOURCE_FOLDER.test(path));
+  return (DOCUMENTATION.test(path) || PROSE.test(path)) && !SOURCE_FOLDER.test(path);
+}
+
+/** Whether a file is prose or belongs to a plan. A folder is, only if all that it now holds is too. */
+export function isWriting(site: Site, path: string): boolean {
+  const { root, machine: { disk } } = site;
+  return isPlanning(site, path) || isProse(path) && (
+        !path.endsWith("/") ||
+        disk.list(`${root}/${path}`).every((name) =>
+          name.startsWith(".") ||
+          isWriting(site, `${path}${name}${disk.kind(`${root}/${path}${name}`) === "directory" ? "/" : ""}`)
+        )
+      );
 }
 
 /** The places to which its tool has archived the plan that was at `path`, the latest first. */

@@ -11,7 +11,7 @@ const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
 /** The languages whose blocks Prettier formats. It changes these characters in them. */
 const FORMATTED =
   /^(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|[sl]?css|less|html|vue|graphql|ya?ml|md|markdown)$/i;
-const CODE_LAYOUT = /[\s;,'"()]/g;
+const CODE_LAYOUT = /[\s;,'"()]+/g;
 const WIDE = String.raw`[\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]`;
 const BESIDE_WIDE = new RegExp(`(?<=${WIDE}) | (?=${WIDE})`, "g");
 
@@ -51,7 +51,7 @@ export function saysAnything(text: string): boolean {
 }
 
 function codeWords(language: string, lines: readonly string[]): string {
-  if (FORMATTED.test(language)) return lines.join("").replace(CODE_LAYOUT, "");
+  if (FORMATTED.test(language)) return lines.join(" ").replace(CODE_LAYOUT, " ").replace(/(?<!\w) | (?!\w)/g, "");
   const margin = lines.reduce((least, line) => line.trim() ? Math.min(least, line.search(/\S/)) : least, Infinity);
   return lines.map((line) => line.slice(margin).trimEnd()).filter(Boolean).join("\n");
 }
@@ -66,11 +66,11 @@ function lineWords(raw: string): string {
 
 /** Running text, with one spelling for emphasis, escapes and spaces. Code spans stay as they are. */
 function inlineWords(text: string): string {
-  return text.replace(/\s+/g, " ").split(/(`[^`]+`)/).map((part, index) =>
+  return text.replace(/\s+/g, " ").replace(/`+/g, "`").split(/(`[^`]+`)/).map((part, index) =>
     index % 2 === 1
       ? part
       : part.replace(/\\(?=[!-/:-@[-`{-~])/g, "").replaceAll("_", "*").replaceAll("'", '"').replace(/ ?\| ?/g, "|")
-        .replace(BESIDE_WIDE, "")
+        .replace(BESIDE_WIDE, "").replaceAll("]: ", "]:").replace(/\]\(<([^<>]*)>/g, "]($1")
   ).join("").trim();
 }
 

@@ -248,3 +248,26 @@ Deno.test({
   await repo.gatepost("check", { cwd: ".trees/inside" });
   await assertVerdicts(repo, [["git commit -am x"]], { cwd: ".trees/inside" });
 });
+
+Deno.test("with no plan, each ecosystem's tests and documentation are free, and code beside them is not", async () => {
+  using repo = await planRepo({ "docs/conf.py": "x\n", "docs/guide/a.md": "x\n" });
+  await assertVerdicts(repo, [
+    ...[
+      "spec/a_spec.rb",
+      "spec/support/a.rb",
+      "Shop.Tests/A.cs",
+      "app/src/androidTest/A.kt",
+      "conftest.py",
+      "e2e/a.ts",
+      "pkg/testdata/a.json",
+      "src/__snapshots__/a.snap",
+      "website/docs/img/a.png",
+      "HISTORY.txt",
+    ].map((path) => [write(path)]),
+    ...["spec/openapi.yaml", "src/contests.py", "src/docs/a.txt", "docs/constraints.txt"]
+      .map((path) => [write(path), REQUIRED]),
+    ["rm -r docs/guide"],
+    ["mkdir -p docs/plans"],
+    ["rm -r docs", REQUIRED],
+  ]);
+});

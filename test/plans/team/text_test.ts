@@ -43,6 +43,7 @@ const SAME = {
       "句子，\n",
     ),
   "blank lines and trailing spaces": (text) => text.replace("one\n", "one  \n\n"),
+  "more backticks": (text) => text.replace("`a  *  b`", "``a  *  b``"),
   "what Prettier makes of it": () => Deno.readTextFileSync(`${CHECKOUT}/fixtures/plans/prettier.txt`),
 };
 const OTHER = [
@@ -52,6 +53,7 @@ const OTHER = [
   ["* [ ] two\n", ""],
   ["rm -r a", "rm -r  a b"],
   ["'a'", "'b'"],
+  ["const f", "constf"],
   ["|1|2|", "|12||"],
   ["> quoted", "<!-- x -->\n> quoted"],
 ];
@@ -72,3 +74,6 @@ Deno.test("wordsOf() gives what stored approvals hold a digest of", () =>
 
 Deno.test("boxesOf() counts neither code nor optional tasks", () =>
   assert.deepEqual(boxesOf("- [x] a\n  1. [ ] b\n- [-] c\n- [ ]* d\n```\n- [ ] e\n```\n"), { ticked: 1, boxes: 3 }));
+
+Deno.test("wordsOf() does not depend on how Prettier spells a link", () =>
+  assert.equal(words("[a](b_(c))\n\n[d]:e\n"), words("[a](<b_(c)>)\n\n[d]: e\n")));
