@@ -5,9 +5,10 @@ import type { EventOf } from "../../core/event.ts";
 import { Fault, onFault } from "../../core/fault.ts";
 import { createFile } from "../../core/files.ts";
 import type { Text } from "../../core/text.ts";
+import { uncommitted } from "../../git/commit.ts";
 import type { Project } from "../../project/project.ts";
 import { readStore, type Texts, textStore, updateStore } from "../../project/store.ts";
-import { whereIs } from "./layouts.ts";
+import { MARKDOWN, whereIs } from "./layouts.ts";
 import * as say from "./messages.ts";
 import { nameOf, type Plan, planNamed, planPaths, readPlan, shownText } from "./plan.ts";
 import { allPlans, type Entry, waits } from "./states.ts";
@@ -23,12 +24,13 @@ async function planItem(project: Project, plan: Plan, again: boolean): Promise<I
   // Ticks are no part of a change, and would drown it.
   const { text, isDiff, extent, remember } = await compared(project, `plans/${label(path)}`, unticked(shownText(plan)));
   const shown = again && isDiff ? { text, isDiff } : { text: shownText(plan) };
+  const files = MARKDOWN.test(path) ? [path] : await uncommitted(project, [path]);
   return {
     name: "plan",
     summary: say.plan(path, shown.isDiff ? extent : undefined),
     ...shown,
     bound: [path, digest],
-    claim: { kind: "plan", subject: path, digest, files: [path] },
+    claim: { kind: "plan", subject: path, digest, files },
     record: remember,
   };
 }

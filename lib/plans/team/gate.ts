@@ -1,4 +1,4 @@
-import { recordPaths } from "../../approvals/records.ts";
+import { recordAt, recordPaths } from "../../approvals/records.ts";
 import { onFault } from "../../core/fault.ts";
 import { type Advice, type Refusal, refuse } from "../../core/refusal.ts";
 import { uncommitted } from "../../git/commit.ts";
@@ -12,18 +12,17 @@ import { approvedPlans, type Entry, waits } from "./states.ts";
 /** How many plans without an approval are read to find one that a refusal can point to. */
 const MOST_SUGGESTED = 20;
 
-/** The plans that nobody has approved, which a refusal may point to: those that this work has touched. */
+/** The plans whose text nobody has approved, which a refusal may point to. Those that this work has touched come first. */
 async function drafts(project: Project, approved: readonly Entry[]): Promise<Plan[]> {
+  const { root, machine: { disk } } = project;
   const paths = planPaths(project).filter((path) => !approved.some((entry) => entry.path === path));
-  const touched = paths.length > MOST_SUGGESTED ? await uncommitted(project, ["."]) : paths;
-  const plans = paths.filter((path) => touched.some((file) => `${file}/`.startsWith(`${path}/`))).slice(
-    0,
-    MOST_SUGGESTED,
-  )
-    .filter((path) => recordPaths(project.machine.disk, project.root, "plan", path).length === 0);
-  return (await Promise.all(plans.map((path) => readPlan(project, path).catch(onFault())))).flatMap((plan) =>
-    plan && !isBlank(project, plan) ? plan : []
-  );
+  const files = paths.length > 1 ? await uncommitted(project, ["."]) : [];
+  const touched = paths.filter((path) => files.some((file) => `${file}/`.startsWith(`${path}/`)));
+  const likely = [...new Set([...touched, ...paths.length > MOST_SUGGESTED ? [] : paths])].slice(0, MOST_SUGGESTED);
+  const plans = await Promise.all(likely.map((path) => readPlan(project, path).catch(onFault())));
+  const isNew = ({ path, digest }: Plan): boolean =>
+    !recordPaths(disk, root, "plan", path).some((record) => recordAt(disk, root, record)?.digest === digest);
+  return plans.flatMap((plan) => plan && !isBlank(project, plan) && isNew(plan) ? plan : []);
 }
 
 /** The files among `paths` that no plan of these opens. */

@@ -271,3 +271,22 @@ Deno.test("with no plan, each ecosystem's tests and documentation are free, and 
     ["rm -r docs", REQUIRED],
   ]);
 });
+
+Deno.test("approving a plan that is a folder stages its files with the record", async () => {
+  using repo = await planRepo({ "openspec/changes/a/old.md": "Old.\n" });
+  Deno.removeSync(repo.path("openspec/changes/a/old.md"));
+  repo.write({ "openspec/changes/a/.openspec.yaml": "schema: x\n", "src/app.ts": "2\n" });
+  await openPlan(repo, PLAN, "openspec/changes/a/proposal.md");
+  assert.equal(await repo.git("ls-files", "--others", "--modified"), "src/app.ts");
+});
+
+Deno.test("a refusal points to the plan that this work has written, also where one has ended before", async () => {
+  using repo = await planRepo({ "docs/plans/ancient.md": PLAN });
+  await openPlan(repo);
+  await repo.gatepost("plan", "done");
+  await repo.commit();
+  const fix = async () => (await ask(repo, write("src/app.ts"))).fix.en;
+  assert.doesNotMatch(await fix(), /approve plan demo/);
+  repo.write({ [PLAN_PATH]: `${PLAN}\nOnce more.\n` });
+  assert.match(await fix(), /approve plan demo/);
+});
