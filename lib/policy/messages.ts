@@ -135,7 +135,7 @@ export const guardedFile = (path: string): Advice => ({
     en: `This could change ${path}, which keeps Gatepost's gates in place; only a person may.`,
     zh: `此操作可能改动 ${path}，而 Gatepost 的门禁依赖于它；只有用户可以改动。`,
   },
-  fix: askPerson,
+  fix: askToChange,
   needsPerson: true,
 });
 

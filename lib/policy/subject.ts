@@ -6,7 +6,7 @@ import * as say from "./messages.ts";
 import { type Gate, policyOf } from "./presets.ts";
 
 /** Option names, and the remotes and refs that a person must see to approve it. Never a message, value or URL. */
-function gitWords({ role, verb, args }: GitEffect): string[] {
+function gitWords({ role, args }: GitEffect): string[] {
   const namesRefs = role !== "other";
   return args.flatMap((word, index) => {
     if (word.startsWith("-")) return /^(?:--[a-z][a-z-]*|-[a-zA-Z])/.exec(word) ?? [];
