@@ -187,3 +187,15 @@ for (const [host, question] of [[COPILOT, "Do you want to allow"], [QWEN, "Do yo
     assert.equal(await codeGate(repo), "pass");
   });
 }
+
+Deno.test("opencode still reads, and changes nothing, when the wired program is gone", async () => {
+  using repo = await Scratch.repo();
+  const agent = await guardedAgent(OPENCODE, repo, "checks");
+  const file = ".opencode/plugins/gatepost.js";
+  repo.write({ [file]: repo.read(file).replaceAll('"command": "', '"command": "/gone') });
+  await converse(agent, [
+    [OPENCODE.view(repo.path("src/app.ts")), /version = 1/],
+    [OPENCODE.shell("touch src/new.ts"), /hook failed.*gatepost doctor/],
+  ]);
+  assert.ok(!repo.exists("src/new.ts"));
+});
