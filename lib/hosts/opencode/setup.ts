@@ -85,24 +85,30 @@ export const Gatepost = async ({ directory, client }) => {
 `;
 
 const HEAD = `// Written by gatepost init, and removed by gatepost uninstall.
+/* eslint-disable */
 import { exec } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const HOOKS = `;
 
-function pluginText(hooks: readonly WiredHook[]): string {
-  const rows = hooks.map(({ event, matcher, command, seconds }) => [event, { matcher, command, timeout: seconds }]);
-  return `${HEAD}${JSON.stringify(Object.fromEntries(rows), null, 2)};\n${PLUGIN}`;
+/** Prettier does not heed the clone's exclude list, and `doctor` could not tell its work from damage. */
+function unformatted(source: string): string {
+  return source.replace(/^(?=import |const |function |export )/gm, "// prettier-ignore\n");
 }
 
-/** Git may have given a shared plugin other line endings. */
-function withLineFeeds(text: string): string {
-  return text.replaceAll("\r\n", "\n");
+function pluginText(hooks: readonly WiredHook[]): string {
+  const rows = hooks.map(({ event, matcher, command, seconds }) => [event, { matcher, command, timeout: seconds }]);
+  return unformatted(`${HEAD}${JSON.stringify(Object.fromEntries(rows), null, 2)};\n${PLUGIN}`);
+}
+
+/** Git may give a shared plugin other line endings, and Prettier drops semicolons even from what it is told to leave. */
+function plain(text: string): string {
+  return text.replace(/;?\r?\n/g, "\n");
 }
 
 function entries(text: string): Entry[] {
-  const hooks = jsonValue(/^const HOOKS = (\{$.*?^\});$/ms.exec(withLineFeeds(text))?.[1] ?? "");
+  const hooks = jsonValue(/^const HOOKS = (\{$.*?^\})$/ms.exec(plain(text))?.[1] ?? "");
   return wiredEntries({ hooks: Object.fromEntries(entriesOf(hooks).map(([event, fields]) => [event, [fields]])) });
 }
 
@@ -128,19 +134,20 @@ function wire(job: WiringJob): void {
   job.edit(job.path, (text) => {
     if (text !== "" && !text.includes("--opt-in")) throw new Fault("settings_unparsable", notOurs(job.path), renameIt);
     const wanted = job.install ? pluginText(job.hooks()) : undefined;
-    return withLineFeeds(text) === wanted ? text : wanted;
+    return wanted && plain(text) === plain(wanted) ? text : wanted;
   });
 }
 
 function diagnose({ site }: Examination): Finding[] {
   const { disk, env } = site.machine;
   const path = opencode.wired(site);
-  const text = withLineFeeds(disk.readText(path) ?? "");
+  const text = plain(disk.readText(path) ?? "");
+  const isWhole = text.startsWith(plain(unformatted(HEAD))) && text.endsWith(plain(unformatted(`\n};\n${PLUGIN}`)));
   const variables = ["OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"].filter((name) =>
     /^(?:1|true)$/i.test(env(name) ?? "")
   );
   return [
-    ...text.startsWith(HEAD) && text.endsWith(`\n};\n${PLUGIN}`) ? [] : [finding("settings_dropped", altered(path))],
+    ...isWhole ? [] : [finding("settings_dropped", altered(path))],
     ...variables.map((name) => finding("switched_off", say.switchedOff("env", name))),
   ];
 }
