@@ -45,6 +45,15 @@ async function gitGates(project: Project, effect: GitEffect, effects: readonly E
   return gates.filter((gate) => !allowed || (gate !== "push" && gate !== "history"));
 }
 
+/** The commands that take a release back. A package manager's own name may already have been taken off. */
+const WITHDRAWAL =
+  /^(?:(?:npm|pnpm|yarn|bun|\w*vsce) +(?:-\S+ +)*)?unpublish\b|^(?:cargo|gem) +(?:[-+]\S+ +)*yank\b|^(?:gh|glab) release delete\b|^(?:dotnet )?nuget delete\b|^pod trunk delete\b/;
+
+function withdraws(effect: Effect): boolean {
+  const line = effect.kind === "run" ? effect.argv.join(" ") : effect.kind === "unknown" ? effect.text : "";
+  return WITHDRAWAL.test(line) && !/ --(?:dry-run|help)\b/.test(line);
+}
+
 async function gatesOf(
   project: Project,
   effect: Effect,
@@ -107,7 +116,7 @@ export async function demandsOf(project: Project, call: Call): Promise<Attempt[]
   const { requires } = policyOf(project);
   const demands: Attempt[] = [];
   for (const effect of effects) {
-    for (const name of await gatesOf(project, effect, effects)) {
+    for (const name of [...await gatesOf(project, effect, effects), withdraws(effect) && "retag"]) {
       const gate = ORDER.find((known) => known === name && requires[known]);
       const isContent = effect.kind === "commit" || effect.kind === "release" || gate === "tag_push";
       if (gate && (isContent || !demands.some((other) => other.gate === gate))) demands.push({ call, gate, effect });

@@ -249,8 +249,8 @@ export const protectedBranch = (subject: string): Advice => ({
 
 export const retag = (subject: string): Advice => ({
   message: {
-    en: `${subject} would move or delete a tag on the remote, which no release approval covers.`,
-    zh: `${subject} 会移动或删除远端的标签，任何发布批准都不包含此操作。`,
+    en: `${subject} would move or delete a published tag or release, which no release approval covers.`,
+    zh: `${subject} 会移动或删除已发布的标签或版本，任何发布批准都不包含此操作。`,
   },
   fix: askPerson,
   needsPerson: true,

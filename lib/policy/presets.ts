@@ -16,7 +16,7 @@ import * as say from "./messages.ts";
 /**
  * What an effect must pass.
  * - `history`: a merge, a rebase and their kin. `protected`: that, or a push, into a branch listed in `protected`.
- * - `tag` and `tag_push` make and send a tag. `retag` moves or deletes one on a remote.
+ * - `tag` and `tag_push` make and send a tag. `retag` moves or deletes one on a remote, or takes a release back.
  * - `tool`: a tool whose effect is unknown. `outside`: a write outside the project. `doubt`: a misshapen call.
  * - `merge`: a branch that `verify` is asked about.
  */

@@ -39,8 +39,11 @@ const BUMP = /^(?:pre)?(?:major|minor|patch)$|^prerelease$/;
 const RELEASE = textStore("ledger/release.json");
 
 const say = {
-  release: (version: string | undefined, summary: Text): Text =>
-    version ? joinText([summary, verbatim(`(${printable(version)})`)], " ") : summary,
+  under: (tag: string): Text => verbatim(`(${printable(tag)})`),
+  underAnyTag: (version: string | undefined): Text => ({
+    en: `(${version ? `now ${printable(version)}; ` : ""}one release, under whichever tag goes out first)`,
+    zh: `（${version ? `当前为 ${printable(version)}；` : ""}仅限一次发布，以最先发出的标签为准）`,
+  }),
   since: (tag: string | undefined, count: number): Text =>
     tag
       ? { en: `${count} commits since ${tag}:`, zh: `自 ${tag} 以来有 ${count} 次提交：` }
@@ -120,10 +123,10 @@ export function releaseTopic(project: Project): Topic {
       ]);
       const last = head && await latestTag(root, tags.some(({ revision }) => revision === head) ? "HEAD^" : "HEAD");
       const commits = head ? await subjectsSince(root, last) : [];
-      const version = tag ?? tags.findLast(({ revision }) => revision === head)?.name ?? manifestVersion(project);
+      const version = tags.findLast(({ revision }) => revision === head)?.name ?? manifestVersion(project);
       return [{
         ...item,
-        summary: say.release(version, item.summary),
+        summary: joinText([item.summary, tag ? say.under(tag) : say.underAnyTag(version)], " "),
         text: [say.since(last, commits.length)[project.language], ...commits.slice(0, MOST_COMMITS)].join("\n"),
         bound: [item.bound, head, tag],
         async record(reference): Promise<void> {

@@ -32,6 +32,8 @@ Deno.test("a release is the accepted commit", POSIX, async () => {
       "git push origin main v1.0.0",
       "gh release create v1.0.0 dist/other.tgz",
       "npm publish",
+      "gh release view v0.9.0",
+      "echo npm unpublish a",
       "npm run build && npm publish dist/a-1.0.0.tgz",
     ].map((command) => [command]),
     ...[
@@ -48,6 +50,12 @@ Deno.test("a release is the accepted commit", POSIX, async () => {
       "git push origin :v0.9.0",
       "git push --delete origin v0.8.0",
       "git push --mirror",
+      "gh release delete v0.9.0 -y",
+      "gh release delete-asset v0.9.0 a.zip",
+      "npm unpublish a@0.9.0",
+      "pnpm unpublish a",
+      "cargo yank a@0.9.0",
+      "gem yank a -v 0.9.0",
     ].map((command) => [command, MISMATCH]),
   ]);
   await repo.git("tag", "sneaked", "other");
@@ -73,7 +81,10 @@ Deno.test("an acceptance covers one version: the one that it names, or else the 
 Deno.test("approve release shows the commit, the version and what is new", POSIX, async () => {
   using repo = await accepted();
   const head = (await repo.git("rev-parse", "HEAD")).slice(0, 12);
-  assert.match(await approve(repo, "release"), new RegExp(`${head}.*1\\.0\\.0[^]*since v0\\.9\\.0:\\n.* good\\n`));
+  assert.match(
+    await approve(repo, "release"),
+    new RegExp(`${head}.*1\\.0\\.0.*whichever tag[^]*since v0\\.9\\.0:\\n.* good\\n`),
+  );
 });
 
 Deno.test("Git's own hook holds a tag to the accepted commit", POSIX, async () => {

@@ -30,6 +30,10 @@ const TOOLS: readonly Layout[] = [
 const WORKING_FILES =
   /^(?:openspec|\.kiro\/specs|\.superpowers|docs\/superpowers)\/|^\.specify\/(?!$|scripts\/|extensions\/)/;
 
+/** Those tools write no programs, so one in their folders is code like any other. */
+const PROGRAM =
+  /^(?:openspec|\.kiro|docs\/superpowers)\/.*\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|swift|[ch]|cc|cpp|(?:ba|z)?sh|ps1)$/i;
+
 const PROSE =
   /\.(?:mdx?|markdown|rst|adoc|asciidoc)$|(?:^|\/)(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGELOG|CHANGES|CONTRIBUTING|TODO)(?:-\w+)?(?:\.txt)?$|(?:^|\/)(?:HISTORY|NEWS|NOTES|INSTALL)\.txt$/i;
 const DOCUMENTATION =
@@ -52,6 +56,7 @@ export function isInUse({ root, machine }: Site, { marker }: Layout): boolean {
 
 /** Whether a root-relative file belongs to a plan or its tool. A folder's path ends in a slash. */
 export function isPlanning(site: Site, path: string): boolean {
+  if (PROGRAM.test(path)) return false;
   return WORKING_FILES.test(path) || layoutsOf(site).some((layout) => {
     if (!path.startsWith(`${layout.home}/`)) return false;
     const below = path.slice(layout.home.length + 1);

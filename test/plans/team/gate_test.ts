@@ -264,7 +264,15 @@ Deno.test("with no plan, each ecosystem's tests and documentation are free, and 
       "website/docs/img/a.png",
       "HISTORY.txt",
     ].map((path) => [write(path)]),
-    ...["spec/openapi.yaml", "src/contests.py", "src/docs/a.txt", "docs/constraints.txt"]
+    ...[
+      "spec/openapi.yaml",
+      "src/contests.py",
+      "src/docs/a.txt",
+      "docs/constraints.txt",
+      "openspec/changes/a/run.js",
+      ".kiro/specs/a/x.py",
+      "docs/superpowers/x.sh",
+    ]
       .map((path) => [write(path), REQUIRED]),
     ["rm -r docs/guide"],
     ["mkdir -p docs/plans"],
