@@ -86,7 +86,7 @@ const RELEASES = { ...EVERYWHERE, release: RELEASE, tag_push: RELEASE, retag: ON
 
 /** Where RSpec, JUnit, .NET, pytest, Go, Jest and the browser runners keep tests and their data. */
 const MORE_TESTS =
-  /(?:^|\/)(?:e2e|cypress|testdata|__snapshots__|__mocks__|[\w.]+\.\w*Tests?|src\/\w+Test)\/|(?:^|\/)(?:spec\/.*\.rb|conftest\.py|tests\.(?:py|rs))$|_spec\.rb$|\.cy\.[jt]sx?$/;
+  /(?:^|\/)(?:e2e|cypress|testdata|__snapshots__|__mocks__|[\w.]+\.\w*Tests?|src\/\w+Test)\/|(?:^|\/)(?:spec\/.*\.rb|conftest\.py|tests?\.(?:[cm]?[jt]sx?|py|rs))$|_spec\.rb$|\.cy\.[jt]sx?$/;
 
 const USUAL = {
   counts: {

@@ -258,6 +258,8 @@ Deno.test("with no plan, each ecosystem's tests and documentation are free, and 
       "Shop.Tests/A.cs",
       "app/src/androidTest/A.kt",
       "conftest.py",
+      "test.js",
+      "app/tests.py",
       "e2e/a.ts",
       "pkg/testdata/a.json",
       "src/__snapshots__/a.snap",
