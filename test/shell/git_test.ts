@@ -50,6 +50,7 @@ testRows("tells what Git changes", [
   ["git switch -f feature", "restore:./** @git:local"],
   ["git reset", "@stage:other(:/)"],
   ["git reset HEAD src", "@stage:other(src)"],
+  ["git reset -p HEAD~1", "@stage:other(?)"],
   ["git reset HEAD~1", "@git:history"],
   ["git reset --har", "restore:./** @git:history"],
   ["git clean -fd", "clean:./**"],

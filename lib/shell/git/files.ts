@@ -116,7 +116,8 @@ function reset(run: Run, args: Arguments): void {
   const revisions = dashes ?? (first !== undefined && run.kind(first, false) === "missing" ? 1 : 0);
   const specs = operands.slice(revisions);
   const moves = revisions > 0 && specs.length === 0 && first !== "HEAD";
-  if (moves || args.has("--hard --merge --keep --soft")) report(run, "history");
+  if (args.has("-p --patch")) stage(run, undefined, "other");
+  else if (moves || args.has("--hard --merge --keep --soft")) report(run, "history");
   else stage(run, pathspecsOf(args, specs.length > 0 ? specs : [":/"]), "other");
 }
 
@@ -197,7 +198,7 @@ export const FILE_VERBS: Table = {
     flags: "--force --discard-changes",
     does: (run, args) => switchBranch(run, args, "-c --create"),
   },
-  reset: { values: "--pathspec-from-file", flags: "--hard --merge --keep --soft --mixed", does: reset },
+  reset: { values: "--pathspec-from-file", flags: "--hard --merge --keep --soft --mixed --patch", does: reset },
   clean: {
     values: "-e --exclude",
     when: DRY_RUN,
