@@ -29,6 +29,7 @@ interface Runner extends Partial<Record<Role, RegExp>> {
 /** The endings of the test files that each runner runs. */
 const ENDINGS = {
   "jest vitest mocha playwright deno bun": /\.[cm]?[jt]sx?$/,
+  npm: /./,
   pytest: /\.py$/,
   "cargo nextest": /\.rs$/,
   go: /\.go$/,
@@ -102,6 +103,14 @@ const RUNNERS: readonly Runner[] = [
     leaves: /(?:^|\.)testIgnore$/,
     filters: /(?:^|\.)grep(?:Invert)?$/,
   },
+  // These decide how every script is run, or which are.
+  {
+    name: "npm",
+    files: /^(?:\.npmrc|\.yarnrc(?:\.yml)?|pnpm-workspace\.yaml)$/,
+    syntax: SHELL,
+    filters:
+      /^[ \t"']*(?:script[-_]?[sS]hell|node[-_]?[oO]ptions|if-present|workspaces?\b|filter\b)(?!.*\bfalse\b|[\s="':]*--max[-_]old[-_]space[-_]size=\d+["']?$).*/,
+  },
   { name: "deno", files: /^deno\.jsonc?$/, takes: /^test\.include$/, leaves: /^(?:test\.)?exclude$/ },
   { name: "bun", files: /^bunfig\.toml$/, takes: /^test\.root$/, leaves: /^test\.pathIgnorePatterns$/ },
   {
@@ -148,6 +157,7 @@ const RUNNERS: readonly Runner[] = [
       return `./${join(/^(?:lib|main|mod)$/.test(module) ? "" : module, name)}{.rs,/**}`;
     },
   },
+  { name: "cargo", files: /^config\.toml$/, filters: /^target\..*\.runner$/ },
   { name: "nextest", files: /^nextest\.toml$/, filters: /\.default-filter$/ },
   { name: "go", files: /^go\.work$/, syntax: GO, members: /^(?:use)?[ \t]+(\.\S*)[ \t]*$/ },
   {
@@ -263,7 +273,7 @@ function keyed(runner: Runner, file: string, text: string): (Setting & { role: R
 
 /** The settings of a file that bear on which tests run. */
 export function choicesIn(file: string, text: string | undefined): Choice[] {
-  const folder = dirname(file).replace(/(?:^|\/)\.(?:config|mvn)$/, "") || ".";
+  const folder = dirname(file).replace(/(?:^|\/)\.(?:cargo|config|mvn)$/, "") || ".";
   return runnersOf(file).flatMap((runner) =>
     (!text ? [] : runner.syntax ? statements(runner, runner.syntax, text) : keyed(runner, file, text)).map((found) => ({
       ...found,
