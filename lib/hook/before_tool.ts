@@ -2,7 +2,7 @@ import { type EventRules, LATE, within } from "../core/deadline.ts";
 import type { Call } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
 import { type Reply, SILENCE } from "../core/reply.ts";
-import { callIn, commandOf } from "../effects/call.ts";
+import { commandOf } from "../effects/call.ts";
 import type { Adapter } from "../hosts/adapter.ts";
 import { awaitResult, earlierResults } from "../hosts/awaited.ts";
 import { decide } from "../policy/decide.ts";
@@ -13,7 +13,6 @@ import { movedReflog } from "../project/root.ts";
 import { documentsIn } from "./after_tool.ts";
 import { approvalIn, callKey, mayCommit, runsProjectCode, type Scene } from "./call.ts";
 import { deadlineFault, failureReply, refusing } from "./failure.ts";
-import { noteRead } from "./last_read.ts";
 
 const CONTENT_GATE_SECONDS = 60;
 
@@ -44,13 +43,14 @@ function mayBeEvidence({ failures }: Adapter, { tool }: Before, { direct, effect
     (failures !== "apart" && direct && effects.some(({ kind }) => kind === "run" || kind === "unknown"));
 }
 
-export async function beforeTool(scene: Scene<Project | undefined>, rules: EventRules, event: Before): Promise<Reply> {
+/** Judges a call that may change something. */
+export async function beforeTool(
+  scene: Scene<Project | undefined>,
+  rules: EventRules,
+  event: Before,
+  call: Call,
+): Promise<Reply> {
   const { machine, project, adapter } = scene;
-  const call = await callIn(machine, project, event.cwd, event.tool);
-  if (call.effects.length === 0) {
-    if (project) noteRead(project, event);
-    return SILENCE;
-  }
   const approval = adapter.asks && approvalIn(call);
   if (project && approval) {
     awaitResult(machine, event);
