@@ -25,6 +25,9 @@ const OLD_VERSION = "1.41.0";
 
 const FLAGS = ["--no-config", "--no-lock", "--no-check", "--no-prompt", ...PERMISSIONS];
 
+/** With room for all that a hook call allocates, it ends before any collection. Untouched pages cost nothing. */
+const ROOMY_HEAP = "--v8-flags=--min-semi-space-size=8";
+
 async function oldDeno(): Promise<string> {
   const prefix = `${CHECKOUT}/.cache/deno-${OLD_VERSION}`;
   const deno = `${prefix}/bin/deno${EXTENSION}`;
@@ -55,7 +58,7 @@ export async function compile(
       version = OLD_VERSION;
       const old = await oldDeno();
       const packed = await pack(entry, old, dirname(temporary));
-      outcome = await capture(old, ["compile", "--unstable-fs", ...args, packed.script], {
+      outcome = await capture(old, ["compile", "--unstable-fs", ROOMY_HEAP, ...args, packed.script], {
         DENORT_BIN: packed.base,
         DENO_NO_UPDATE_CHECK: "1",
       });

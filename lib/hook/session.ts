@@ -3,30 +3,33 @@ import type { EventOf } from "../core/event.ts";
 import { refusalText } from "../core/refusal.ts";
 import { merged, type Reply, SILENCE, tell } from "../core/reply.ts";
 import { awaitResult } from "../hosts/awaited.ts";
-import { testsRefusal } from "../policy/content.ts";
-import { commitsUnseen } from "../policy/notice.ts";
-import { closing, nextStep } from "../policy/overview.ts";
+import { content } from "../policy/evaluate.ts";
 import { plansOf } from "../policy/presets.ts";
 import type { Project } from "../project/project.ts";
+import { movedReflog } from "../project/root.ts";
 import { WORK } from "../project/state.ts";
 import { readStore, textStore, updateStore } from "../project/store.ts";
 import * as say from "./messages.ts";
 
 type SessionEvent = EventOf<"session-start" | "prompt" | "stop">;
 
+/** A prompt, which the person waits for, needs none of this. */
+const overview = (): Promise<typeof import("../policy/overview.ts")> => import("../policy/overview.ts");
+
 /** The `digest` of the weakening that an agent was last sent back for. */
 const SENT_BACK = textStore(`${WORK}/sent-back.json`);
 
 /** An agent that has weakened the tests is sent back once. If it stops again as it is, the person is told. */
 async function stopping(project: Project, session: string): Promise<Reply> {
-  const [weakening, refusal] = project.worktree && await testsRefusal(project, { from: "worktree" }) || [];
+  const [weakening, refusal] =
+    project.worktree && await (await content()).testsRefusal(project, { from: "worktree" }) || [];
   if (weakening && refusal && (await readStore(project, SENT_BACK)).digest !== weakening.digest) {
     await updateStore(project, SENT_BACK, () => ({ digest: weakening.digest }));
     return { kind: "hold", reason: refusalText(refusal, project.language) };
   }
   return tell(project, "person", [
     ...refusal ? [refusal.message, refusal.fix] : [],
-    ...await closing(project, session),
+    ...await (await overview()).closing(project, session),
   ]);
 }
 
@@ -36,7 +39,7 @@ async function briefing(project: Project, event: EventOf<"session-start" | "prom
   if (event.kind === "session-start") {
     // Reading them forgets the commands whose offer has expired.
     await openRefusals(project);
-    return await plans?.opening(project, event, () => nextStep(project, session)) ??
+    return await plans?.opening(project, event, async () => (await overview()).nextStep(project, session)) ??
       tell(project, "model", [say.checksRule]);
   }
   return plans?.reminder && !event.notification
@@ -52,7 +55,9 @@ export async function briefSession(project: Project, event: SessionEvent): Promi
   }
   // What is found at a stop could not be told to the model, so it waits for the next prompt.
   if (event.kind === "stop") return await stopping(project, event.session);
-  return merged(await commitsUnseen(project), await briefing(project, event));
+  const moved = project.worktree !== undefined && movedReflog(project) !== undefined;
+  const unseen = moved ? await (await import("../policy/notice.ts")).commitsUnseen(project) : SILENCE;
+  return merged(unseen, await briefing(project, event));
 }
 
 /** A host's plan mode is about to show a plan, or reports that one was accepted. */

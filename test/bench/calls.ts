@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { hookProbe, medianTimes, ms, payload, peakMemory, printTable, ratio, refusal, silentPass } from "./measure.ts";
-import { bashEvent, readEvent, stagesProject, writeEvent } from "./projects.ts";
+import { bashEvent, planProject, readEvent, stagesProject, writeEvent } from "./projects.ts";
 import { installPeer, PEER } from "./runtimes.ts";
 
-function callsIn(open, closed) {
+function callsIn(open, closed, planned) {
   const read = bashEvent("grep -rn version src | sort | head -20");
   const response = { stdout: "src/app.ts:1:export const version = 1;", stderr: "", interrupted: false };
   return [
@@ -11,6 +11,8 @@ function callsIn(open, closed) {
     { name: "shell read, plain", repo: open, event: read },
     { name: "shell read, fully parsed", repo: closed, event: bashEvent('for f in src/*; do wc -l "$f"; done') },
     { name: "gated write, ten stages", repo: open, event: writeEvent(open) },
+    { name: "gated write, one plan", repo: planned, event: writeEvent(planned) },
+    { name: "test command", repo: planned, event: bashEvent("npm test 2>&1 | tail -30") },
     { name: "refused write", repo: closed, event: writeEvent(closed), check: refusal("governance_stage_required") },
     { name: "PostToolUse", repo: open, event: { ...read, hook_event_name: "PostToolUse", tool_response: response } },
   ];
@@ -33,12 +35,13 @@ async function printMemory(columns) {
 export async function benchCalls(runtimes, runs) {
   const peerArgv = await installPeer();
   using open = await stagesProject("01-10");
+  using planned = await planProject();
   using closed = await stagesProject("");
   // The peer objects to none of the timed calls, so this shows that it is at work.
   const { stdout } = await open.run(peerArgv, { input: payload(open, bashEvent("git reset --hard")) });
   assert.match(stdout, /"deny"/);
 
-  const calls = callsIn(open, closed);
+  const calls = callsIn(open, closed, planned);
   const peers = new Map(calls.map((call) => {
     return [call, { repo: call.repo, argv: peerArgv, input: payload(call.repo, call.event), check: silentPass }];
   }));

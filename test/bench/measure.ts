@@ -6,10 +6,14 @@ const MEMORY_RUNS = 5;
 const TIME = "/usr/bin/time";
 
 // A probe is one process to measure: `{ repo, argv, input, check }`. `check` sees the outcome of every run, since a
-// hook that fails early is fast.
+// hook that fails early is fast. `prepare`, if there is one, runs before each and is not timed.
 
 export function silentPass(outcome) {
   assert.deepEqual(outcome, { code: 0, stdout: "", stderr: "" });
+}
+
+export function succeeds({ code, stdout, stderr }) {
+  assert.equal(code, 0, stdout + stderr);
 }
 
 export function refusal(code) {
@@ -40,6 +44,7 @@ export async function medianTimes(probes, runs) {
   for (let round = 0; round < WARM_UPS + runs; round++) {
     // Reversing every other round keeps a probe from always following the same one.
     for (const probe of round % 2 ? probes.toReversed() : probes) {
+      await probe.prepare?.();
       const start = performance.now();
       const outcome = await probe.repo.run(probe.argv, { input: probe.input });
       if (round >= WARM_UPS) times.get(probe).push(performance.now() - start);

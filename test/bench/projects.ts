@@ -1,3 +1,5 @@
+import { appendLog } from "../../lib/project/log.ts";
+import { openPlan, PLAN } from "../harness/plans.ts";
 import { Scratch } from "../harness/scratch.ts";
 import { plannedTask } from "../harness/stages.ts";
 
@@ -29,4 +31,45 @@ export function writeEvent(repo) {
 
 export function bashEvent(command) {
   return { tool_name: "Bash", tool_input: { command } };
+}
+
+/** The same under `plan`, with one plan approved and `count` in all. */
+export async function planProject(count = 1) {
+  const repo = await Scratch.repo({
+    "gatepost.yaml": CONFIG.replace("stages", "plan"),
+    "src/app.ts": "export const version = 1;\n",
+  });
+  addPlans(repo, count - 1);
+  await openPlan(repo);
+  await repo.commit("plan");
+  return repo;
+}
+
+export function addPlans(repo, count) {
+  for (let index = 0; index < count; index++) {
+    repo.write({ [`docs/plans/idea-${index}.md`]: `${PLAN}\nIdea ${index}.\n` });
+  }
+}
+
+const FILES_PER_FOLDER = 100;
+
+/** Commits `count` more source files. */
+export async function addFiles(repo, count) {
+  // A collection in the background would be timed with us, and would race the removal of the repository.
+  await repo.git("config", "gc.auto", "0");
+  for (let index = 0; index < count; index++) {
+    repo.write({ [`src/${Math.floor(index / FILES_PER_FOLDER)}/${index}.ts`]: `export const n = ${index};\n` });
+  }
+  // Git rereads every file that is as new as its index.
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  await repo.commit("many files");
+}
+
+export async function addFeatures(repo, count) {
+  for (let index = 1; index < count; index++) await plannedTask(repo, `feature-${index}`, "01-07");
+}
+
+export async function addLogEntries(repo, count) {
+  const project = await repo.project();
+  for (let index = 0; index < count; index++) appendLog(project, { type: "check", code: "tests", detail: "pass" });
 }

@@ -13,7 +13,7 @@ const COMMANDS = [
   "find src -name '*.ts' | xargs wc -l",
   "npm test 2>&1 | tail -20",
   "npx prettier --write src/app.ts && npm run build",
-  "git add src/app.ts",
+  "git add src/app.ts && git commit -m Fix",
 ];
 
 /** The usual ways to open code. */
@@ -24,17 +24,17 @@ const seen = [];
 for (const [workflow, open] of Object.entries(OPENERS)) {
   using repo = await Scratch.repo({ "gatepost.yaml": `workflow: ${workflow}\n${CHECKS}`, "src/app.ts": "1\n" });
   await open(repo);
-  const edit = ["Edit", { file_path: repo.path("src/app.ts"), old_string: "1", new_string: "2" }];
-  // The first call fills the memos and is not counted.
-  const calls = [edit, edit, edit, edit, ...COMMANDS.map((command) => ["Bash", { command }])];
-  for (const [index, [tool_name, tool_input]] of calls.entries()) {
-    const input = JSON.stringify({
-      hook_event_name: "PreToolUse",
-      session_id: "s",
-      cwd: repo.root,
-      tool_name,
-      tool_input,
-    });
+  const call = (tool_name, tool_input) => ({ hook_event_name: "PreToolUse", tool_name, tool_input });
+  const edit = call("Edit", { file_path: repo.path("src/app.ts"), old_string: "1", new_string: "2" });
+  const events = [
+    // The first fills the memos and is not counted.
+    ...Array(5).fill(edit),
+    ...COMMANDS.map((command) => call("Bash", { command })),
+    ...["UserPromptSubmit", "Stop"].map((hook_event_name) => ({ hook_event_name })),
+  ];
+  repo.write({ "src/app.ts": "2\n" });
+  for (const [index, event] of events.entries()) {
+    const input = JSON.stringify({ session_id: "s", cwd: repo.root, ...event });
     const { code, stderr } = await repo.run([...program, "hook", "--host", HOST_NAMES[0], "--opt-in"], { input });
     assert.ok([0, 2].includes(code), stderr);
     if (index > 0) seen.push(JSON.parse(Deno.readTextFileSync(trace)));

@@ -1,20 +1,20 @@
-import assert from "node:assert/strict";
 import { withEvidenceRow } from "../../lib/plans/flowguard/documents/evidence_table.ts";
 import { stagePath } from "../../lib/plans/flowguard/documents/stage.ts";
-import { appendLog } from "../../lib/project/log.ts";
 import { Scratch } from "../harness/scratch.ts";
-import { plannedTask } from "../harness/stages.ts";
-import { hookProbe, medianTimes, ms, printTable, ratio, refusal } from "./measure.ts";
-import { bashEvent, readEvent, stagesProject, writeEvent } from "./projects.ts";
+import { hookProbe, medianTimes, ms, printTable, ratio, refusal, succeeds } from "./measure.ts";
+import {
+  addFeatures,
+  addFiles,
+  addLogEntries,
+  addPlans,
+  bashEvent,
+  planProject,
+  readEvent,
+  stagesProject,
+  writeEvent,
+} from "./projects.ts";
 
 const FILES = 100_000;
-const FILES_PER_FOLDER = 100;
-
-const succeeds = ({ code, stdout, stderr }) => assert.equal(code, 0, stdout + stderr);
-
-async function addFeatures(repo, count) {
-  for (let index = 1; index < count; index++) await plannedTask(repo, `feature-${index}`, "01-07");
-}
 
 /** Gatepost prunes the table as it adds a row, so one this long has to be written directly, as by an older tool. */
 function addEvidenceRows(repo, count) {
@@ -33,12 +33,8 @@ function addEvidenceRows(repo, count) {
   repo.write({ [path]: text.replace(/^\| tests-0.*\n/m, (row) => row.repeat(count)) });
 }
 
-async function addLogEntries(repo, count) {
-  const project = await repo.project();
-  for (let index = 0; index < count; index++) appendLog(project, { type: "check", code: "tests", detail: "pass" });
-}
-
 const GROWTHS = [
+  { what: "plans", sizes: [200, 2_000], grow: addPlans, start: planProject },
   { what: "features", sizes: [20, 200], grow: addFeatures },
   { what: "evidence rows", sizes: [1_000, 10_000], grow: addEvidenceRows },
   { what: "log entries", sizes: [1_000, 10_000], grow: addLogEntries },
@@ -46,9 +42,9 @@ const GROWTHS = [
 
 async function benchGrowth(runtimes, runs) {
   const rows = [];
-  for (const { what, sizes, grow } of GROWTHS) {
-    using small = await stagesProject("01-07");
-    using large = await stagesProject("01-07");
+  for (const { what, sizes, grow, start = () => stagesProject("01-07") } of GROWTHS) {
+    using small = await start();
+    using large = await start();
     await grow(small, sizes[0]);
     await grow(large, sizes[1]);
     const pairs = runtimes.map((runtime) =>
@@ -65,14 +61,7 @@ async function benchGrowth(runtimes, runs) {
 
 async function benchCommit(runtimes, runs) {
   using repo = await Scratch.repo({ "gatepost.yaml": "workflow: checks\nchecks:\n  static_analysis: git --version\n" });
-  // A collection in the background would be timed with us, and would race the removal of the repository.
-  await repo.git("config", "gc.auto", "0");
-  for (let index = 0; index < FILES; index++) {
-    repo.write({ [`src/${Math.floor(index / FILES_PER_FOLDER)}/${index}.ts`]: `export const n = ${index};\n` });
-  }
-  // Git rereads every file that is as new as its index.
-  await new Promise((resolve) => setTimeout(resolve, 1500));
-  await repo.commit("many files");
+  await addFiles(repo, FILES);
   repo.write({ "src/app.ts": "export const version = 2;\n" });
   await repo.git("add", "src/app.ts");
 
