@@ -86,8 +86,10 @@ async function projectOf(gatepost, workflow, size) {
 /** Every command that people and agents run, and the hooks of a session, on a small project and on a large one. */
 export async function benchCommands(runtimes, runs) {
   const { name, gatepost } = runtimes.at(-1);
-  const rows = [];
+  const sizes = Object.entries(LARGE).map(([what, count]) => `${count} ${what}`).join(", ");
+  console.log(`\nThe ${name}. The large project has ${sizes}.`);
   for (const [workflow, { commands }] of Object.entries(WORKFLOWS)) {
+    const rows = [];
     using small = await projectOf(gatepost, workflow, SMALL);
     using large = await projectOf(gatepost, workflow, LARGE);
     for (const [words, { before, asks, event, check = succeeds } = {}] of commands) {
@@ -100,9 +102,8 @@ export async function benchCommands(runtimes, runs) {
         check,
       }));
       const [one, other] = (await medianTimes(probes, runs)).values();
-      rows.push([workflow, event ?? words, ms(one), ms(other), ratio(other, one)]);
+      rows.push([event ?? words, ms(one), ms(other), ratio(other, one)]);
     }
+    printTable(`Commands under ${workflow}`, ["Command", "Small", "Large", "/ small"], rows);
   }
-  const sizes = Object.entries(LARGE).map(([what, count]) => `${count} ${what}`).join(", ");
-  printTable(`Commands, ${name}. Large: ${sizes}`, ["Workflow", "Command", "Small", "Large", "/ small"], rows);
 }
