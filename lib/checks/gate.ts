@@ -1,3 +1,4 @@
+import { basename, dirname, normalize } from "pathe";
 import { Fault } from "../core/fault.ts";
 import { askToApprove } from "../core/messages.ts";
 import { type Advice, type Refusal, refuse } from "../core/refusal.ts";
@@ -5,9 +6,10 @@ import { joinText } from "../core/text.ts";
 import { commandLine } from "../core/words.ts";
 import { type CommitContent, commitOfEverything } from "../git/commit.ts";
 import type { Survey } from "../git/survey.ts";
-import { checksMeant, hasKind } from "../project/checks_config.ts";
+import { checksIn, checksMeant, hasKind } from "../project/checks_config.ts";
+import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import { findRoot } from "../project/root.ts";
+import { findRoot, holds } from "../project/root.ts";
 import type { EvidenceKind, EvidenceReport, EvidenceState, Owner } from "./evidence.ts";
 import { type Snapshot, snapshotOf } from "./manifest.ts";
 import * as say from "./messages.ts";
@@ -35,6 +37,8 @@ export interface Commit {
 type Standing = readonly [Subject, EvidenceState];
 
 const MOST_NAMED_FILES = 20;
+
+const MANIFEST = /\/(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py)$/;
 
 /** All that a commit or release may need. A waiver stands in for the review, and never for a check. */
 export function wantedEvidence(project: Project, gate: ContentGate, { always, owner, waived }: Wishes): Subject[] {
@@ -96,7 +100,12 @@ function evidenceRefusal(project: Project, gate: ContentGate, missing: readonly 
   const isOnlyApproval = first && missing.length === 1 && !("run" in first[0]) && /missing|stale/.test(first[1].state);
   const message = isOnlyApproval
     ? say.notApproved(gate, first[0].kind === "user_acceptance" ? "release" : "review", first[1])
-    : say.evidenceMissing(gate, missing.map(([{ name }, found]) => [name, found]));
+    : say.evidenceMissing(
+      gate,
+      missing.flatMap(([{ name }, found]) =>
+        name === "user_acceptance" && missing.length > 1 ? [] : [[name, found] as const]
+      ),
+    );
   return refuse("governance_evidence_required", { message, ...next }, "code_write", names);
 }
 
@@ -161,6 +170,30 @@ function uncheckedRefusal(
   return refuse("governance_commit_unchecked", { message, fix }, "code_write", ["checked_content"]);
 }
 
+/** Where each package has its own check, one that a commit adds beside them would never be tested. */
+function newPackageRefusal(
+  { root, machine, config }: Project,
+  { added, survey }: CommitContent & { readable: true },
+): Refusal | undefined {
+  const checks = checksIn(config, ["tests"]).map((check) => ({ ...check, folder: normalize(`${check.cwd ?? "."}/.`) }));
+  for (const manifest of added.filter((path) => MANIFEST.test(path))) {
+    const folder = dirname(manifest);
+    const sibling = checks.find((check) => check.folder !== "." && dirname(check.folder) === dirname(folder));
+    const covered = coverageOf(survey, [manifest]);
+    const isTested = checks.some((check) =>
+      check.folder === folder || (check.folder === "." && covered(check.when).length > 0)
+    );
+    if (
+      !sibling || isTested || Object.hasOwn(config.checks, basename(folder)) ||
+      holds(machine, `${root}/${folder}`, CONFIG_FILE)
+    ) continue;
+    const [run, cwd] = [sibling.run, folder].map((text) => JSON.stringify(text));
+    const advice = say.newPackage(folder, `${basename(folder)}: { run: ${run}, cwd: ${cwd}, kind: tests }`);
+    return refuse("governance_evidence_required", advice, "code_write", [folder]);
+  }
+  return undefined;
+}
+
 async function commitRefusal(
   project: Project,
   wishes: Wishes,
@@ -200,7 +233,7 @@ async function commitRefusal(
   );
   return refusal && lacksRun
     ? { ...refusal, message: joinText([refusal.message, say.ownRunsDoNotCount], " ") }
-    : refusal ?? uncheckedRefusal(project, unchecked, taken);
+    : refusal ?? uncheckedRefusal(project, unchecked, taken) ?? newPackageRefusal(project, content);
 }
 
 /** What the checks and a person's reviews still hold against one commit, or without one against the gate as such. */

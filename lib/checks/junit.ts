@@ -7,7 +7,8 @@ import { causeOf } from "../core/fault.ts";
 import type { Text } from "../core/text.ts";
 import type { Project } from "../project/project.ts";
 import * as say from "./messages.ts";
-import { isNodeTestFile, parentsAmong, type TestCount, totalOf } from "./summary.ts";
+import { isNodeTestFile, parentsAmong, type TestCount } from "./runners.ts";
+import { totalOf } from "./summary.ts";
 
 const FAILURES = ["failure", "error"];
 

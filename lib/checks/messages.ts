@@ -58,9 +58,9 @@ export const raiseTimeout = (kind: string): Text => ({
 
 export const showCount = (name: string): Text => ({
   en: `add a test; if tests did run, have a person set checks.${name}.junit in gatepost.yaml to their report, ` +
-    `or checks.${name}.passed to a pattern for their count`,
+    `or checks.${name}.passed to a pattern for their count, as in: passed: '(\\d+) tests ok'`,
   zh: `添加测试；若测试确已运行，请人将 gatepost.yaml 中的 checks.${name}.junit 设为测试报告的路径，` +
-    `或将 checks.${name}.passed 设为能匹配通过数量的正则`,
+    `或将 checks.${name}.passed 设为能匹配通过数量的正则，例如：passed: '(\\d+) tests ok'`,
 });
 
 export const mendKey = (name: string, key: string): Text => ({
@@ -251,6 +251,19 @@ export const notApproved = (gate: GatedAction, what: "release" | "review", found
 export const runChecks = (command: string): Text => ({
   en: `Run the checks: ${command}`,
   zh: `请运行检查：${command}`,
+});
+
+export const newPackage = (folder: string, entry: string): Advice => ({
+  message: closed(
+    "git_commit",
+    `${printable(folder)} is a new package, and no check runs its tests`,
+    `${printable(folder)} 是新增的包，没有任何检查会运行它的测试`,
+  ),
+  fix: {
+    en: `Ask the person to add a check for it under "checks:" in gatepost.yaml, such as: ${printable(entry)}`,
+    zh: `请用户在 gatepost.yaml 的 "checks:" 下为它添加检查，例如：${printable(entry)}`,
+  },
+  needsPerson: true,
 });
 
 export const configureCheck = (kind: EvidenceKind): Text => ({

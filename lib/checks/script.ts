@@ -15,9 +15,9 @@ function overlooked(run: string, node: unknown): number[] {
   return isList || text.startsWith("! ") ? [...inner, end] : inner;
 }
 
-/** A script that ends at its first failure. One that reads `$?` is taken to deal with failures itself. */
+/** A script that ends at its first failure. One that does more with `$?` than print it is taken to deal with failures itself. */
 function strict(run: string): string {
-  if (!/[\n;]/.test(run) || run.includes("$?")) return run;
+  if (!/[\n;]/.test(run) || run.replace(/\b(?:echo|printf) [^\n;&|]*/g, "").includes("$?")) return run;
   const ends = overlooked(run, parse(run)).sort((a, b) => b - a);
   return `set -e; ${ends.reduce((text, end) => `${text.slice(0, end)}; (exit $?)${text.slice(end)}`, run)}`;
 }

@@ -1,5 +1,5 @@
 import { dump } from "js-yaml";
-import { basename, dirname, join } from "pathe";
+import { basename, join } from "pathe";
 import type { Disk } from "../core/disk.ts";
 import { kindOf, type NamedCheck } from "../project/checks_config.ts";
 import { CONFIG_FILE } from "../project/config.ts";
@@ -11,6 +11,8 @@ type Entries = [name: string, check: Omit<NamedCheck, "name" | "kind"> & { kind?
 
 /** Prose that tests and compilers seldom read. Markdown elsewhere may well be a fixture or a page of the product. */
 const PROSE = ["!*.md", "!**/README.md", "!docs/**/*.md"];
+
+const MAX_GLOB = 400;
 
 /** Formatters and spelling checkers read prose, and so do documentation tests. */
 const READS_PROSE =
@@ -24,23 +26,26 @@ const FANS_OUT =
 const TEST_SIGNS: Readonly<Record<string, (name: string, text: () => string) => boolean>> = {
   "Cargo.toml": (name, text) =>
     name.endsWith(".rs") && /#\[(?:\w+::)?\w*test\b|^\s*\/\/[/!] ```(?:rust)?\s*$/m.test(text()),
+  "package.json": (name) => /(?:^|[._-])(?:tests?|spec|e2e|cy)(?:$|[._-])/.test(name),
   "go.mod": (name) => name.endsWith("_test.go"),
   "pyproject.toml": (name) => /^test.*\.py$|_test\.py$/.test(name),
   "setup.py": (name) => /^test.*\.py$|_test\.py$/.test(name),
 };
 
+/** Whether a folder shows a sign of tests, outside the `others` in it. */
 function hasTests(
   disk: Disk,
   root: string,
-  { folder, manifests }: Omit<Package, "uses">,
-  others: readonly Package[],
+  folder: string,
+  manifests: readonly string[],
+  others: readonly string[],
 ): boolean {
   const signs = manifests.flatMap((manifest) => TEST_SIGNS[manifest] ?? []);
-  const inner = others.filter((other) => other.folder !== folder && (!folder || other.folder.startsWith(`${folder}/`)));
+  const inner = others.filter((other) => !folder || other.startsWith(`${folder}/`));
   const own = foldersIn(disk, root, folder).filter((path) =>
-    !inner.some((other) => `${path}/`.startsWith(`${other.folder}/`))
+    !inner.some((other) => `${path}/`.startsWith(`${other}/`))
   );
-  return signs.length < manifests.length || signs.length === 0 ||
+  return signs.length === 0 ||
     [folder, ...own].map((path) => join(root, path)).some((path) =>
       disk.list(path).some((name) => signs.some((sign) => sign(name, () => disk.readText(`${path}/${name}`) ?? "")))
     );
@@ -75,20 +80,24 @@ function literal(folder: string): string {
   return folder.replace(/[*?[\]{}()!+@|\\]/g, "\\$&");
 }
 
-/** Takes every package out of a `when`. What is left, such as the lock file and shared settings, bears on them all. */
-function withoutPackages(disk: Disk, root: string, packages: readonly Package[]): string[] {
-  const folders = packages.map(({ folder }) => folder);
-  const isFull = (parent: string): boolean =>
-    parent !== "." && foldersIn(disk, root, parent, 1).every((folder) => folders.includes(folder));
-  return [
-    ...new Set(
-      folders.map((folder) => isFull(dirname(folder)) ? `!${literal(dirname(folder))}/*/*` : `!${literal(folder)}/**`),
-    ),
-  ];
+/**
+ * Takes these packages out of a `when`. What is left bears on them all: the lock file, shared settings, and any folder
+ * that is added later. So each is named, and those with one parent share a glob.
+ */
+function without(packages: readonly Package[]): string[] {
+  const groups: { parent: string; names: string[] }[] = [];
+  for (const { folder } of packages) {
+    const [, parent = "", name = ""] = /^(.*\/|)([\w.-]+)$/.exec(folder) ?? ["", folder];
+    const last = groups.at(-1);
+    if (name && last?.parent === parent && last.names.join().length < MAX_GLOB) last.names.push(name);
+    else groups.push({ parent, names: [name] });
+  }
+  return groups.map(({ parent, names }) =>
+    `!${literal(parent)}${names.length > 1 ? `{${names.join()}}` : names[0]}/**`
+  );
 }
 
 function packageChecks(disk: Disk, root: string, packages: readonly Package[]): Entries {
-  const outside = withoutPackages(disk, root, packages);
   const own = packages.filter(({ folder }) => disk.kind(`${root}/${folder}/${CONFIG_FILE}`) === "missing");
   const nameOf = (folder: string): string => {
     const short = basename(folder);
@@ -97,6 +106,12 @@ function packageChecks(disk: Disk, root: string, packages: readonly Package[]): 
     return !name || EVIDENCE_KINDS.some((kind) => kind === name) ? `package-${name}` : name;
   };
   const detected = new Map(own.map(({ folder }) => [folder, detectChecks(disk, `${root}/${folder}`, root)]));
+  // Others can reach a package by a relative path too, so one that no check would cover counts as shared.
+  const checked = packages.filter(({ folder }) =>
+    Object.keys(detected.get(folder)?.checks ?? { own: true }).length > 0
+  );
+  const covered = new Set(checked.flatMap(({ folder, uses }) => [folder, ...uses]));
+  const outside = without(packages.filter(({ folder }) => covered.has(folder)));
   // Dependents read what a package builds, which Git ignores and so no fingerprint sees.
   const built = own.filter(({ folder, uses }) =>
     detected.get(folder)?.build && own.some((other) => other.uses.includes(folder) && !uses.includes(other.folder))
@@ -106,6 +121,9 @@ function packageChecks(disk: Disk, root: string, packages: readonly Package[]): 
     const { checks: { tests, static_analysis: lint } = {}, build } = detected.get(cwd) ?? {};
     const after = built.filter((other) => uses.includes(other.folder) && !other.uses.includes(cwd))
       .map(({ folder }) => `${nameOf(folder)}:build`);
+    // A test script says by itself that there are tests.
+    const isTested = one.manifests.includes("package.json") ||
+      hasTests(disk, root, cwd, one.manifests, packages.map(({ folder }) => folder));
     const files = ["**", ...outside, ...[cwd, ...uses].map((folder) => `${literal(folder)}/**`)];
     const entry = (suffix: string, run: string | undefined | false, kind?: "tests"): Entries => {
       if (!run) return [];
@@ -121,17 +139,16 @@ function packageChecks(disk: Disk, root: string, packages: readonly Package[]): 
     };
     return [
       ...entry(":build", built.includes(one) && build),
-      ...entry("", hasTests(disk, root, one, packages) && tests, "tests"),
+      ...entry("", isTested && tests, "tests"),
       ...entry(":lint", lint),
     ];
   });
 }
 
 /** The root's own checks, without those that would only run the packages' checks again. */
-function rootChecks(disk: Disk, root: string, packages: readonly Package[], theirs: Entries): Entries {
-  const manifests = [...Object.keys(TEST_SIGNS), "package.json"].filter((name) =>
-    disk.kind(`${root}/${name}`) !== "missing"
-  );
+function rootChecks(disk: Disk, root: string, theirs: Entries): Entries {
+  const tested = theirs.flatMap(([, { kind, cwd }]) => kind && cwd ? [cwd] : []);
+  const manifests = Object.keys(TEST_SIGNS).filter((name) => disk.kind(`${root}/${name}`) !== "missing");
   return Object.entries(detectChecks(disk, root).checks).flatMap(([kind, run]): Entries => {
     const spelled = spelledOut(disk, root, run);
     const isCovered = theirs.some(([name, check]) => kind === "tests" ? check.kind : name.endsWith(":lint"));
@@ -139,7 +156,7 @@ function rootChecks(disk: Disk, root: string, packages: readonly Package[], thei
     const onlyFansOut = spelled.split("\n").slice(1).flatMap((line) => line.split(/&&|;/)).map((step) =>
       FANS_OUT.test(step)
     );
-    const isIdle = kind === "tests" && !hasTests(disk, root, { folder: "", manifests }, packages);
+    const isIdle = kind === "tests" && onlyFansOut.length <= 1 && !hasTests(disk, root, "", manifests, tested);
     if (isCovered && (isVirtual || isIdle || (onlyFansOut.length > 0 && onlyFansOut.every(Boolean)))) return [];
     return [[kind, { run, ...!READS_PROSE.test(spelled) && { when: ["**", ...PROSE] } }]];
   });
@@ -156,9 +173,8 @@ const EXAMPLES = { tests: "./run-tests.sh", static_analysis: "./lint.sh" };
 
 /** The `checks` block for a new gatepost.yaml, and the project's own release scripts. */
 export function starterChecks(disk: Disk, root: string): { lines: string[]; release: string[] } {
-  const packages = packagesIn(disk, root);
-  const theirs = packageChecks(disk, root, packages);
-  const entries = [...rootChecks(disk, root, packages, theirs), ...theirs];
+  const theirs = packageChecks(disk, root, packagesIn(disk, root));
+  const entries = [...rootChecks(disk, root, theirs), ...theirs];
   const examples = Object.entries(EXAMPLES).filter(([kind]) => !entries.some((entry) => kindOf(...entry) === kind));
   const lines = [...entries.flatMap(yamlOf), ...examples.map(([kind, run]) => `# ${kind}: ${run}`)];
   // Prettier would break up the lists by the project's own settings, and so fail the first check.

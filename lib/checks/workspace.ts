@@ -24,6 +24,8 @@ interface Ecosystem {
   name(text: string): unknown;
   /** A text that holds the name of each dependency as a word. */
   mentions(text: string): string;
+  /** More such text, for dependencies that the manifest of the package at `folder` does not show. */
+  unlisted?(disk: Disk, root: string, folder: string): string;
 }
 
 const MAX_DEPTH = 5;
@@ -53,6 +55,22 @@ function cargoMembers(read: Read): readonly unknown[] | undefined {
 
 const withoutDescription = (text: string): string => text.replace(/^\s*(?:#|\/\/|description\b|keywords\b).*/gm, "");
 
+/** The root can give a member another name, by which the others then know it. */
+function cargoAliases(disk: Disk, root: string, folder: string): string {
+  const words = disk.readText(`${root}/${folder}/Cargo.toml`)?.match(/[\w-]+/g);
+  return entriesOf(valueAt(toml(disk.readText(`${root}/Cargo.toml`)), "workspace", "dependencies"))
+    .flatMap(([alias, dependency]) => words?.includes(alias) ? valueAt(dependency, "package") ?? [] : []).join(" ");
+}
+
+/** The modules of a go.work may import each other with no `require`. */
+function goImports(disk: Disk, root: string, folder: string): string {
+  if (disk.kind(`${root}/go.work`) === "missing") return "";
+  return [folder, ...foldersIn(disk, root, folder)].flatMap((path) =>
+    disk.list(`${root}/${path}`).filter((name) => name.endsWith(".go"))
+      .flatMap((name) => disk.readText(`${root}/${path}/${name}`)?.match(/^import\s*(?:\([^)]*\)|.*)/gm) ?? [])
+  ).join("\n");
+}
+
 const ECOSYSTEMS: readonly Ecosystem[] = [
   {
     manifest: "package.json",
@@ -68,12 +86,14 @@ const ECOSYSTEMS: readonly Ecosystem[] = [
     name: (text) => valueAt(toml(text), "package", "name"),
     // `core.workspace = true` names a dependency too.
     mentions: (text) => withoutDescription(text).replace(/\.(?=\w+ *=)/g, " "),
+    unlisted: cargoAliases,
   },
   {
     manifest: "go.mod",
     members: () => undefined,
     name: (text) => /^\s*module\s+"?([^\s"]+)/m.exec(text)?.[1],
     mentions: withoutDescription,
+    unlisted: goImports,
   },
   {
     manifest: "pyproject.toml",
@@ -117,19 +137,19 @@ const PATH_LISTS = ["requirements.txt", "requirements-dev.txt", "tsconfig.json"]
 /** The packages of a workspace, and those that simply lie side by side in one repository. */
 export function packagesIn(disk: Disk, root: string): Package[] {
   const folders = foldersIn(disk, root);
-  const found = ECOSYSTEMS.flatMap(({ manifest, members, name, mentions }) => {
+  const found = ECOSYSTEMS.flatMap(({ manifest, members, name, mentions, unlisted }) => {
     const isMember = membership(members((file) => disk.readText(`${root}/${file}`)));
     return folders.flatMap((folder) => {
       const text = disk.readText(`${root}/${folder}/${manifest}`);
       if (text === undefined || !isMember(folder)) return [];
       const beside = PATH_LISTS.map((file) => disk.readText(`${root}/${folder}/${file}`) ?? "").join("\n");
-      const words = `${mentions(text)}\n${beside}`.match(/[\w@./-]+/g) ?? [];
+      const words = `${mentions(text)}\n${beside}\n${unlisted?.(disk, root, folder) ?? ""}`.match(/[\w@./-]+/g) ?? [];
       const paths = words.filter((word) => word.startsWith("..")).map((word) => `${join(folder, word)}/`);
       return [{
         folder,
         manifest,
         name: canonical(String(name(text) ?? basename(folder))),
-        words: new Set(words.map(canonical)),
+        words: [...new Set(words.map(canonical))],
         paths,
       }];
     });
@@ -137,7 +157,8 @@ export function packagesIn(disk: Disk, root: string): Package[] {
   const direct = new Map(found.map(({ folder }) => [folder, new Set<string>()]));
   for (const { folder, words, paths } of found) {
     for (const other of found) {
-      const isUsed = words.has(other.name) || paths.some((path) => path.startsWith(`${other.folder}/`));
+      const isUsed = words.some((word) => `${word}/`.startsWith(`${other.name}/`)) ||
+        paths.some((path) => path.startsWith(`${other.folder}/`));
       if (isUsed) direct.get(folder)?.add(other.folder);
     }
   }

@@ -1,11 +1,14 @@
+import { dirname } from "pathe";
 import { configure } from "../checks/messages.ts";
 import { refreshChecks } from "../checks/refresh.ts";
 import { Fault } from "../core/fault.ts";
 import { listed, printable, type Text } from "../core/text.ts";
+import { visibleFiles } from "../git/ignored.ts";
 import { checkOwners } from "../policy/content.ts";
 import { FLOWGUARD, projectWith } from "../policy/presets.ts";
 import { hasKind } from "../project/checks_config.ts";
 import type { Command, Invocation } from "../project/command.ts";
+import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 
 const say = {
@@ -17,19 +20,24 @@ const say = {
       names.length > 0 ? `现有的检查：${listed(names, 50)}` : ""
     }`,
   }),
+  runInside: (folders: readonly string[]): Text => ({
+    en: `These folders have a gatepost.yaml of their own, so run gatepost check there: ${listed(folders, 50)}`,
+    zh: `以下目录有自己的 gatepost.yaml，请在其中运行 gatepost check：${listed(folders, 50)}`,
+  }),
   badJobs: (given: string): Text => ({
     en: `--jobs takes a whole number from 1 up, not "${printable(given)}".`,
     zh: `--jobs 须为不小于 1 的整数，而不是“${printable(given)}”。`,
   }),
 };
 
-function assertConfigured({ config }: Project, words: readonly string[]): void {
+async function assertConfigured({ config, root }: Project, words: readonly string[]): Promise<void> {
   const names = Object.keys(config.checks);
   const unset = words.find((word) => !names.includes(word) && !hasKind(config, word)) ??
     (names.length === 0 && "tests");
-  if (unset !== false) {
-    throw new Fault("check_not_configured", say.notConfigured(unset, names), configure(printable(unset)));
-  }
+  if (unset === false) return;
+  const nested = names.length > 0 ? [] : await visibleFiles(root, [`:(glob)*/**/${CONFIG_FILE}`]).catch(() => []);
+  const fix = nested.length > 0 ? say.runInside(nested.map((path) => dirname(path))) : configure(printable(unset));
+  throw new Fault("check_not_configured", say.notConfigured(unset, names), fix);
 }
 
 function jobsOf(given: string | undefined): number | undefined {
@@ -66,7 +74,7 @@ export const command: Command = {
     const { args: words, flag, value } = invocation;
     const id = value("task");
     const project = id === undefined ? invocation.project() : projectWith(invocation, FLOWGUARD);
-    assertConfigured(project, words);
+    await assertConfigured(project, words);
     const order = { words, force: flag("force"), staged: flag("staged"), jobs: jobsOf(value("jobs")) };
     const report = await refreshChecks(invocation, project, { ...order, owners: await checkOwners(project, id) });
     invocation.report(report, []);

@@ -153,6 +153,7 @@ async function contentOf(
     const flags = ["--cached", "--others", ...await headCommit(root) ? ["--with-tree=HEAD"] : []];
     files = pathspecs.length > 0 ? await selected(project, own, files, flags) : [];
   }
+  const added = files.filter((name) => (changes.get(name)?.head ?? UNTOLD) === UNTOLD);
   const differing = await differences(project, survey, changes, new Set(files));
   const amended = commit.amend
     ? await gitList(root, [
@@ -167,7 +168,7 @@ async function contentOf(
       "--",
     ])
     : [];
-  return { readable: true, files: [...new Set([...files, ...amended])].sort(), differing, survey };
+  return { readable: true, files: [...new Set([...files, ...amended])].sort(), added, differing, survey };
 }
 
 /** What a commit would record in the project, after the staging that comes `before` it in the same command. */
@@ -191,6 +192,8 @@ export type CommitContent =
     readonly readable: true;
     /** Every path that it adds, changes or deletes. */
     readonly files: readonly string[];
+    /** Those of them that HEAD lacks. */
+    readonly added: readonly string[];
     /** What it would hold, if anything, at each path where the worktree holds something else. */
     readonly differing: ReadonlyMap<string, Entry | undefined>;
     readonly survey: Survey;

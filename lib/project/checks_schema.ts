@@ -68,11 +68,11 @@ function* mistakesIn(checks: Readonly<Record<string, Check>>): Generator<[path: 
     const kind = kindOf(name, check);
     if (!NAME.test(name)) yield [[name], "<a name of letters, digits and _ . : / ->"];
     if (CHECK_KINDS.some((known) => known === name) && kind !== name) yield [[name, "kind"], name];
-    if (kind !== "tests" && "junit" in check) yield [[name, "kind"], "tests (junit)"];
+    if (kind !== "tests" && "junit" in check) yield [[name, "kind"], "<tests, since it has junit>"];
     const unknown = waitsFor(check).find((other) => !Object.hasOwn(checks, other));
     if (unknown) yield [[name, "after"], `<the name of a check, which ${printable(unknown)} is not>`];
     const cycle = cycleFrom(checks, name);
-    if (cycle) yield [[name, "after"], `<no cycle: ${printable(cycle.join(" > "))}>`];
+    if (cycle) yield [[name, "after"], `<free of cycles, unlike ${printable(cycle.join(" > "))}>`];
   }
 }
 

@@ -72,7 +72,7 @@ for (const [tool, run, files] of WORKSPACES) {
       checks.map(({ cwd, run }) => [cwd, run]),
       ["core", "mid", "top"].map((name) => [`p/${name}`, run]),
     );
-    const paths = ["p/core/src/a", "p/mid/a", "p/top/a", "any.lock", "p/base.json", "README.md", "p/core/README.md"];
+    const paths = ["p/core/src/a", "p/mid/a", "p/top/a", "any.lock", "p/new/a.js", "README.md", "p/core/README.md"];
     const all = "core mid top";
     assert.deepEqual(paths.map((path) => staleAfter(checks, path)), [all, "mid top", "top", all, all, "", ""]);
   });
@@ -101,6 +101,36 @@ Deno.test("starterChecks() gives no test check to a package without tests, a sam
     "p/d/gatepost.yaml": "",
   };
   assert.deepEqual(checksFor(files).map(({ name }) => name), ["a", "a:lint", "b:lint"]);
+});
+
+const UNLISTED = [
+  ["a crate that the root renames", {
+    "Cargo.toml":
+      '[workspace]\nmembers = ["p/*"]\n[workspace.dependencies]\nk = { path = "p/core", package = "w-core" }',
+    ...crate("core"),
+    ...crate("top", "[target.x.dev-dependencies]\nk.workspace = true"),
+  }, "core top"],
+  ["an import within a go.work", {
+    "go.work": "",
+    ...go("core"),
+    ...go("top"),
+    "p/top/c/a.go": 'import (\n"x.io/core/sub"\n)',
+  }, "core top"],
+  [
+    "a package that nothing checks",
+    { "p/core/package.json": npm("core", [], {}), "p/top/package.json": npm("top") },
+    "top",
+  ],
+];
+for (const [what, files, stale] of UNLISTED) {
+  Deno.test(`starterChecks() covers ${what}`, () =>
+    assert.equal(staleAfter(checksFor(files).filter(({ kind }) => kind === "tests"), "p/core/a"), stale));
+}
+
+Deno.test("starterChecks() keeps the root's runner only for tests that no package runs", () => {
+  const files = { ...JS, "package.json": '{"workspaces":["p/*"],"scripts":{"test":"vitest"}}', "p/top/a.test.js": "" };
+  assert.equal(checksFor(files)[0].name, "core");
+  assert.equal(checksFor({ ...files, "e2e/a.test.js": "" })[0].name, "tests");
 });
 
 Deno.test("starterChecks() keeps odd folder names as text", () => {

@@ -53,6 +53,16 @@ posix("check runs only what is stale, and a commit needs only the checks that it
   assert.equal(await ran(repo), "a!");
 });
 
+posix("a commit that adds a package beside the checked ones needs a check for it", async () => {
+  using repo = await repoWith(BOTH);
+  repo.write({ "deep/sample/package.json": "{}" });
+  assert.equal(await verdict(repo), undefined);
+  repo.write({ "c/package.json": "{}" });
+  assert.equal(await verdict(repo), "c");
+  repo.write({ "gatepost.yaml": config({ ...BOTH, c: { skip: "only data" } }) });
+  assert.equal(await verdict(repo), undefined);
+});
+
 posix("a when that matches nothing keeps the commit gate closed", async () => {
   using repo = await repoWith({ a: { ...own("a"), when: ["aa/**"] } });
   repo.write({ "a/x.code": "false\n" });

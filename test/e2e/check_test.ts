@@ -39,6 +39,7 @@ const CASES = [
     "valid",
     "2 passed",
   ],
+  ["stops though $? is printed", 'false\necho "rc=$?"; echo 2 passed', "failed", "exit 1"],
   ["leaves a script that reads $? alone", "false; [ $? = 1 ] && echo 2 passed", "valid", "2 passed"],
   ["fails a missing cwd", { run: "echo 2 passed", cwd: "none" }, "failed", "its cwd is not a folder: none"],
   [
