@@ -1,3 +1,4 @@
+import { masked } from "../approvals/secrets.ts";
 import { Fault } from "../core/fault.ts";
 import { createFile } from "../core/files.ts";
 import { askToApprove } from "../core/messages.ts";
@@ -45,7 +46,11 @@ const say = {
 
 /** One line of Markdown that is this text and nothing else. */
 function sentence(goal: string): string {
-  return printable(goal.replace(/\s+/g, " ").trim()).replace(/^[#>|~=+*-]|^`(?=``)|</g, "\\$&");
+  // Only URLs are masked, since prose such as "auth: sessions expire" has the shape of a secret.
+  return printable(goal.replace(/:\/\/\S+/g, masked).replace(/\s+/g, " ").trim()).replace(
+    /^[#>|~=+*-]|^`(?=``)|</g,
+    "\\$&",
+  );
 }
 
 function create(invocation: Invocation, project: Project): void {

@@ -166,26 +166,12 @@ export async function remoteDefault(cwd: string): Promise<string | undefined> {
   return refs.find((ref) => ref.startsWith("refs/remotes/origin/")) ?? refs[0];
 }
 
-/** The latest commits that lead to `commit`, each before its parents, with the files below `cwd` that they change. */
-export async function recentCommits(
-  cwd: string,
-  commit: string,
-  count: number,
-): Promise<{ author: string; files: string[] }[]> {
-  const format = [
-    "--topo-order",
-    "--no-show-signature",
-    "--no-renames",
-    "--relative",
-    "--name-only",
-    "--format=%x00%ae",
-  ];
-  return (await git(cwd, [...QUOTED_NAMES, "log", `-${count}`, ...format, commit, "--"])).split("\0").slice(1).map(
-    (entry) => {
-      const [author = "", ...files] = entry.split("\n");
-      return { author, files: files.filter(Boolean).map(unquote) };
-    },
-  );
+/** The files below `cwd` that each of a branch's latest steps changes, newest first. A merge is one step. */
+export async function recentSteps(cwd: string, commit: string, count: number): Promise<string[][]> {
+  const walk = ["log", `-${count}`, "--first-parent", "-m", "--root", "--no-show-signature"];
+  const names = ["--no-renames", "--relative", "--name-only", "--format=%x00"];
+  const log = await git(cwd, [...QUOTED_NAMES, ...walk, ...names, commit, "--"]);
+  return log.split("\0").slice(1).map((entry) => entry.split("\n").filter(Boolean).map(unquote));
 }
 
 /** A setting of Git's, if it is set. */

@@ -1,11 +1,11 @@
-import { type Approval, recordPath, RECORDS_FOLDER } from "../../approvals/records.ts";
+import { type Approval, isRecordPath, recordPath, RECORDS_FOLDER } from "../../approvals/records.ts";
 import { onFault } from "../../core/fault.ts";
 import { replaceFile } from "../../core/files.ts";
 import { matchesAny } from "../../core/paths.ts";
 import { printable } from "../../core/text.ts";
 import { uncommitted } from "../../git/commit.ts";
 import { committedFiles, diskAt, stageFiles } from "../../git/history.ts";
-import { latestTag, recentCommits, remoteDefault, resolveRevision } from "../../git/queries.ts";
+import { latestTag, recentSteps, remoteDefault, resolveRevision } from "../../git/queries.ts";
 import { surveyProject } from "../../git/survey.ts";
 import type { Project } from "../../project/project.ts";
 import { WORK } from "../../project/state.ts";
@@ -80,7 +80,10 @@ async function released(root: string, commit: string): Promise<Set<string>> {
   return tag ? await recordNames(root, `refs/tags/${tag}`) : new Set();
 }
 
-/** The records in `commit` whose code is there too: code by whoever committed the record, in that commit or since. */
+/**
+ * The records in `commit` whose code is there too. A step of its history has the code of the plans whose records it
+ * brings. If it brings no plan or waiver, its code can only be that of the plans that came before.
+ */
 async function merged(site: Site, commit: string, records: readonly Approval[]): Promise<Set<string>> {
   const { root } = site;
   const held = await recordNames(root, commit);
@@ -93,16 +96,17 @@ async function merged(site: Site, commit: string, records: readonly Approval[]):
     if (plan && plan.ticked === plan.boxes) plans.set(recordPath(record), plan);
   }
   const ended = new Set(plans.keys());
-  const code = new Map<string, Set<string>>();
-  for (const { author, files } of plans.size > 0 ? await recentCommits(root, commit, RECENT_COMMITS) : []) {
-    const own = code.get(author) ?? new Set<string>();
-    code.set(author, own);
-    for (const file of files) {
-      if (!isProse(file) && !isPlanning(site, file) && !/^(?:\.gatepost\/|gatepost\.yaml$)/.test(file)) own.add(file);
+  const unclaimed = new Set<string>();
+  for (const files of plans.size > 0 ? await recentSteps(root, commit, RECENT_COMMITS) : []) {
+    const code = files.filter((file) =>
+      !isProse(file) && !isPlanning(site, file) && !/^(?:\.gatepost\/|gatepost\.yaml$)/.test(file)
+    );
+    if (!files.some((file) => isRecordPath(file, "plan") || isRecordPath(file, "waiver"))) {
+      for (const file of code) unclaimed.add(file);
     }
     for (const file of files.filter((name) => plans.has(name))) {
       const { scope } = plans.get(file) ?? {};
-      if ([...own].some((name) => !scope || matchesAny("linux", scope, name))) ended.add(file);
+      if ([...code, ...unclaimed].some((name) => !scope || matchesAny("linux", scope, name))) ended.add(file);
       else ended.delete(file);
     }
   }

@@ -12,6 +12,7 @@ import {
 import { onFault } from "../../core/fault.ts";
 import { commandLine } from "../../core/words.ts";
 import { diskAt, pathsEverIn, type Range } from "../../git/history.ts";
+import { remoteDefault } from "../../git/queries.ts";
 import { coveredBy, isInScope, type Level } from "../source.ts";
 import { ENDED_FOLDER, endedInHistory } from "./endings.ts";
 import { layoutsOf, type Site, whereIs } from "./layouts.ts";
@@ -37,7 +38,8 @@ export async function covers(range: Range, _: Level, code: readonly string[]): P
   // Laying an old record out anew, or signing it again, changes its file and makes it no newer.
   const isNew = (record: Approval): boolean => !past.has(recordPath(record));
   const older = records.filter((record) => !isNew(record));
-  const ended = await endedInHistory(project, older, base, base);
+  // The base of a stacked branch holds the plan's first code, which ends nothing until it is on the default branch.
+  const ended = await endedInHistory(project, older, base, await remoteDefault(root) ?? base);
   const isOver = (record: Approval): boolean =>
     marks.has(`${ENDED_FOLDER}/${record.id}`) || ended.has(record.id) ||
     (!isNew(record) && before.machine.disk.kind(`${root}/${record.subject}`) === "missing");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { prepareQuestion } from "../../../lib/approvals/question.ts";
 import { parseRequest } from "../../../lib/approvals/request.ts";
+import { allPlans } from "../../../lib/plans/team/states.ts";
 import { agendaOf } from "../../../lib/policy/content.ts";
 import { shell } from "../../harness/evidence.ts";
 import { ask, assertVerdicts, write } from "../../harness/gate.ts";
@@ -161,17 +162,45 @@ for (
   });
 }
 
-Deno.test(
-  { name: "a plan that was merged before its code stays open", ignore: Deno.build.os === "windows" },
-  async () => {
-    using repo = await planRepo();
-    await withOrigin(repo);
-    await openPlan(repo, TICKED);
-    await repo.commit();
-    await shell(repo, "echo 2 > src/app.ts; git -c user.email=other@example.com commit -qam other; git push -q");
-    assert.equal(await codeGate(repo), "pass");
-  },
-);
+const posix = (name, body) => Deno.test({ name, ignore: Deno.build.os === "windows" }, body);
+const BY_OTHER = "git add -A; git -c user.email=other@example.com commit -qm code";
+
+posix("a plan that was merged ahead of its code outlasts another plan's code, and ends with its own", async () => {
+  using repo = await planRepo();
+  await withOrigin(repo);
+  await openPlan(repo, TICKED);
+  await shell(repo, "git commit -qm plan; git switch -qc other");
+  await openPlan(repo, TICKED, "docs/plans/other.md");
+  await shell(repo, "git commit -qm plan; echo 2 > src/app.ts; git commit -qam code");
+  await shell(repo, "git switch -q main; git merge -q --no-ff -m merge other; git push -q");
+  const states = async () => (await allPlans(await repo.project())).map(({ path, state }) => `${path} ${state}`).sort();
+  assert.deepEqual(await states(), ["docs/plans/demo.md open", "docs/plans/other.md ended"]);
+  await shell(repo, `echo 3 > src/app.ts; ${BY_OTHER}; git push -q`);
+  assert.deepEqual(await states(), ["docs/plans/demo.md ended", "docs/plans/other.md ended"]);
+});
+
+posix("verify takes a stacked branch under its parent's plan, until anyone's code for it is merged", async () => {
+  using repo = await planRepo();
+  await withOrigin(repo);
+  await repo.git("switch", "-qc", "first");
+  await openPlan(repo, TICKED);
+  await shell(repo, `git commit -qm plan; echo 2 > src/app.ts; ${BY_OTHER}`);
+  await shell(repo, `git switch -qc second; echo 3 > src/app.ts; ${BY_OTHER}`);
+  const stacked = await repo.gatepost("verify", "--base", "first");
+  assert.equal(stacked.code, 0, stacked.stdout);
+  await shell(repo, "git switch -q main; git merge -q --no-ff -m merge first; git push -q; git switch -q second");
+  const { code, stdout, stderr } = await repo.gatepost("verify", "--base", "origin/main");
+  assert.equal(code, 1);
+  assert.match(stdout + stderr, /finished before this branch/);
+});
+
+Deno.test("plan new keeps a URL's password out of the plan, and the rest of the sentence in", async () => {
+  using repo = await planRepo();
+  await repo.gatepost("plan", "new", "a", "--goal", "Fix auth: renew for https://u:hunter2@example.com/x daily.");
+  const text = repo.read("docs/plans/a.md");
+  assert.doesNotMatch(text, /hunter2/);
+  assert.match(text, /Fix auth: renew for https:.*example\.com\/x daily\./);
+});
 
 for (
   const [how, path, end] of [["plan done", PLAN_PATH, (repo) => repo.gatepost("plan", "done")], [
