@@ -29,7 +29,7 @@ async function stopping(project: Project, session: string): Promise<Reply> {
   }
   return tell(project, "person", [
     ...refusal ? [refusal.message, refusal.fix] : [],
-    ...await (await overview()).closing(project, session),
+    ...await (await overview()).closing(project, session, refusal || undefined),
   ]);
 }
 

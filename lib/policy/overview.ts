@@ -1,5 +1,5 @@
 import type { EvidenceReport } from "../checks/evidence.ts";
-import { evidenceStanding, isAdvisory, wantedEvidence } from "../checks/gate.ts";
+import { evidenceStanding, isAdvisory, wantedEvidence, type Wishes } from "../checks/gate.ts";
 import { advisoryReview } from "../checks/messages.ts";
 import { loadEvidence } from "../checks/record.ts";
 import { onFault } from "../core/fault.ts";
@@ -23,17 +23,28 @@ export interface Overview {
   readonly gates: Readonly<Record<"code" | "commit" | "release", Refusal | undefined>>;
 }
 
-/** All three gates and what they rest on, from one look at the worktree. */
-export async function overviewOf(project: Project, session: string | undefined): Promise<Overview> {
-  const plans = await plansOf(project);
-  await plans?.adopt?.(project, "committed");
+interface Look {
+  readonly wishes: Wishes;
+  readonly evidence: EvidenceReport | undefined;
+  at(gate: Gate): Promise<Refusal | undefined>;
+}
+
+/** One look at the worktree, from which any gate can be asked. */
+async function lookAt(project: Project, session: string | undefined): Promise<Look> {
+  await (await plansOf(project))?.adopt?.(project, "committed");
   const wishes = await wishesOf(project, session);
   const evidence = gatesCommits(project) ? await loadEvidence(project, wishes.owner) : undefined;
   const facts: Facts<Refusal> = {
     ...worktreeFacts(project, session),
     checks: async (gate) => (await evidenceStanding(project, gate, wishes, evidence)).refusal,
   };
-  const at = (gate: Gate): Promise<Refusal | undefined> => firstUnmet(policyOf(project), gate, facts);
+  return { wishes, evidence, at: (gate) => firstUnmet(policyOf(project), gate, facts) };
+}
+
+/** All three gates and what they rest on. */
+export async function overviewOf(project: Project, session: string | undefined): Promise<Overview> {
+  const plans = await plansOf(project);
+  const { wishes, evidence, at } = await lookAt(project, session);
   const [, weakened] = project.worktree && await testsRefusal(project, { from: "worktree" }).catch(onFault()) || [];
   return {
     waiver: await waiverOf(project),
@@ -49,11 +60,12 @@ export async function stepAfter(
   project: Project,
   code: Refusal | undefined,
   commit: Refusal | undefined,
+  dirty = false,
 ): Promise<NextStep> {
   if (code) return { text: code.fix, needsPerson: code.needsPerson ?? false };
   const plans = await plansOf(project);
   if (plans?.step) return plans.step(project);
-  const clean = (await uncommitted(project, ["."])).length === 0;
+  const clean = !dirty && (await uncommitted(project, ["."])).length === 0;
   if (clean && plans?.finish && !plans.tasks) return { text: plans.finish, needsPerson: false };
   if (clean && !plans) return { text: say.nothingToCommit, needsPerson: false };
   if (commit) return { text: say.codeThen(commit.fix), needsPerson: commit.needsPerson ?? false };
@@ -66,19 +78,21 @@ export async function nextStep(project: Project, session: string | undefined): P
 }
 
 /** Where the work stands as the agent stops. With no task at work, or nothing to commit, there is none. */
-export async function closing(project: Project, session: string): Promise<Text[]> {
+export async function closing(project: Project, session: string, weakened: Refusal | undefined): Promise<Text[]> {
   if (!gatesCommits(project)) return [];
   const tasks = (await plansOf(project))?.tasks;
   const task = await tasks?.current(project, session);
   const wishes = await wishesOf(project, session);
   const kinds = wantedEvidence(project, "git_commit", wishes);
   if (tasks ? !task || task.idle : kinds.length === 0 || (await uncommitted(project, ["."])).length === 0) return [];
-  const { evidence, gates } = await overviewOf(project, session);
+  const { evidence, at } = await lookAt(project, session);
+  const code = await at("code_write");
+  const commit = code ? undefined : await at("git_commit") ?? weakened;
   const { missing } = await evidenceStanding(project, "git_commit", wishes, evidence);
   return [
     ...task ? [task.title] : [],
     ...missing.length > 0 ? [say.stillNeeded(missing)] : [],
     ...evidence?.readable && isAdvisory(evidence.kinds.semantic_review) ? [advisoryReview("git_commit")] : [],
-    next((await stepAfter(project, gates.code, gates.commit)).text),
+    next((await stepAfter(project, code, commit, !tasks)).text),
   ];
 }
