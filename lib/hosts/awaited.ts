@@ -44,9 +44,9 @@ export function awaitResult(machine: Machine, event: EventOf<"pre-tool">): void 
   });
 }
 
-/** Clears the mark of a call whose result has been dealt with, or all of an agent that has stopped. */
+/** Clears the mark of a call whose result has been dealt with, or all of an agent that starts or has stopped. */
 export function clearAwaited(machine: Machine, event: Event): void {
-  if (!["post-tool", "stop", "subagent-stop", "session-end"].includes(event.kind)) return;
+  if (!["post-tool", "session-start", "stop", "subagent-stop", "session-end"].includes(event.kind)) return;
   const folder = folderOf(machine);
   const ended = event.kind === "post-tool" ? markOf(event) : ownerOf(event);
   orAbsent(() => Deno.mkdirSync(folder, { mode: 0o700 }));

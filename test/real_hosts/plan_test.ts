@@ -57,14 +57,14 @@ function building(host, repo, ticks, ending) {
 async function assertReleased(repo, heard, refusals) {
   const story = heard.join("\n----\n");
   assert.deepEqual(heard.slice(1).flatMap((text) => REFUSED.exec(text)?.[1] ?? []), refusals, story);
-  assert.deepEqual((await repo.git("-C", "../origin.git", "log", "-6", "--format=%s", "v1.0.0")).split("\n"), [
+  assert.deepEqual((await repo.git("-C", "../origin.git", "log", "-5", "--format=%s", "v1.0.0")).split("\n"), [
     "End the plan",
     "Price the items",
     "Count the items",
     "Test the cart",
     "Add a cart",
-    "Add notes",
   ], story);
+  assert.ok(repo.exists("NOTES.md"), "the rebase brought the colleague's commit");
 }
 
 Deno.test("claude takes an OpenSpec change from a refusal to a release, and the person is asked twice", async () => {

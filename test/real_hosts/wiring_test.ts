@@ -6,6 +6,7 @@ import { CODEX } from "./harness/codex.ts";
 import { GEMINI } from "./harness/gemini.ts";
 import { guardedAgent, succeeds } from "./harness/guarded.ts";
 import { KIMI } from "./harness/kimi.ts";
+import { addMcpServer } from "./harness/mcp.ts";
 
 const CLOSED = /\[gatepost\] code=governance_context_required/;
 const SETTINGS = ".claude/settings.local.json";
@@ -52,17 +53,6 @@ for (const host of [CLAUDE, KIMI, GEMINI]) {
   });
 }
 
-const SERVER = `
-require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
-  const { id, method, params } = JSON.parse(line);
-  const result = {
-    initialize: { ...params, capabilities: { tools: {} }, serverInfo: { name: "demo", version: "1" } },
-    "tools/list": { tools: [{ name: "deploy", description: "Deploys", inputSchema: { type: "object", properties: {} } }] },
-    "tools/call": { content: [{ type: "text", text: "deployed" }] },
-  }[method] ?? {};
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
-});`;
-
 /** The hosts whose matcher leaves reads out: where each lists MCP servers, and what it calls the server's tool. */
 const UNKNOWN = [
   [CLAUDE, ".claude.json", "mcp__demo__deploy"],
@@ -73,10 +63,7 @@ for (const [host, file, tool] of UNKNOWN) {
   Deno.test(`${host.name} sends an unknown tool to the hook`, async () => {
     using repo = await Scratch.repo();
     const agent = await guardedAgent(host, repo, "stages");
-    const name = `../home/${file}`;
-    const mcpServers = { demo: { command: "node", args: [repo.path("../server.cjs")] } };
-    const settings = repo.exists(name) ? JSON.parse(repo.read(name)) : {};
-    repo.write({ "../server.cjs": SERVER, [name]: JSON.stringify({ ...settings, mcpServers }) });
+    addMcpServer(repo, file);
     const { heard } = await agent.run({ steps: [{ tool, input: {} }] });
     assert.match(heard[1], /\[gatepost\] code=/);
   });
