@@ -42,6 +42,8 @@ export interface Found {
   readonly selection?: Selection;
   /** The search goes through symlinks. */
   readonly follows?: boolean;
+  /** Its paths were cut at their blanks. */
+  readonly split?: boolean;
   /** It yields only the files that differ from this revision, or from the index if that is "". */
   readonly differFrom?: string;
 }
@@ -56,11 +58,14 @@ export interface Scope {
   readonly wrapped: boolean;
 }
 
+/** A file that the command makes or removes may be absent from a glob, and `sh` may leave braces as they are. */
+export type Doubt = "absent" | "braces";
+
 /** One command being expanded and run, which moves `state` along. */
 export interface Frame extends Scope {
   state: State;
-  /** Whether globs match only the files that are certainly there, and whether that made a difference. */
-  readonly view?: { readonly certainOnly: boolean; differs: boolean };
+  /** How this walk of the command settles each doubt, and the doubts that its words have raised. */
+  readonly view?: { readonly assumes: readonly Doubt[]; readonly met: Set<Doubt> };
 }
 
 /** The layers that call each other in a circle: scripts hold words and programs, which hold scripts. */
@@ -237,6 +242,14 @@ export class Analysis {
     this.step(this.found.length);
     const at = this.found.findIndex((other) => JSON.stringify(other) === key);
     return `${FOUND}${at < 0 ? this.found.push(found) - 1 : at}${FOUND}`;
+  }
+
+  /** The same text, once the paths that a search put in it have been cut at their blanks. */
+  split(text: string): string {
+    return text.replace(/\uFDD4(\d+)\uFDD4/g, (word, index) => {
+      const found = this.found[Number(index)];
+      return found ? this.find({ ...found, split: true }) : word;
+    });
   }
 
   step(cost = 1): void {

@@ -73,11 +73,14 @@ function writeFound(frame: Frame, program: string, found: Found, suffix: string,
     if (yieldsRoot && (suffix || found.follows)) {
       writePath(frame, program, root + suffix, { ...how, reach: "tree", replaces: true });
     }
-    if (!isKnown(path) || !throughLinks || holdsProject || visited.has(real)) continue;
+    if (!isKnown(path) || !(throughLinks || found.split) || holdsProject || visited.has(real)) continue;
     visited.add(real);
     const entries = files.below(real);
-    if (!entries) analysis.unknown("target", program);
-    for (const { name } of entries?.filter(({ kind }) => kind === "symlink") ?? []) {
+    // The pieces of a path with a blank in it name other files.
+    const cut = found.split &&
+      entries?.some(({ name }) => /\s/.test(`${root}/${name}`) && mayBeNamed(names, lastName(name)));
+    if (cut || !entries && throughLinks) analysis.unknown("target", program);
+    for (const { name } of entries?.filter(({ kind }) => throughLinks && kind === "symlink") ?? []) {
       const link = under(real, name);
       if (found.follows && files.kind(files.real("/", link)) === "directory") pending.push(link);
       if (mayBeNamed(names, lastName(name))) {

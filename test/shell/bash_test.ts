@@ -121,7 +121,7 @@ testRows("follows variables", [
   ['echo x > "${TMPDIR:-/tmp}/a.$$"', "/tmp/a.0"],
   ['unset z; touch "${z:-src/a}"', "src/a"],
   ['touch "docs/$(date +%Y-%m-%d)-$(git rev-parse --short HEAD).md"', "docs/0-0.md"],
-  ["sh -c 'touch docs/{a,b}'", "docs/{a,b} docs/a docs/b"],
+  ["sh -c 'touch docs/{a,b}'", "docs/a docs/b docs/{a,b}"],
   ["echo x > ~/a", "~/a"],
   ["echo x > '~/a'", "~/a"],
   ['touch "$(git rev-parse --show-toplevel)/docs/a"', "docs/a"],
@@ -216,3 +216,16 @@ Deno.test("analyseCommand() gives an unknown program's words, script and heredoc
   }
   assert.doesNotMatch(await textOf("cat gatepost.yaml; frob a"), /gatepost\.yaml/);
 });
+
+testRows("walks a command of sh both with its braces expanded and with them left", [
+  ["sh -c 'cp README.md src/{a,b}'", /(?:^| )src\/b\/a .*src\/\{a,b\}$/],
+  ["sh -c '{ ls; } > src/{a,b}'", /src\/\{a,b\}/],
+  ["bash -c 'touch src/{a,b}'", "src/a src/b"],
+]);
+
+testRows("cannot tell what a found path names once it is cut at a blank", [
+  ["touch 'tests/a b.md'; find tests -type f -name '*.md' | xargs rm", /\?target/],
+  ["touch 'tests/a b.md'; rm $(find tests -name '*.md')", /\?target/],
+  ["touch 'tests/a b.md'; find tests -name '*.md' -print0 | xargs -0 rm", "tests/a b.md remove:tests/*.md"],
+  ["touch 'tests/a b.md'; find tests -name '*.log' | xargs rm", "tests/a b.md remove:tests/*.log"],
+]);

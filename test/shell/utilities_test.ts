@@ -98,7 +98,7 @@ testRows("finds the targets of base utilities", [
   ["find docs -name '*.ts' -exec truncate -s0 {} +", "docs/*.ts src/app.ts"],
   ["find src -name '*.ts' -exec cp {} tests/ \\;", "tests/*.ts"],
   ["grep -rl a docs | xargs sed -i 1d", "docs/**"],
-  ["grep -rl a docs/srcdir | xargs sed -i 1d", "src/**"],
+  ["grep -rlZ a docs/srcdir | xargs -0 sed -i 1d", "src/**"],
   ["git ls-files tests | grep ts | xargs rm", "remove:tests/**"],
   ["ls docs/*.md | xargs -I{} cp {} {}.bak", "docs/*.md.bak"],
   ["find docs -name 'src*' -exec mv a {} \\;", /src\/\*\*/],

@@ -34,7 +34,7 @@ function plain(rendered: string): string {
   return unescaped(rendered).replaceAll(SPLIT, " ").replace(/[\uFDD9\uFDDA]/g, "");
 }
 
-function inserted(value: string, mode: Mode, { state }: Frame): string {
+function inserted(value: string, mode: Mode, { state, analysis }: Frame): string {
   if (mode === "quoted") return quote(value).replaceAll(MORE, `\\${MORE}`);
   const text = EXPANDED + value.replace(/[\\{},]/g, "\\$&");
   if (mode === "text") return text;
@@ -42,7 +42,10 @@ function inserted(value: string, mode: Mode, { state }: Frame): string {
   if (!isKnown(separators) || [...separators].some((char) => !/\s/.test(char) && value.includes(char))) {
     return TEXT + MORE;
   }
-  return text.replace(/[ \t\n]/g, (char) => separators.includes(char) ? SPLIT : char).replaceAll(TEXT, TEXT + MORE);
+  return (separators.includes(" ") ? analysis.split(text) : text).replace(
+    /[ \t\n]/g,
+    (char) => separators.includes(char) ? SPLIT : char,
+  ).replaceAll(TEXT, TEXT + MORE);
 }
 
 function substitute(script: ParsedScript | undefined, frame: Frame): string {
@@ -221,7 +224,10 @@ export function expandWords(words: readonly Word[], frame: Frame, globs = true):
     const braced = expandBraces(rendered);
     if (!braced) return Array(2).fill(/[-\uFDD0]/.test(rendered) ? TEXT : NAME);
     frame.analysis.step(braced.length >> 2);
-    const unexpanded = braced.length > 1 && frame.state.variables.has(MAYBE_DASH) ? [rendered] : [];
-    return [...unexpanded, ...braced].flatMap((item) => fieldsOf(item, frame, globs));
+    const mayStay = braced[0] !== rendered && frame.state.variables.has(MAYBE_DASH);
+    if (mayStay) frame.view?.met.add("braces");
+    return (mayStay && frame.view?.assumes.includes("braces") ? [rendered] : braced).flatMap((item) =>
+      fieldsOf(item, frame, globs)
+    );
   });
 }

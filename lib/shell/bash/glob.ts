@@ -1,4 +1,4 @@
-import type { Frame } from "../analysis.ts";
+import type { Doubt, Frame } from "../analysis.ts";
 import { isPattern, matcher, unescaped } from "../pattern.ts";
 import { named } from "../selection.ts";
 import { ODD_OPTIONS } from "../state.ts";
@@ -49,17 +49,16 @@ export function expandGlob(pattern: string, { analysis, state, view }: Frame): s
     path.endsWith("/") ? files.kind(real(path, true)) === "directory" : files.kind(real(path, false)) !== "missing"
   );
   const certain = present.filter((path) => files.isCertain(real(path, false)));
-  if (view && certain.length < present.length) view.differs = true;
-  const matches = view?.certainOnly ? certain : present;
+  if (certain.length < present.length) view?.met.add("absent");
+  const matches = view?.assumes.includes("absent") ? certain : present;
   return matches.length > 0 ? matches : [literal];
 }
 
-/**
- * A file that the command itself makes or removes may or may not be among a glob's matches, which moves the words
- * after it. Where there is such a file, `use` runs again without it.
- */
-export function inBothViews<T>(frame: Frame, use: (frame: Frame) => readonly T[]): readonly T[] {
-  const view = { certainOnly: false, differs: false };
-  const first = use({ ...frame, view });
-  return view.differs ? [...first, ...use({ ...frame, view: { ...view, certainOnly: true } })] : first;
+/** A doubt about one word moves the words after it, so `use` runs again for each way of settling those that it meets. */
+export function inEveryView<T>(frame: Frame, use: (frame: Frame) => readonly T[]): readonly T[] {
+  const met = new Set<Doubt>();
+  const views: Doubt[][] = [[], ["braces"], ["absent"], ["absent", "braces"]];
+  return views.flatMap((assumes) =>
+    assumes.every((doubt) => met.has(doubt)) ? use({ ...frame, view: { assumes, met } }) : []
+  );
 }

@@ -5,7 +5,7 @@ import { assign, EXIT_TRAPS, LOCALS, merge, ODD_OPTIONS, restore, sameState, typ
 import { blurred, isKnown, NAME, shallowestFirst, single, TEXT } from "../value.ts";
 import { runCommand } from "./command.ts";
 import { evaluate, expandWords } from "./expand.ts";
-import { inBothViews } from "./glob.ts";
+import { inEveryView } from "./glob.ts";
 import { parameter } from "./parameters.ts";
 import { parseScript } from "./parse.ts";
 import { mayFailToOpen, redirect } from "./redirect.ts";
@@ -201,7 +201,7 @@ function walkFrom(node: PipelineNode, state: State, scope: Scope): States {
   if (!whole && node.type !== "Subshell" && node.type !== "BraceGroup") scope.printed.push("");
   switch (node.type) {
     case "Command":
-      return inBothViews(frame, (viewing) => runCommand(node, viewing, callFunction));
+      return inEveryView(frame, (viewing) => runCommand(node, viewing, callFunction));
     case "Pipeline":
       return walkPipeline(node, state, scope);
     case "Redirected": {
@@ -221,7 +221,7 @@ function walkFrom(node: PipelineNode, state: State, scope: Scope): States {
       return walkCase(node, frame);
     case "For":
     case "Select":
-      return scope.analysis.inAnyOrder(() => inBothViews(frame, (viewing) => walkFor(node, viewing)));
+      return scope.analysis.inAnyOrder(() => inEveryView(frame, (viewing) => walkFor(node, viewing)));
     case "While":
       return scope.analysis.inAnyOrder(() => walkWhile(node, frame, scope.input));
     case "ArithmeticFor":

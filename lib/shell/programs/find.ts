@@ -142,7 +142,11 @@ function xargs(run: Run, args: Arguments): void {
   const command = args.operands.length > 0 ? args.operands : ["echo"];
   const mark = args.value("-I -J -i --replace") ?? (args.has("-i --replace") ? "{}" : undefined);
   const input = args.has("-a --arg-file") ? run.contents(args.values("-a --arg-file").slice(-1)) : run.input;
-  const words = inputWords(mark ? input.trimStart() : input, args, mark !== undefined);
+  const words = inputWords(
+    mark ? input.trimStart() : args.has("-0 -d --null --delimiter") ? input : run.analysis.split(input),
+    args,
+    mark !== undefined,
+  );
   const size = Number(args.value("-n --max-args") ?? Infinity);
   if (mark) {
     for (const word of new Set(words)) run.start(command.map((arg) => arg.split(mark).join(word)), TEXT);
