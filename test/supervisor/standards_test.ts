@@ -63,7 +63,7 @@ Deno.test("each page names this version, is linked from the index, and says what
 });
 
 Deno.test("the settings that the manual shows parse, with the default limits", () => {
-  const [, yaml] = /```yaml\n(supervisor:[^`]*)/.exec(page("../supervisor"));
+  const [, yaml] = /```yaml\n(supervisor:[^`]*)/.exec(page("../reference"));
   assert.deepEqual(parseConfig(yaml).supervisor.limits, DEFAULT_LIMITS);
 });
 
