@@ -88,7 +88,7 @@ export async function runHook(machine: Machine, named: HostName | undefined, opt
         broken: new Fault("payload_too_large", say.tooLarge(MAX_MEBIBYTES, MAX_VALUES), say.makeSmaller),
       };
     }
-    reply = await runnable(machine, await answer({ machine, project, search, host, adapter }, event));
+    reply = runnable(machine, await answer({ machine, project, search, host, adapter }, event));
   } catch (error) {
     reply = await doubtReply({ project, host }, event, error);
   }
@@ -107,7 +107,7 @@ function isOnPath({ platform, env, disk }: Machine): boolean {
 }
 
 /** A suggested command must run as printed, so where `gatepost` is not on PATH it gets the executable's own path. */
-export async function runnable(machine: Machine, reply: Reply): Promise<Reply> {
+export function runnable(machine: Machine, reply: Reply): Reply {
   const suggestion = /(?<=: |：)gatepost(?= [a-z])/g;
   if (
     machine.command.length > 1 || !Object.values(reply).some((text) => text?.match(suggestion)) || isOnPath(machine)

@@ -134,7 +134,7 @@ class TestZero:
 }, [
   ["a renamed function", { [PY]: ["def test_adds", "def _test_adds"] }, "removed"],
   ["a renamed file", { [PY]: { to: "tests/sum.py" } }, "removed"],
-  ["a test in comments", { [PY]: [/^ {4}(?:@pytest.mark.skipif|async|    assert add\(0)/gm, "#$&"] }, "removed"],
+  ["a test in comments", { [PY]: [/^ {4}(?:@pytest.mark.skipif|async| {4}assert add\(0)/gm, "#$&"] }, "removed"],
   ["a test turned into a fixture", { [PY]: ["def test_adds", "@pytest.fixture\n$&"] }, "removed"],
   ["a deleted row", { [PY]: ["    (2, 2),\n", ""] }, "removed"],
   ["a renamed class", { [PY]: ["TestZero", "Zero"] }, "skipped"],
