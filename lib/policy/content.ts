@@ -1,7 +1,7 @@
 import { unapprovedWeakening } from "../approvals/branch.ts";
 import { unvouchedRecords } from "../approvals/ledger.ts";
 import type { Agenda } from "../approvals/question.ts";
-import { activeWaiver, waiverTimes } from "../approvals/waiver.ts";
+import { waiverTimes } from "../approvals/waiver.ts";
 import type { Owner } from "../checks/evidence.ts";
 import { checksRefusal, type ContentGate, type Wishes } from "../checks/gate.ts";
 import { otherProjects } from "../checks/nested.ts";
@@ -16,16 +16,11 @@ import { conflictedFiles, operationInProgress } from "../git/queries.ts";
 import type { Project } from "../project/project.ts";
 import { findRoot } from "../project/root.ts";
 import { classOfFiles } from "./paths.ts";
-import { gatesCommits, plansOf, policyOf } from "./presets.ts";
+import { gatesCommits, plansOf, policyOf, waiverOf } from "./presets.ts";
 import { pushGates } from "./pushes.ts";
 import { noteRelease, releaseRefusal, releaseTopic } from "./release.ts";
 
 type Stagings = readonly StageEffect[];
-
-/** The waiver in force, where the workflow has waivers. */
-export async function waiverOf(project: Project): ReturnType<typeof activeWaiver> {
-  return policyOf(project).approves.includes("waiver") ? await activeWaiver(project) : undefined;
-}
 
 /** Whose evidence counts for this session, and what the workflow wants of it. */
 export async function wishesOf(project: Project, session: string | undefined): Promise<Wishes> {

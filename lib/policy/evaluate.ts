@@ -7,7 +7,7 @@ import { memoised } from "../project/memo.ts";
 import type { Project } from "../project/project.ts";
 import { refsStamp } from "../project/root.ts";
 import { writtenCode } from "./paths.ts";
-import { type Gate, plansOf, type Policy, policyOf } from "./presets.ts";
+import { type Gate, plansOf, type Policy, policyOf, waiverOf } from "./presets.ts";
 import { about, type Attempt, personsRefusal } from "./subject.ts";
 
 type Unmet<T> = Promise<T | undefined>;
@@ -71,7 +71,7 @@ async function planRefusal(
       paths?.every((path) => open.length > 0 && isInScope(project.machine.platform, open, path));
     refusal = isOpen ? undefined : await lacks(paths);
   } else refusal = await memoised(project, need.action, JSON.stringify([project.root, session, need.level]), lacks);
-  return refusal && !await (await content()).waiverOf(project) ? refusal : undefined;
+  return refusal && !await waiverOf(project) ? refusal : undefined;
 }
 
 /** The facts of the worktree as it is now, for one session. */

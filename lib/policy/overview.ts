@@ -9,10 +9,10 @@ import type { Text } from "../core/text.ts";
 import { uncommitted } from "../git/commit.ts";
 import type { NextStep, Standing } from "../plans/source.ts";
 import type { Project } from "../project/project.ts";
-import { testsRefusal, waiverOf, wishesOf } from "./content.ts";
+import { testsRefusal, wishesOf } from "./content.ts";
 import { type Facts, firstUnmet, gateRefusal, worktreeFacts } from "./evaluate.ts";
 import * as say from "./messages.ts";
-import { type Gate, gatesCommits, plansOf, policyOf } from "./presets.ts";
+import { type Gate, gatesCommits, plansOf, policyOf, waiverOf } from "./presets.ts";
 
 export interface Overview {
   readonly waiver: { readonly reason: string } | undefined;

@@ -201,3 +201,10 @@ export function gatesCommits(project: Project): boolean {
   const { requires, always } = policyOf(project);
   return Object.keys(project.config.checks).length + always.length > 0 || requires.tag_push !== undefined;
 }
+
+/** The waiver in force, where the workflow has waivers. */
+export async function waiverOf(project: Project): Promise<{ readonly reason: string } | undefined> {
+  return policyOf(project).approves.includes("waiver")
+    ? await (await import("../approvals/waiver.ts")).activeWaiver(project)
+    : undefined;
+}
