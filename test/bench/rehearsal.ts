@@ -21,23 +21,29 @@ const OPENERS = { plan: openPlan, stages: plannedTask };
 
 const [trace, ...program] = Deno.args;
 const seen = [];
-for (const [workflow, open] of Object.entries(OPENERS)) {
-  using repo = await Scratch.repo({ "gatepost.yaml": `workflow: ${workflow}\n${CHECKS}`, "src/app.ts": "1\n" });
-  await open(repo);
-  const call = (tool_name, tool_input) => ({ hook_event_name: "PreToolUse", tool_name, tool_input });
-  const edit = call("Edit", { file_path: repo.path("src/app.ts"), old_string: "1", new_string: "2" });
-  const events = [
-    // The first fills the memos and is not counted.
-    ...Array(5).fill(edit),
-    ...COMMANDS.map((command) => call("Bash", { command })),
-    ...["UserPromptSubmit", "Stop"].map((hook_event_name) => ({ hook_event_name })),
-  ];
-  repo.write({ "src/app.ts": "2\n" });
+
+/** Sends each event in turn. The first fills the memos and is not counted. */
+async function rehearse(repo, events) {
   for (const [index, event] of events.entries()) {
     const input = JSON.stringify({ session_id: "s", cwd: repo.root, ...event });
     const { code, stderr } = await repo.run([...program, "hook", "--host", HOST_NAMES[0], "--opt-in"], { input });
     assert.ok([0, 2].includes(code), stderr);
     if (index > 0) seen.push(JSON.parse(Deno.readTextFileSync(trace)));
   }
+}
+
+const call = (tool_name, tool_input) => ({ hook_event_name: "PreToolUse", tool_name, tool_input });
+
+for (const [workflow, open] of Object.entries(OPENERS)) {
+  using repo = await Scratch.repo({ "gatepost.yaml": `workflow: ${workflow}\n${CHECKS}`, "src/app.ts": "1\n" });
+  const edit = call("Edit", { file_path: repo.path("src/app.ts"), old_string: "1", new_string: "2" });
+  await rehearse(repo, Array(3).fill(edit));
+  await open(repo);
+  repo.write({ "src/app.ts": "2\n" });
+  await rehearse(repo, [
+    ...Array(5).fill(edit),
+    ...COMMANDS.map((command) => call("Bash", { command })),
+    ...["UserPromptSubmit", "Stop"].map((hook_event_name) => ({ hook_event_name })),
+  ]);
 }
 console.log(JSON.stringify(seen));
