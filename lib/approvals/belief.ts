@@ -78,16 +78,15 @@ async function isSpent(range: Range, record: Approval): Promise<boolean> {
 }
 
 /**
- * Whether a record belongs to other work: it names another branch that holds it, and this range neither continues
- * nor repeats that branch. Where that branch is gone it was most likely renamed, and the digest still ties the record to
- * its content. A waiver has no content, and so gets no such benefit.
+ * Whether a record belongs to other work: it names another branch that holds it, and this range neither continues nor
+ * repeats that branch. Anyone can delete a branch, so one that is gone clears nothing.
  */
 async function isBorrowed(range: Range, record: Approval): Promise<boolean> {
   const { project: { root }, fork, branch } = range;
   const named = record.branch;
   if (named === undefined || named === branch || await holds(range, fork, record)) return false;
   const tips = await once(range, `tips ${named}`, () => branchTips(root, named));
-  if (tips.length === 0) return record.kind === "waiver" && branch !== undefined;
+  if (tips.length === 0) return branch !== undefined;
   let isUsedThere = false;
   for (const tip of tips) {
     // Work that moved to a new branch before its first commit took the record along.

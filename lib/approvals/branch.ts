@@ -91,6 +91,11 @@ export function rulesText(disk: Disk, root: string, path: string): string {
   return (disk.readText(`${root}/${path}`) ?? "").replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }
 
+/** It holds both texts, so that an old approval cannot undo what the rules have gained since. */
+export function changeDigest(before: string, after: string): Promise<string> {
+  return sha256(JSON.stringify([before, after]));
+}
+
 export function isRulesFile(path: string): boolean {
   return basename(path) === CONFIG_FILE;
 }
@@ -109,7 +114,7 @@ export async function policyItem(project: Project, fork: string | undefined, pat
     ...shown,
     excerpt: "whole",
     bound: [earlier, text],
-    claim: { kind: "policy", subject: path, digest: await sha256(text), files: [path] },
+    claim: { kind: "policy", subject: path, digest: await changeDigest(earlier ?? "", text), files: [path] },
   };
 }
 

@@ -100,3 +100,11 @@ export const otherBranch = (path: string, branch: string): Problem => ({
   },
   fix: sign(path),
 });
+
+export const linkedRules = (revision: string): Problem => ({
+  message: {
+    en: `In ${printable(revision)}, gatepost.yaml is a symlink, whose target could change with no approval.`,
+    zh: `在 ${printable(revision)} 中，gatepost.yaml 是符号链接，其目标可以不经批准而被修改。`,
+  },
+  fix: { en: "Commit the file itself there, in place of the link.", zh: "请在该处提交文件本身，取代链接。" },
+});

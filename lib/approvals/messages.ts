@@ -10,7 +10,7 @@ export const heading = (task: string | undefined): Text =>
     ? { en: `Gatepost asks for your approval, for task ${task}:`, zh: `Gatepost 请你批准（任务 ${task}）：` }
     : { en: "Gatepost asks for your approval:", zh: "Gatepost 请你批准：" };
 
-export const lineCount = (lines: number): Text => ({ en: `${lines} lines`, zh: `${lines} 行` });
+export const lineCount = (lines: number): Text => ({ en: `${lines} line${lines === 1 ? "" : "s"}`, zh: `${lines} 行` });
 export const unchanged: Text = { en: "as last approved", zh: "与上次批准时相同" };
 
 export const changedLines = (added: number, removed: number): Text => ({
@@ -42,8 +42,8 @@ export const release = (
 };
 
 export const waiver = (reason: string): Text => ({
-  en: `Waive the plan and the review until the next commit: ${printable(reason)}`,
-  zh: `在下一次提交之前豁免计划和审查：${printable(reason)}`,
+  en: `Let the next commit go ahead without a plan or a review: ${printable(reason)}`,
+  zh: `允许下一次提交无需计划和审查：${printable(reason)}`,
 });
 
 export const refusal = (subject: string, code: string, at: string): Text => ({
@@ -225,3 +225,16 @@ export const waitingRecord = ({ kind, subject, by, at, branch }: Approval, isKno
     zh: `${what}（${isKnown ? "" : "并非在本机批准；据称"}由 ${who} 于 ${when} 批准${on && `，用于分支 ${on}`}）`,
   };
 };
+
+export const notEnrolledYet: Text = {
+  en: 'The default branch does not list your key yet, so CI needs one of its approvers to run "gatepost sign" here.',
+  zh: "默认分支尚未登记你的密钥，因此需由其批准人在此运行“gatepost sign”，CI 才会认可。",
+};
+
+export const shallow = (paths: readonly string[]): Text => ({
+  en:
+    `CI cannot tie a record from this shallow clone to the repository. Run "git fetch --unshallow", then: gatepost sign ${
+      paths.join(" ")
+    }`,
+  zh: `CI 无法确认浅克隆中的记录属于本仓库。请运行“git fetch --unshallow”，再运行：gatepost sign ${paths.join(" ")}`,
+});

@@ -172,11 +172,13 @@ export async function recordYes(
   const { question, filed } = await withLock(project, async () => {
     const question = await asked();
     const at = new Date().toISOString();
+    // The records come first: a document that says "approved" is not offered again after a crash.
+    const filed = await fileRecords(project, question.items.flatMap(({ claim }) => claim ?? []), at);
     for (const { name, summary, record } of question.items) {
       await record?.(`${route}:${at}`);
       appendLog(project, { type: "approval", code: name, detail: `${route}: ${summary.en}`, task: question.owner?.id });
     }
-    return { question, filed: await fileRecords(project, question.items.flatMap(({ claim }) => claim ?? []), at) };
+    return { question, filed };
   });
   return { ...question, notes: await signAndStage(project, filed, route) };
 }

@@ -1,11 +1,11 @@
 import { weakenedSummary } from "../checks/weakened/messages.ts";
 import { unapproved, weakening } from "../checks/weakened/weakening.ts";
-import { sha256 } from "../core/digest.ts";
+import type { Disk } from "../core/disk.ts";
 import type { Problem } from "../core/fault.ts";
 import { joinText, listed, printable, type Text } from "../core/text.ts";
 import { diskAt, type Range } from "../git/history.ts";
 import { beliefs, believed, isTrusting, type Proof } from "./belief.ts";
-import { isRulesFile, rulesText } from "./branch.ts";
+import { changeDigest, isRulesFile, rulesText } from "./branch.ts";
 import * as doubt from "./doubts.ts";
 import { isRecordPath } from "./records.ts";
 import { WAIVERS_PATH, waiverTimes } from "./waiver.ts";
@@ -27,6 +27,10 @@ const say = {
     en: `this branch changes ${printable(path)}`,
     zh: `此分支修改了 ${printable(path)}`,
   }),
+  updateFirst: {
+    en: "If the base has changed that file too, merge or rebase first.",
+    zh: "若基准也修改过该文件，请先合并或变基。",
+  },
   weaker: ({ en, zh }: Text): Text => ({ en: `the tests are weaker (${en})`, zh: `测试被削弱（${zh}）` }),
   allowed: ({ en, zh }: Text): Text => ({ en: `weaker, with approval: ${en}`, zh: `已获批准的削弱：${zh}` }),
 };
@@ -54,19 +58,22 @@ export async function waiverOfRange(range: Range): Promise<Coverage | undefined>
 
 /** Nothing for a range that leaves the rules alone. */
 export async function policyOfRange(range: Range, command: string): Promise<Coverage | undefined> {
-  const { project: { root }, fork, head } = range;
+  const { project: { root }, base, fork, head } = range;
   const touched = range.changed.filter(isRulesFile);
   if (touched.length === 0) return undefined;
-  const [before, after] = await Promise.all([diskAt(root, fork, touched), diskAt(root, head, touched)]);
+  const at = (commit: string): Promise<Disk> => diskAt(root, commit, touched);
+  const [before, after, present] = await Promise.all([at(fork), at(head), at(base)]);
   const paths = touched.filter((path) =>
     before.kind(`${root}/${path}`) !== after.kind(`${root}/${path}`) ||
     rulesText(before, root, path) !== rulesText(after, root, path)
   );
   const proofs: Proof[] = [];
   for (const subject of paths) {
-    const digest = await sha256(rulesText(after, root, subject));
+    const digest = await changeDigest(rulesText(present, root, subject), rulesText(after, root, subject));
     const belief = await believed(range, { kind: "policy", subject, digest, command });
-    if (!belief.ok) return because(say.rulesChanged(subject), belief);
+    if (!belief.ok) {
+      return because(say.rulesChanged(subject), { ...belief, fix: joinText([belief.fix, say.updateFirst], " ") });
+    }
     proofs.push(belief);
   }
   return paths.length > 0 ? { ok: true, message: say.rulesApproved(paths), proofs } : undefined;

@@ -4,7 +4,7 @@ import { Fault, onFault, unlessFault } from "../core/fault.ts";
 import { removeFile, replaceFile } from "../core/files.ts";
 import type { Machine } from "../core/machine.ts";
 import { joinText, type Text } from "../core/text.ts";
-import { currentBranch, defaultBranch, diskAt, firstCommit, stageFiles } from "../git/history.ts";
+import { currentBranch, defaultBranch, diskAt, firstCommit, isAncestor, stageFiles } from "../git/history.ts";
 import { git } from "../git/run.ts";
 import type { Approver, Approvers } from "../project/approvers_config.ts";
 import { CONFIG_FILE } from "../project/config.ts";
@@ -35,7 +35,7 @@ export async function originOf({ root, worktree }: Project): Promise<Origin> {
   return {
     repository,
     folder: relative(worktree, root) || undefined,
-    branch: trunk === undefined || trunk.replace(/^origin\//, "") === branch ? undefined : branch,
+    branch: trunk?.replace(/^origin\//, "") === branch ? undefined : branch,
   };
 }
 
@@ -122,6 +122,15 @@ export function stage({ root, worktree }: Project, files: readonly string[]): Pr
   }, say.notStaged(RECORDS_FOLDER));
 }
 
+/** A shallow clone's first commit will do for the repository's, but only if the default branch has it too. */
+async function isAdrift({ root, worktree }: Project, [record]: readonly Approval[]): Promise<boolean> {
+  if (!worktree || !record?.repository || await git(root, ["rev-parse", "--is-shallow-repository"]) !== "true") {
+    return false;
+  }
+  const trunk = await defaultBranch(root);
+  return !trunk || !await isAncestor(root, record.repository, trunk);
+}
+
 /** Signs and stages what was filed. The approval stands even if neither works, and the result says what is left. */
 export async function signAndStage(project: Project, { records, files }: Filed, route: Route): Promise<Text[]> {
   if (records.length === 0) return [];
@@ -131,7 +140,11 @@ export async function signAndStage(project: Project, { records, files }: Filed, 
     const approver = await ownApprover(project, approvers);
     if (!approver) throw new Fault("not_an_approver", say.notAnApprover, say.anApproverSigns);
     await signRecords(project, approver, records, route);
-    return [];
+    const counts = (await baseApprovers(project)).some(({ key }) => key === approver.key);
+    return [
+      ...counts ? [] : [say.notEnrolledYet],
+      ...await isAdrift(project, records) ? [say.shallow(records.map(recordPath))] : [],
+    ];
   }, say.notSigned);
   return [...unsigned, ...await stage(project, files)];
 }

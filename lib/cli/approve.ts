@@ -16,11 +16,13 @@ const say = {
   },
   approveHelp: {
     summary: {
-      en: "Give a person's approval: plan, release, tests, policy, waiver, stages, scope, review or a refusal's id",
-      zh: "由用户批准：plan、release、tests、policy、waiver、阶段、scope、review 或某次拒绝的 id",
+      en: "Say yes, as a person, to a plan, a release or a refused call\n" +
+        "Subjects: plan [NAME], release [TAG], tests, policy, waiver, a refusal's id; under stages also 01-10, scope, review.",
+      zh: "由用户批准计划、发布或被拒绝的调用\n" +
+        "可批准：plan [名称]、release [标签]、tests、policy、waiver、某次拒绝的 id；stages 下还有 01-10、scope、review。",
     },
-    skip: { en: "The stages do not apply, for this reason", zh: "这些阶段不适用，并说明理由" },
-    inherit: { en: "The stages were settled elsewhere, as this says", zh: "这些阶段沿用已有结论，并说明出处" },
+    skip: { en: "Under stages: they do not apply, for this reason", zh: "这些阶段不适用，并说明理由" },
+    inherit: { en: "Under stages: they were settled elsewhere, as this says", zh: "这些阶段沿用已有结论，并说明出处" },
     reason: { en: "Why a waiver is needed", zh: "需要豁免的理由" },
   } as const satisfies Record<string, Text>,
 };

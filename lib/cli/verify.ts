@@ -78,9 +78,9 @@ async function run(invocation: Invocation): Promise<number> {
 export const command: Command = {
   args: "",
   summary: {
-    en: "Gate a branch in CI, from committed files alone\n" +
+    en: "In CI, check that a branch has its signed approvals and passes its checks\n" +
       "Takes the rules from the base commit, reruns the checks, and believes only approvals that its approvers signed.",
-    zh: "在 CI 中仅凭已提交的文件为分支把关\n采用基准提交的规则，重新运行检查，并且只认可其批准人签名的批准。",
+    zh: "在 CI 中核验分支带有已签名的批准且通过检查\n采用基准提交的规则，重新运行检查，并且只认可其批准人签名的批准。",
   },
   options: {
     "--base <ref>": { en: "The branch or commit that HEAD is to be merged into", zh: "HEAD 将要合入的分支或提交" },

@@ -23,6 +23,10 @@ export async function committedFiles(
   });
 }
 
+export async function isCommittedLink(cwd: string, commit: string, path: string): Promise<boolean> {
+  return (await git(cwd, ["ls-tree", commit, "--", path])).startsWith("120000 ");
+}
+
 /** The text of each file, BOM included, through one Git process. */
 export async function blobTexts(cwd: string, files: readonly CommittedFile[]): Promise<string[]> {
   const input = new TextEncoder().encode(files.map(({ blob }) => `${blob}\n`).join(""));

@@ -1,5 +1,6 @@
 import { relative } from "pathe";
 import { isRulesFile } from "../approvals/branch.ts";
+import { linkedRules } from "../approvals/doubts.ts";
 import { type Coverage, policyOfRange, testsOfRange, waiverOfRange } from "../approvals/range.ts";
 import { isRecordPath } from "../approvals/records.ts";
 import { approveCommand } from "../approvals/request.ts";
@@ -13,6 +14,7 @@ import {
   defaultBranch,
   diskAt,
   forkPoint,
+  isCommittedLink,
   type Range,
 } from "../git/history.ts";
 import { resolveRevision } from "../git/queries.ts";
@@ -42,6 +44,12 @@ export async function openRange(project: Project, revision: string): Promise<Ope
   }
   const [fork, branch, trunk] = await Promise.all([forkPoint(root, base), currentBranch(root), defaultBranch(root)]);
   if (!fork) throw new Fault("unknown_revision", say.noSharedHistory(revision), say.fetchHistory);
+  // Read as absent, a link would leave the branch with no rules at all.
+  const links = await Promise.all([base, head].map((commit) => isCommittedLink(root, commit, CONFIG_FILE)));
+  if (links.includes(true)) {
+    const { message, fix } = linkedRules(links[0] ? revision : "HEAD");
+    throw new Fault("config_invalid", message, fix);
+  }
   const configOf = (disk: Disk): Config => parseConfig(disk.readText(`${root}/${CONFIG_FILE}`) ?? "");
   // Parsed even when it is not used: once merged, a broken file would close every gate.
   const proposed = configOf(await diskAt(root, head, [CONFIG_FILE]));

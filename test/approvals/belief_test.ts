@@ -126,6 +126,9 @@ for (const [name, way] of Object.entries(WAYS)) {
     await team.commit();
     await shell(team, "git switch -qc thief main; git checkout work -- .; echo good riddance > src/app");
     assert.match(await team.cloned(), /for other work, on the branch work/);
+    await team.git("branch", "-m", "work", "gone");
+    assert.match(await team.cloned(), /for other work, on the branch work/);
+    await team.git("branch", "-m", "gone", "work");
 
     using other = await Team.start({ ...way.rules, approvers: [team.keys.alice] }, way.files);
     await shell(other, `git fetch -q ${team.root} work; git checkout FETCH_HEAD -- . :!gatepost.yaml`);
@@ -295,4 +298,30 @@ test("passes an approval that moved to a new branch before its first commit", as
   await team.git("switch", "-qc", "fresh", "main");
   team.write(CODE);
   assert.equal(await team.cloned(), "ok");
+});
+
+test("does not let a removed approver return by a policy approval that was never merged", async () => {
+  const rules = { workflow: "checks" };
+  using team = await Team.start(rules);
+  team.setRules(rules, ["alice", "bob"]);
+  await team.merge();
+  team.setRules({ ...rules, language: "en" }, ["alice", "bob"]);
+  await approveDirectly(team, "policy");
+  assert.equal(await team.cloned(), "ok");
+  await team.git("switch", "-q", "main");
+  team.setRules(rules);
+  await team.commit();
+  await team.git("switch", "-q", "next");
+  assert.match(await team.cloned(), /changed after it was approved.*merge or rebase first/);
+  await team.git("reset", "-q", "--soft", "main");
+  assert.match(await team.cloned(), /changed after it was approved/);
+});
+
+test("names a base whose rules are a symlink, and passes nothing on it", async () => {
+  using team = await Team.start({ workflow: "plan" });
+  await shell(team, "mv gatepost.yaml rules.yaml; ln -s rules.yaml gatepost.yaml");
+  await team.merge();
+  await shell(team, "rm gatepost.yaml");
+  team.setRules({ workflow: "checks" });
+  await assert.rejects(team.cloned(), /In origin\/main, gatepost.yaml is a symlink/);
 });

@@ -24,7 +24,7 @@ function run(repo, command, killAt = 0) {
 /** All that a commit could take, and the settings, without what differs from one run to the next. */
 async function filesOf(repo) {
   const listed = (await repo.git("ls-files", "--cached", "--others", "--exclude-standard")).split("\n");
-  const steady = (text) => text.replace(/\d{4}-\d\d-\d\d(?:T[\d:.+]+)?|\d{8}-\d{4}|tests-\w{12}/g, "");
+  const steady = (text) => text.replace(/\d{4}-\d\d-\d\d(?:T[\d:.+]+)?|\d{8}-\d{4}|tests-\w{12}|\b[0-9a-f]{16}\b/g, "");
   return Object.fromEntries(
     [...listed.map((name) => `./${name}`), ...SETTINGS, ".git/hooks/pre-commit"].filter((name) => repo.exists(name))
       // A command that is run again adds its row again.

@@ -128,7 +128,7 @@ test("a second person joins by a signed branch, and counts until they are remove
   const [{ fix }] = (await keyStanding(await team.project())).findings;
   assert.ok(fix.en.includes(team.keys.bob.split(" ")[2]));
   team.setRules(STAGES, ["alice", "bob"]);
-  await approve(team, "policy");
+  assert.match(await approve(team, "policy"), /does not list your key yet/);
   assert.match(await team.cloned(), /only this branch enrols/);
   team.become("alice");
   assert.match(await sign(team), /NOT approved on this machine.*│ \+ +"bob ssh-ed25519/s);
@@ -199,4 +199,16 @@ test("credentials in a spec's URL or a reason reach no file", async () => {
   await approve(team, "waiver", "--reason", "ran TOKEN=hunter2 ./fix");
   assert.match(team.read("docs/features/demo/01-requirements.md"), /https:\/\/example.com\/spec/);
   assert.equal((await team.run(["grep", "-rl", "hunter2", "docs", ".gatepost"])).stdout, "");
+});
+
+test("approve in a shallow clone of a branch says how to make its record count", async () => {
+  using team = await Team.start(STAGES);
+  await team.commit();
+  await team.git("clone", "-q", "--depth", "1", `file://${team.root}`, "../shallow");
+  const cwd = "../shallow";
+  const { output } = await onTerminal(team, WAIVE.split(" ").slice(1), { cwd });
+  await team.git("-C", cwd, "fetch", "-q", "--unshallow", "origin", "work", "main:main");
+  await sign(team, { cwd }, suggested(output, "sign")[1]);
+  await shell(team, "cd ../shallow; echo good > src/new; git add -A; git commit -qm new");
+  assert.equal(await team.verdict(team.path(cwd)), "ok");
 });
