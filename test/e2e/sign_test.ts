@@ -204,7 +204,8 @@ test("credentials in a spec's URL or a reason reach no file", async () => {
 test("approve in a shallow clone of a branch says how to make its record count", async () => {
   using team = await Team.start(STAGES);
   await team.commit();
-  await team.git("clone", "-q", "--depth", "1", `file://${team.root}`, "../shallow");
+  await team.git("switch", "-q", "main");
+  await team.git("clone", "-q", "--depth", "1", "-b", "work", `file://${team.root}`, "../shallow");
   const cwd = "../shallow";
   const { output } = await onTerminal(team, WAIVE.split(" ").slice(1), { cwd });
   await team.git("-C", cwd, "fetch", "-q", "--unshallow", "origin", "work", "main:main");
