@@ -6,6 +6,7 @@ import { namesOf } from "../shell/selection.ts";
 import { type PathClass, policyOf } from "./presets.ts";
 
 // A directory is matched with a slash at its end, and so belongs to a class only if everything below it does.
+const OWN_FILES = /^\.gatepost\/(?:approvals\/(?:[^/]*\.approval)?|ended\/[0-9a-f]*)?$/;
 const TEST_FOLDER = /(?:^|\/)(?:test|tests|__tests__)\//i;
 const TEST_NAME = /^test_|_test\.|\.test\.|\.spec\./i;
 
@@ -15,7 +16,7 @@ export function classifyPath(project: Project, path: string): PathClass {
   const listed = (sources: readonly string[]): boolean => matchesAny(platform, sources, path);
   if (listed(paths.free)) return "free";
   const { isSpec, sorts, moreTests } = policyOf(project);
-  if (path.startsWith(".gatepost/") || isSpec(project, path) || (sorts && listed(paths.spec))) return "spec_write";
+  if (OWN_FILES.test(path) || isSpec(project, path) || (sorts && listed(paths.spec))) return "spec_write";
   const isTest = TEST_FOLDER.test(path) || TEST_NAME.test(path.slice(path.lastIndexOf("/") + 1));
   return sorts && (isTest || moreTests?.test(path) || listed(paths.test)) ? "test_write" : "code_write";
 }

@@ -19,6 +19,7 @@ Deno.test("with no plan, code is closed and all else is free", async () => {
     ...[
       "src/app.ts",
       "src/notes.md",
+      ".gatepost/run.js",
       "docs/conf.py",
       "requirements.txt",
       "specs/api/x.ts",
