@@ -58,8 +58,8 @@ export interface Scope {
   readonly wrapped: boolean;
 }
 
-/** A file that the command makes or removes may be absent from a glob, and `sh` may leave braces as they are. */
-export type Doubt = "absent" | "braces";
+/** A file that the command makes or removes may be absent from a glob, and `sh` may leave braces and `~+` as they are. */
+export type Doubt = "absent" | "dash";
 
 /** One command being expanded and run, which moves `state` along. */
 export interface Frame extends Scope {

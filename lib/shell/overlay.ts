@@ -21,6 +21,7 @@ export class Overlay implements Looks {
   private readonly filled = new Set<string>();
   private readonly murky = new Set<string>();
   private relinked = false;
+  private unlinked = false;
 
   constructor(private readonly machine: Machine) {}
 
@@ -52,6 +53,12 @@ export class Overlay implements Looks {
   resolve(cwd: string, path: string, follow: boolean): string[] | undefined {
     const paths = new Set([this.real(cwd, path, follow)]);
     if (this.relinked) paths.add(realPath(this.machine, cwd, path, follow));
+    if (this.unlinked) {
+      // Something else may since have taken the place of a symlink that was removed.
+      const kind = (entry: string): Kind => this.isRemoved(entry) ? "missing" : this.kind(entry);
+      const disk = { ...this.machine.disk, kind, readLink: (entry: string) => this.readLink(entry) };
+      paths.add(realPath({ platform: this.machine.platform, disk }, cwd, path, follow));
+    }
     return [...paths].some((real) => this.within(this.murky, follow ? real : parentOf(real))) ? undefined : [...paths];
   }
 
@@ -81,6 +88,7 @@ export class Overlay implements Looks {
     const removes = how === "remove" || how.startsWith("clean");
     if (how === "edit") this.edited.add(this.key(path));
     if (removes && !this.removed.has(this.key(path))) this.version++;
+    this.unlinked ||= removes && this.kind(path) === "symlink";
     if (removes) this.removed.add(this.key(path));
     this.changed.add(this.key(path));
   }

@@ -220,6 +220,7 @@ Deno.test("analyseCommand() gives an unknown program's words, script and heredoc
 testRows("walks a command of sh both with its braces expanded and with them left", [
   ["sh -c 'cp README.md src/{a,b}'", /(?:^| )src\/b\/a .*src\/\{a,b\}$/],
   ["sh -c '{ ls; } > src/{a,b}'", /src\/\{a,b\}/],
+  ["sh -c 'mkdir -p ~+/a'", "mkdir:a mkdir:~+/a"],
   ["bash -c 'touch src/{a,b}'", "src/a src/b"],
 ]);
 
@@ -228,4 +229,9 @@ testRows("cannot tell what a found path names once it is cut at a blank", [
   ["touch 'tests/a b.md'; rm $(find tests -name '*.md')", /\?target/],
   ["touch 'tests/a b.md'; find tests -name '*.md' -print0 | xargs -0 rm", "tests/a b.md remove:tests/*.md"],
   ["touch 'tests/a b.md'; find tests -name '*.log' | xargs rm", "tests/a b.md remove:tests/*.log"],
+]);
+
+testRows("writes both through a symlink that the command removes and in its place", [
+  ["rm docs/srcdir; mkdir docs/srcdir; touch docs/srcdir/a", / docs\/srcdir\/a src\/a$/],
+  ["touch docs/srcdir/a", "src/a"],
 ]);

@@ -224,10 +224,10 @@ export function expandWords(words: readonly Word[], frame: Frame, globs = true):
     const braced = expandBraces(rendered);
     if (!braced) return Array(2).fill(/[-\uFDD0]/.test(rendered) ? TEXT : NAME);
     frame.analysis.step(braced.length >> 2);
-    const mayStay = braced[0] !== rendered && frame.state.variables.has(MAYBE_DASH);
-    if (mayStay) frame.view?.met.add("braces");
-    return (mayStay && frame.view?.assumes.includes("braces") ? [rendered] : braced).flatMap((item) =>
-      fieldsOf(item, frame, globs)
-    );
+    const mayStay = (braced[0] !== rendered || /^~[+-]/.test(rendered)) && frame.state.variables.has(MAYBE_DASH);
+    if (mayStay) frame.view?.met.add("dash");
+    return (mayStay && frame.view?.assumes.includes("dash") ? [rendered.replace(/^~[+-]/, "\\$&")] : braced).flatMap((
+      item,
+    ) => fieldsOf(item, frame, globs));
   });
 }

@@ -57,7 +57,7 @@ export function expandGlob(pattern: string, { analysis, state, view }: Frame): s
 /** A doubt about one word moves the words after it, so `use` runs again for each way of settling those that it meets. */
 export function inEveryView<T>(frame: Frame, use: (frame: Frame) => readonly T[]): readonly T[] {
   const met = new Set<Doubt>();
-  const views: Doubt[][] = [[], ["braces"], ["absent"], ["absent", "braces"]];
+  const views: Doubt[][] = [[], ["dash"], ["absent"], ["absent", "dash"]];
   return views.flatMap((assumes) =>
     assumes.every((doubt) => met.has(doubt)) ? use({ ...frame, view: { assumes, met } }) : []
   );
