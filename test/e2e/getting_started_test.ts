@@ -32,6 +32,10 @@ async function exampleProject() {
     "../home/.claude/settings.json": "{}\n",
     "../home/.npmrc": "update-notifier=false\n",
   });
+  // With the executable on PATH, a refusal suggests `gatepost` and not its whole path.
+  Deno.mkdirSync(repo.path("../bin"));
+  if (GATEPOST.length === 1) Deno.symlinkSync(GATEPOST[0], repo.path("../bin/gatepost"));
+  repo.env.PATH = `${repo.path("../bin")}:${repo.env.PATH}`;
   const key = "mkdir ~/.ssh && ssh-keygen -q -t ed25519 -N '' -f ~/.ssh/id_ed25519";
   const made = await shell(repo, `${key}\n${blocksOf("docs/getting-started.md", "sh")[0]}`);
   assert.equal(made.code, 0, made.stdout);

@@ -6,7 +6,7 @@ import { CHECKOUT } from "./scratch.ts";
  * Gatepost under test alone. Gives a function that runs a task of the copy, standing in the project's parent folder.
  */
 export function copyCheckout(scratch) {
-  for (const name of ["deno.json", "deno.lock", "main.ts", "lib", ".ci"]) {
+  for (const name of ["deno.json", "deno.lock", "main.ts", "lib", "test", ".ci"]) {
     cpSync(`${CHECKOUT}/${name}`, scratch.path(`../clone/${name}`), { recursive: true });
   }
   return (...args) => scratch.run([Deno.execPath(), "task", "--config", "clone/deno.json", ...args], { cwd: ".." });
