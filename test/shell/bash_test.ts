@@ -235,3 +235,9 @@ testRows("writes both through a symlink that the command removes and in its plac
   ["rm docs/srcdir; mkdir docs/srcdir; touch docs/srcdir/a", / docs\/srcdir\/a src\/a$/],
   ["touch docs/srcdir/a", "src/a"],
 ]);
+
+testRows("knows that mkdir -p fails at a symlink that leads nowhere", [
+  ["rm -r src; mkdir -p docs/srcdir || touch a", / a$/],
+  ["ln -s gone b; mkdir -p b/c || touch a", / a$/],
+  ["mkdir -p docs/srcdir/b || touch a", "mkdir:src/b"],
+]);

@@ -11,7 +11,19 @@ import {
   type State,
   valuesOf,
 } from "../state.ts";
-import { among, blurred, isKnown, NAME, NUMBER, NUMBERED_LINES, parentOf, single, TEXT } from "../value.ts";
+import {
+  among,
+  blurred,
+  isKnown,
+  lexical,
+  NAME,
+  NUMBER,
+  NUMBERED_LINES,
+  parentOf,
+  single,
+  TEXT,
+  under,
+} from "../value.ts";
 import { changeDirectory } from "./directories.ts";
 import { checkSubscript, parameter } from "./parameters.ts";
 
@@ -163,10 +175,12 @@ function mkdir(args: readonly string[], frame: Frame): States {
   const { analysis: { files }, state } = frame;
   const plain = args[0] === "-p" && args.length > 1 && args.slice(1).every((arg) => /^(?!-)(?!.*\.\.)./.test(arg));
   const paths = plain && isKnown(state.cwd + args.join("")) ? args.slice(1).map((a) => files.real(state.cwd, a)) : [];
-  const certain = paths.length > 0 && paths.every((path) => {
-    let at = path;
-    while (files.kind(at) === "missing" && at !== parentOf(at)) at = parentOf(at);
-    return files.kind(at) === "directory";
+  const certain = paths.length > 0 && args.slice(1).every((arg) => {
+    let at = lexical(under(state.cwd, arg));
+    while (files.kind(files.real("/", at, false)) === "missing" && at !== parentOf(at)) at = parentOf(at);
+    // It fails at a symlink that leads nowhere.
+    const real = files.real("/", at);
+    return files.kind(real) === "directory" && (real === at || !files.isRemoved(real));
   });
   launched(["mkdir", ...args], frame);
   if (!certain) return [state];
