@@ -7,7 +7,6 @@ import type { Adapter } from "../hosts/adapter.ts";
 import type { HostName } from "../hosts/registry.ts";
 import type { Project } from "../project/project.ts";
 import type { Search } from "../project/root.ts";
-import type { Place } from "../project/state.ts";
 
 /** Joins a call's two events. The directory is left out, because the second one reports it after the call's own `cd`. */
 export function callKey(session: string, tool: ToolUse): Promise<string> {
