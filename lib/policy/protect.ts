@@ -26,10 +26,10 @@ function isGuardedByName({ machine: { platform, disk }, root }: Project, path: s
 /** Records, marks of ended plans and waiver rows come from Gatepost alone. Git may move them as it does any file. */
 async function forgesApproval(
   { machine: { platform, disk } }: Project,
-  { path, change, rewrite }: WriteEffect,
+  { path, change, source = "HEAD", rewrite }: WriteEffect,
 ): Promise<boolean> {
   const name = foldPath(platform, path);
-  if (change !== "edit" && change !== "remove") return false;
+  if (change !== "edit" && change !== "remove" && (change !== "restore" || source === "HEAD")) return false;
   if (/\/\.gatepost(?:$|\/(?:approvals|ended)(?:\/|$))/.test(name)) return true;
   if (!name.endsWith("/docs/project/waivers.md") || change === "remove") return false;
   // A merge may leave a conflict there, which can be settled without a new row.

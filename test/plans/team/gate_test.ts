@@ -239,6 +239,7 @@ Deno.test("a record that nobody gave opens nothing, and no tool may write one", 
       write(".gatepost/approvals/a"),
       "cp a .gatepost/approvals/",
       "rm -r .gatepost",
+      "git checkout other -- .gatepost",
       "./x .gatepost/approvals/a",
       ["mcp__fs__write_file", { path: ".gatepost/approvals/a" }],
       write("docs/project/waivers.md", "| 2027-01-01T00:00:00Z | - | typo |\n"),
@@ -246,7 +247,13 @@ Deno.test("a record that nobody gave opens nothing, and no tool may write one", 
     ].map((use) => [use, guarded]),
     ["gatepost sign", "governance_person_required"],
     ["ssh-keygen -Y sign -n gatepost -f key", "governance_person_required"],
-    ...["cat .gatepost/approvals/*", "git add .gatepost", "git stash", write("docs/project/waivers.md", "# Waivers\n")]
+    ...[
+      "cat .gatepost/approvals/*",
+      "git add .gatepost",
+      "git restore .gatepost",
+      "git stash",
+      write("docs/project/waivers.md", "# Waivers\n"),
+    ]
       .map((use) => [use]),
   ]);
 });
