@@ -39,6 +39,7 @@ testRows("tells what Git changes", [
   ["git rm '*.ts'", "remove:./*.ts @stage:other(*.ts)"],
   ["git mv src/app.ts docs", "remove:src/app.ts docs/app.ts @stage:other(src/app.ts,docs)"],
   ["git restore docs/srcdir/../notes.md", "restore:docs/notes.md"],
+  ["git mv docs/notes.md ''", /^remove:docs\/notes.md notes.md /],
   ["git restore src", "restore:src/**"],
   ["git restore --staged src", "@stage:other(src)"],
   ["git -C docs restore :/src/app.ts", "restore:src/app.ts"],

@@ -173,7 +173,8 @@ export const FILE_VERBS: Table = {
     does: (run, args) => {
       if (run.elsewhere) run.unknown("target");
       const pathspecs = pathspecsOf(args);
-      args.operands = args.operands.map((path) => gitPath(run, path));
+      // Git takes an empty path for the working directory.
+      args.operands = args.operands.map((path) => gitPath(run, path || "."));
       move(run, args);
       stage(run, pathspecs, "other");
     },
