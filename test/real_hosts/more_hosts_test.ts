@@ -165,25 +165,33 @@ for (const wired of ["claude", "claude,copilot"]) {
   });
 }
 
-for (const [host, question] of [[COPILOT, "Do you want to allow"], [QWEN, "Do you want to proceed?"]]) {
+// Esc ends Qwen's turn. Copilot tells its model and goes on, so there the model must end the turn before it asks again.
+const DIALOGS = [
+  { host: COPILOT, question: "Do you want to allow", lastWords: ["As you wish."] },
+  { host: QWEN, question: "Do you want to proceed?", lastWords: [] },
+];
+
+for (const { host, question, lastWords } of DIALOGS) {
   Deno.test(`${host.name}'s dialog records an approval on Yes and none on Esc`, async () => {
     using repo = await Scratch.repo();
     const agent = await guardedAgent(host, repo, "plan");
     repo.write({ [PLAN_PATH]: PLAN });
-    const steps = [approve(host), host.shell("ls"), approve(host), { text: "Thanks." }];
+    const ending = lastWords.map((text) => ({ text }));
+    const steps = [approve(host), host.shell("ls"), ...ending, approve(host), { text: "Thanks." }];
     await using terminal = await Terminal.open(agent, { steps });
     const asked = () =>
       terminal.until((screen) => screen.includes(question) && screen.includes("Make the *demo* work"));
 
     await asked();
     await terminal.press("Escape", (screen) => !screen.includes(question));
+    await terminal.until((screen) => lastWords.every((words) => screen.includes(words)));
     await terminal.submit("Ask me again.");
     await asked();
     assert.equal(await codeGate(repo), "plan_required");
 
     await terminal.choose("1. Yes");
     await terminal.until(/Thanks\./);
-    assert.match(terminal.model.heard[3], /Approved/);
+    assert.match(terminal.model.heard.at(-1), /Approved/);
     assert.equal(await codeGate(repo), "pass");
   });
 }
