@@ -62,16 +62,16 @@ export function announceSkipped(
 }
 
 /** Keeps a job's output in a nameless file until it ends, and then shows it in one piece. */
-async function spooled(job: Job, { show, interrupted }: Turn): Promise<CheckOutcome> {
+async function spooled(job: Job, turn: Turn): Promise<CheckOutcome> {
   const path = writing("TMPDIR", () => Deno.makeTempFileSync({ prefix: "gatepost-" }));
   const file = Deno.openSync(path, { read: true, write: true });
   removeFile(path);
   try {
-    return await job.run({ show: (chunk) => writeAll(file, chunk), interrupted });
+    return await job.run({ ...turn, show: (chunk) => writeAll(file, chunk) });
   } finally {
     file.seekSync(0, Deno.SeekMode.Start);
     const buffer = new Uint8Array(2 ** 16);
-    for (let size; (size = file.readSync(buffer));) show(buffer.subarray(0, size));
+    for (let size; (size = file.readSync(buffer));) turn.show(buffer.subarray(0, size));
     file.close();
   }
 }
@@ -84,9 +84,17 @@ export async function runJobs(
   most = navigator.hardwareConcurrency,
 ): Promise<CheckResult[]> {
   const stream = invocation.flag("json") ? Deno.stderr : Deno.stdout;
-  const turn: Turn = { show: (chunk) => emit(stream, chunk), interrupted };
-  const waiting = new Map(jobs.map((job) => [job.name, job]));
-  const underWay = new Map<string, Promise<unknown>>();
+  const turn: Turn = { show: (chunk) => emit(stream, chunk), interrupted, release(): void {} };
+  // Tests mostly take longest, and a long check that starts last leaves the other cores idle.
+  const isEarly = ({ check }: Job): number => Number(most > 1 && check.kind === "tests");
+  const waiting = new Map(jobs.toSorted((a, b) => isEarly(b) - isEarly(a)).map((job) => [job.name, job]));
+  const underWay = new Set<string>();
+  const busy = new Set<string>();
+  let wake = (): void => {};
+  const leave = (name: string, ...sets: Set<string>[]): void => {
+    for (const set of sets) set.delete(name);
+    wake();
+  };
   const results = new Map<string, CheckResult>();
   const errors: unknown[] = [];
   let quiet = false;
@@ -100,7 +108,7 @@ export async function runJobs(
     if (!outcome) {
       invocation.say(running(name, verbatim(printable(check.run))));
       quiet = !alone;
-      outcome = await (alone ? job.run(turn) : spooled(job, turn));
+      outcome = await (alone ? job.run(turn) : spooled(job, { ...turn, release: () => leave(name, busy) }));
     }
     results.set(name, announce(invocation, { name, kind: check.kind }, outcome));
   }
@@ -108,21 +116,19 @@ export async function runJobs(
   const started = Date.now();
   const heartbeat = setInterval(() => {
     const seconds = Math.round((Date.now() - started) / 1000);
-    if (quiet) invocation.say(say.stillRunning([...underWay.keys()], seconds));
+    if (quiet) invocation.say(say.stillRunning([...underWay], seconds));
   }, HEARTBEAT_SECONDS * 1000);
   do {
     const ready = [...waiting.values()].filter(({ after }) =>
       !after.some((name) => waiting.has(name) || underWay.has(name))
     );
-    for (const job of errors.length > 0 ? [] : ready.slice(0, most - underWay.size)) {
+    for (const job of errors.length > 0 ? [] : ready.slice(0, most - busy.size)) {
       const alone = most === 1 || underWay.size + ready.length === 1;
       waiting.delete(job.name);
-      underWay.set(
-        job.name,
-        finish(job, alone).catch((error) => errors.push(error)).finally(() => underWay.delete(job.name)),
-      );
+      for (const set of [underWay, busy]) set.add(job.name);
+      finish(job, alone).catch((error) => errors.push(error)).finally(() => leave(job.name, underWay, busy));
     }
-  } while (underWay.size > 0 && await Promise.race(underWay.values()).then(() => true));
+  } while (underWay.size > 0 && await new Promise((resolve) => wake = () => resolve(true)));
   clearInterval(heartbeat);
   if (errors.length > 0) throw errors[0];
   return jobs.flatMap(({ name }) => results.get(name) ?? []);

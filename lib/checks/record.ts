@@ -18,7 +18,7 @@ import {
   rulingRow,
 } from "./evidence.ts";
 import { changedBetween, type Content, keepManifest, keptManifest, type Snapshot, snapshotOf } from "./manifest.ts";
-import { addEvidenceRow, evidenceRows } from "./store.ts";
+import { addEvidenceRows, evidenceRows } from "./store.ts";
 
 const STATES = { pass: "valid", fail: "failed", warning: "warning" } as const;
 const COMMAND = "command-sha256:";
@@ -136,22 +136,25 @@ export async function loadEvidence(project: Project, owner: Owner | undefined): 
   }
 }
 
-/** Stores a row about `content`. The stores alone decide the gates. */
-export function storeEvidence(project: Project, content: Content, entry: EvidenceEntry): Promise<EvidenceRow> {
-  const { owner, manifest, fingerprint } = content;
-  const id = `${nameOf(entry)}-${crypto.randomUUID().slice(-12)}`;
-  const folder = manifestsOf(entry);
-  if (project.machine.disk.kind(`${project.stateDir}/${folder}/${fingerprint}`) === "missing") {
-    keepManifest(project, folder, fingerprint, manifest);
-  }
-  return addEvidenceRow(project, { id, context: contextOf(owner), ...entry, fingerprint });
+/** The row that says `entry` about `content`. */
+export function rowAbout({ owner, fingerprint }: Content, entry: EvidenceEntry): Omit<EvidenceRow, "at"> {
+  return { id: `${nameOf(entry)}-${crypto.randomUUID().slice(-12)}`, context: contextOf(owner), ...entry, fingerprint };
 }
 
-/** Stores a row about `content`, and lets its owner note it. A check of the index leaves the worktree alone. */
+/**
+ * Stores a row about `content`, and lets its owner note it. The stores alone decide the gates. A check of the index
+ * leaves the worktree alone.
+ */
 export function recordEvidenceOf(project: Project, content: Content, entry: EvidenceEntry): Promise<EvidenceRow> {
+  const { owner, manifest, fingerprint } = content;
   return withLock(project, async () => {
-    const row = await storeEvidence(project, content, entry);
-    if (!row.staged) content.owner?.note(row);
+    const folder = manifestsOf(entry);
+    if (project.machine.disk.kind(`${project.stateDir}/${folder}/${fingerprint}`) === "missing") {
+      keepManifest(project, folder, fingerprint, manifest);
+    }
+    const undated = rowAbout(content, entry);
+    const row = { ...undated, at: await addEvidenceRows(project, [undated]) };
+    if (!row.staged) owner?.note(row);
     return row;
   });
 }

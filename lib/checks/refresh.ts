@@ -13,9 +13,19 @@ import { changedBetween, type Content, Snapshot, snapshotOf } from "./manifest.t
 import * as say from "./messages.ts";
 import { interruptible } from "./process_tree.ts";
 import { announce, announceSkipped, type CheckReport, type Job, reportOf, runJobs } from "./progress.ts";
-import { committedState, contextOf, naming, recordEvidenceOf, sourceOf, stateOf, storeEvidence } from "./record.ts";
+import {
+  committedState,
+  contextOf,
+  type EvidenceEntry,
+  naming,
+  recordEvidenceOf,
+  rowAbout,
+  sourceOf,
+  stateOf,
+} from "./record.ts";
 import { type CheckOutcome, failure, type Turn } from "./run.ts";
-import { evidenceRows } from "./store.ts";
+import { addEvidenceRows, evidenceRows } from "./store.ts";
+import type { Outcome } from "./summary.ts";
 import { changedIn, type Look, Watch } from "./watch.ts";
 
 /** The files that a check has been seen to rewrite with the content that they had, as generators do. */
@@ -29,6 +39,10 @@ export interface Order {
   readonly force: boolean;
   readonly staged: boolean;
   readonly jobs: number | undefined;
+}
+
+function contentsIn(snapshots: readonly Snapshot[], { when }: NamedCheck): Promise<Content[]> {
+  return Promise.all(snapshots.map((snapshot) => snapshot.content(when)));
 }
 
 /** One `gatepost check`: runs checks at a site, and records their results for the project. */
@@ -49,9 +63,9 @@ class Refresh {
     return result;
   }
 
-  #contents({ files }: Look, { when }: NamedCheck): Promise<Content[]> {
+  #snapshots({ files }: Look): Promise<Snapshot[]> {
     return Promise.all(
-      this.order.owners.map(async (owner) => new Snapshot(files, owner, await owner?.entries() ?? []).content(when)),
+      this.order.owners.map(async (owner) => new Snapshot(files, owner, await owner?.entries() ?? [])),
     );
   }
 
@@ -84,50 +98,41 @@ class Refresh {
     return await this.#undisturbed(check, { ...before, at: Date.now() }, turn, new Set(unknown));
   }
 
-  /** Records how a run ended, minding what others have recorded since `start`, its row from when it began. */
-  async #settle(check: NamedCheck, content: Content, start: EvidenceRow, outcome: CheckOutcome): Promise<CheckOutcome> {
-    const since = (await evidenceRows(this.project, start.context))
-      .filter((row) => nameOf(row) === check.name && row.at > start.at);
+  async #entry(check: NamedCheck, { result, summary }: Outcome): Promise<EvidenceEntry> {
+    const [source, staged] = [await sourceOf(check), this.order.staged || undefined];
+    return { ...naming(check), producer: CHECK, source, staged, result, summary: summary[this.project.language] };
+  }
+
+  /** Records how a run ended, minding what others have recorded since `start`. */
+  async #settle(check: NamedCheck, content: Content, start: string, outcome: CheckOutcome): Promise<CheckOutcome> {
+    const since = (await evidenceRows(this.project, contextOf(content.owner)))
+      .filter((row) => nameOf(row) === check.name && row.at > start);
     const [same, other] = [true, false].map((equal) =>
-      since.filter((row) => (row.fingerprint === start.fingerprint) === equal)
+      since.filter((row) => (row.fingerprint === content.fingerprint) === equal)
     );
     if (outcome.result === "pass" && same?.some(({ result }) => result === "fail")) {
       return failure(say.overruled, say.runAgain(check.name));
     }
     // A run on newer content has the last word.
-    if (outcome.result !== "pass" && other?.some(({ staged }) => staged === start.staged)) return outcome;
-    const { producer, source, staged } = start;
-    const entry = { ...naming(check), producer, source, staged, result: outcome.result };
-    await recordEvidenceOf(this.project, content, { ...entry, summary: outcome.summary[this.project.language] });
+    if (outcome.result !== "pass" && other?.some(({ staged = false }) => staged === this.order.staged)) return outcome;
+    await recordEvidenceOf(this.project, content, await this.#entry(check, outcome));
     return outcome;
   }
 
-  async run(check: NamedCheck, turn: Turn): Promise<CheckOutcome> {
+  async #run(check: NamedCheck, start: string, turn: Turn): Promise<CheckOutcome> {
     const { project, order } = this;
     const before = await this.watch.current(check.when);
-    const contents = await this.#contents(before, check);
-    const entry = {
-      ...naming(check),
-      producer: CHECK,
-      source: await sourceOf(check),
-      staged: order.staged || undefined,
-    };
-    const unfinished = { ...entry, result: "warning", summary: say.unfinished[project.language] } as const;
-    // If we are killed from here on, the earlier pass is gone all the same.
-    const starts = await this.#locked(async () => {
-      const rows: [Content, EvidenceRow][] = [];
-      for (const content of contents) rows.push([content, await storeEvidence(project, content, unfinished)]);
-      return rows;
-    });
-
+    const snapshots = await this.#snapshots(before);
     let outcome = await this.#undisturbed(check, before, turn);
+    turn.release();
+    const contents = await contentsIn(snapshots, check);
     if (outcome.result === "pass" && order.owners.some(Boolean)) {
-      const after = await this.#contents(before, check);
+      const after = await contentsIn(await this.#snapshots(before), check);
       const plans = contents.flatMap(({ manifest }, index) => changedBetween(manifest, after[index]?.manifest ?? ""));
       if (plans.length > 0) outcome = failure(say.changedMeanwhile(plans), say.runAgain(check.name));
     }
     await this.#locked(async () => {
-      for (const [content, start] of starts) outcome = await this.#settle(check, content, start, outcome);
+      for (const content of contents) outcome = await this.#settle(check, content, start, outcome);
     });
     const detail = `${outcome.result}: ${outcome.summary.en}`;
     appendLog(project, { type: "check", code: check.name, detail, task: order.owners[0]?.id });
@@ -135,12 +140,19 @@ class Refresh {
     return outcome;
   }
 
-  jobs(checks: readonly NamedCheck[]): Job[] {
+  /** Notes first that they have begun: if we are killed from here on, their earlier passes are gone all the same. */
+  async jobs(checks: readonly NamedCheck[]): Promise<Job[]> {
+    const snapshots = await this.#snapshots(await this.watch.settled());
+    const rows = await Promise.all(checks.map(async (check) => {
+      const entry = await this.#entry(check, { result: "warning", summary: say.unfinished });
+      return (await contentsIn(snapshots, check)).map((content) => rowAbout(content, entry));
+    }));
+    const start = await addEvidenceRows(this.project, rows.flat());
     return checks.map((check) => ({
       name: check.name,
       check,
       after: check.after ?? [],
-      run: (turn) => this.run(check, turn),
+      run: (turn) => this.#run(check, start, turn),
     }));
   }
 }
@@ -193,7 +205,7 @@ export async function refreshChecks(invocation: Invocation, project: Project, or
   }
 
   const runAt = async (refresh: Refresh, interrupted: AbortSignal): Promise<void> => {
-    const jobs = refresh.jobs(checks.filter(({ name }) => !fresh.has(name)));
+    const jobs = await refresh.jobs(checks.filter(({ name }) => !fresh.has(name)));
     for (const result of await runJobs(invocation, jobs, interrupted, order.jobs)) results.set(result.name, result);
     // Success promises that every pass holds now, and one check may have written the files of another.
     const last = await refresh.watch.settled();

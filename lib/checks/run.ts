@@ -24,6 +24,8 @@ export interface Turn {
   /** Takes its output. */
   show(chunk: Uint8Array): void;
   readonly interrupted: AbortSignal;
+  /** Says that only bookkeeping is left, so that the next check need not wait for the disk. */
+  release(): void;
 }
 
 export function failure(summary: Text, advice: Text): CheckOutcome {

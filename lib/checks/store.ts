@@ -61,14 +61,23 @@ function supersedes(row: EvidenceRow, other: EvidenceRow): boolean {
   return slotOf(other) === slotOf(row) && (row.result !== "warning" || other.result !== "fail");
 }
 
-/** Stores a row in place of the one that it supersedes. It is dated after all others, even if the clock went back. */
-export function addEvidenceRow(project: Project, undated: Omit<EvidenceRow, "at">): Promise<EvidenceRow> {
+/**
+ * Stores rows in place of those that they supersede, and gives their date. That is after all others, even if the clock
+ * went back.
+ */
+export function addEvidenceRows(project: Project, undated: readonly Omit<EvidenceRow, "at">[]): Promise<string> {
   return withLock(project, async () => {
-    const last = (await evidenceRows(project, undated.context)).at(-1);
-    const row = { ...undated, at: new Date(Math.max(Date.now(), last ? Date.parse(last.at) + 1 : 0)).toISOString() };
-    await updateStore(project, row.producer === PERSON ? BY_PERSON : BY_MACHINE, ({ rows }) => ({
-      rows: [...rows.filter((other) => !supersedes(row, other)), row].slice(-mostRows(project)),
-    }));
-    return row;
+    const stores = [await readStore(project, BY_MACHINE), await readStore(project, BY_PERSON)];
+    const times = stores.flatMap(({ rows }) => rows.map(({ at }) => Date.parse(at) + 1));
+    const at = new Date(Math.max(Date.now(), ...times)).toISOString();
+    const dated = undated.map((row) => ({ ...row, at }));
+    for (const store of [BY_MACHINE, BY_PERSON]) {
+      const added = dated.filter(({ producer }) => (producer === PERSON) === (store === BY_PERSON));
+      if (added.length === 0) continue;
+      await updateStore(project, store, ({ rows }) => ({
+        rows: [...rows.filter((old) => !added.some((row) => supersedes(row, old))), ...added].slice(-mostRows(project)),
+      }));
+    }
+    return at;
   });
 }

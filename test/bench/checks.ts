@@ -5,7 +5,7 @@ import { starterChecks } from "../../lib/checks/starter.ts";
 import { DISK } from "../../lib/core/disk.ts";
 import { checksIn } from "../../lib/project/checks_config.ts";
 import { Scratch } from "../harness/scratch.ts";
-import { hookProbe, medianTimes, ms, printTable, ratio, silentPass } from "./measure.ts";
+import { hookProbe, medianTimes, ms, printTable, ratio, silentPass, succeeds } from "./measure.ts";
 import { bashEvent } from "./projects.ts";
 
 const LEFTHOOK = "2.3.3";
@@ -64,10 +64,6 @@ async function workspace(more = {}) {
   return repo;
 }
 
-function succeeds({ code, stdout, stderr }) {
-  assert.equal(code, 0, stdout + stderr);
-}
-
 /** Holds a `check` to the number of checks that it must really run. */
 const runs = (count) => (outcome) => {
   succeeds(outcome);
@@ -84,19 +80,23 @@ async function tenPackages({ gatepost }, rounds) {
   let edits = 0;
   const edit = (name) =>
     repo.write({ [`packages/${name}/index.js`]: `${repo.read(`packages/${name}/index.js`)}// ${edits++}\n` });
-  PACKAGES.forEach(edit);
-  await repo.git("add", "-A");
+  const stage = (...names) => {
+    names.forEach(edit);
+    return repo.git("add", "-A");
+  };
+  await stage(...PACKAGES);
 
   const probe = (argv, check = succeeds) => ({ repo, argv, check });
   const start = probe([...gatepost, "--version"]);
   const full = probe([...gatepost, "check", "--force"], runs(jobs.length));
+  const stale = { ...probe([...gatepost, "check"], runs(jobs.length)), prepare: () => stage("core") };
   const theirs = probe([await lefthook(), "run", "pre-commit", "--no-auto-install"], (outcome) => {
     succeeds(outcome);
     assert.equal(outcome.stdout.match(/[#ℹ] pass 1/g).length, PACKAGES.length);
   });
   const again = probe([...gatepost, "check"], runs(0));
   const gate = hookProbe({ gatepost }, { repo, event: bashEvent("git commit -m x"), check: silentPass });
-  const whole = await medianTimes([full, theirs, again, gate], rounds);
+  const whole = await medianTimes([stale, full, theirs, again, gate], rounds);
 
   edit("app1");
   const one = probe([...gatepost, "check"], (outcome) => {
@@ -114,6 +114,7 @@ async function tenPackages({ gatepost }, rounds) {
       part.get(own),
       "1.2",
     ),
+    row("`check` after a change to the shared package", whole.get(stale), "Lefthook", others, "1"),
     row("`check --force`", whole.get(full), "Lefthook", others, "1"),
     row(
       "`check` and the commit's gate, with nothing changed",
