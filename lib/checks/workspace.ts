@@ -62,12 +62,28 @@ function cargoAliases(disk: Disk, root: string, folder: string): string {
     .flatMap(([alias, dependency]) => words?.includes(alias) ? valueAt(dependency, "package") ?? [] : []).join(" ");
 }
 
+/** What `pattern` finds in each file of a package whose name matches `names`, with that file's folder. */
+function foundIn(disk: Disk, root: string, folder: string, names: RegExp, pattern: RegExp): [string, string][] {
+  return [folder, ...foldersIn(disk, root, folder)].flatMap((path) =>
+    disk.list(`${root}/${path}`).filter((name) => names.test(name))
+      .flatMap((name) => [...disk.readText(`${root}/${path}/${name}`)?.matchAll(pattern) ?? []])
+      .map(([, found = ""]): [string, string] => [path, found])
+  );
+}
+
 /** The modules of a go.work may import each other with no `require`. */
 function goImports(disk: Disk, root: string, folder: string): string {
   if (disk.kind(`${root}/go.work`) === "missing") return "";
-  return [folder, ...foldersIn(disk, root, folder)].flatMap((path) =>
-    disk.list(`${root}/${path}`).filter((name) => name.endsWith(".go"))
-      .flatMap((name) => disk.readText(`${root}/${path}/${name}`)?.match(/^import\s*(?:\([^)]*\)|.*)/gm) ?? [])
+  return foundIn(disk, root, folder, /\.go$/, /^import\s*(\([^)]*\)|.*)/gm).map(([, names]) => names).join("\n");
+}
+
+const SCRIPTS = /\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/;
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`]([\w@./-]+)/g;
+
+/** A script can import another package by its path, or by a name that the workspace links for all. */
+function scriptImports(disk: Disk, root: string, folder: string): string {
+  return foundIn(disk, root, folder, SCRIPTS, IMPORT).map(([path, name]) =>
+    name.startsWith(".") ? `${"../".repeat(folder.split("/").length)}${join(path, name)}` : name
   ).join("\n");
 }
 
@@ -79,6 +95,7 @@ const ECOSYSTEMS: readonly Ecosystem[] = [
     mentions: (text) =>
       entriesOf(parseJsonc(text)).filter(([key]) => /^(?:dev|peer|optional)?dependencies$/i.test(key))
         .flatMap(([, map]) => entriesOf(map).flat()).join(" ").replace(/(?<=\w)@/g, " "),
+    unlisted: scriptImports,
   },
   {
     manifest: "Cargo.toml",

@@ -116,6 +116,16 @@ const UNLISTED = [
     ...go("top"),
     "p/top/c/a.go": 'import (\n"x.io/core/sub"\n)',
   }, "core top"],
+  ...[
+    ['require("../../core")', "core top"],
+    ['import { a } from "../../core/src/a.js";', "core top"],
+    ["await import('@w/core/a')", "core top"],
+    ['import "./core/a.js"; import "../core"; import "@w/core-js"; // @w/core', "core"],
+  ].map(([source, stale]) => [
+    `what a package imports with ${source}`,
+    { "p/core/package.json": npm("@w/core"), "p/top/package.json": npm("top"), "p/top/src/a.ts": source },
+    stale,
+  ]),
   [
     "a package that nothing checks",
     { "p/core/package.json": npm("core", [], {}), "p/top/package.json": npm("top") },
