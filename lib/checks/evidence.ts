@@ -74,6 +74,8 @@ export interface Owner {
   readonly requiredEvidence: readonly EvidenceKind[];
   /** The manifest entries of its plans, which count along with the files. */
   entries(): Promise<string[]>;
+  /** A stored entry as `entries` would give it today, if its file has not changed. */
+  migrated(entry: string): Promise<string>;
   /** Copies a row to where those who review the change will see it. */
   note(row: EvidenceRow): void;
 }

@@ -1,5 +1,6 @@
 import { label, sha256 } from "../core/digest.ts";
 import { Fault } from "../core/fault.ts";
+import { nameIn } from "../git/file_table.ts";
 import { surveyProject } from "../git/survey.ts";
 import { checksIn, type NamedCheck } from "../project/checks_config.ts";
 import { CONFIG_FILE } from "../project/config.ts";
@@ -67,14 +68,18 @@ export async function presentContent(project: Project, owner: Owner | undefined,
 async function changedSince(
   project: Project,
   row: EvidenceRow,
-  { manifest }: Content,
+  { owner, manifest }: Content,
   isPlan: (entry: string) => boolean,
 ): Promise<string[] | undefined> {
   const kept = keptManifest(project, manifestsOf(row), row.fingerprint);
   if (kept === undefined) return undefined;
   // A folder may have come to hold plans since, as `specs` does when a team takes up Spec Kit.
   const counted = kept.split("\0").filter((entry) => !isPlan(entry) || !/\t\d{6} \w+$/.test(entry));
-  const changed = changedBetween(counted.join("\0"), manifest);
+  const differing = new Set(changedBetween(counted.join("\0"), manifest));
+  for (const [at, entry] of counted.entries()) {
+    if (owner && differing.has(nameIn(entry))) counted[at] = await owner.migrated(entry);
+  }
+  const changed = owner ? changedBetween(counted.join("\0"), manifest) : [...differing];
   return changed.length > 0 || await sha256(kept) === row.fingerprint ? changed : undefined;
 }
 

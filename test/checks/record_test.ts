@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
+import { recordEvidence } from "../../lib/checks/record.ts";
+import { sha256 } from "../../lib/core/digest.ts";
 import { bindTask } from "../../lib/plans/flowguard/binding.ts";
+import { ownerOf } from "../../lib/plans/flowguard/evidence.ts";
 import { findProject } from "../../lib/project/project.ts";
 import { record, shell, standing } from "../harness/evidence.ts";
 import { Scratch } from "../harness/scratch.ts";
@@ -223,6 +226,23 @@ Deno.test("loadEvidence() binds a task's evidence to its line's specs and plans,
   ];
   bound.forEach(append);
   assert.deepEqual(await standing(project, task), bound);
+});
+
+Deno.test("loadEvidence() keeps a pass of format 1, which hashed a spec with its ticks, until the spec changes", async () => {
+  const [spec, text] = ["openspec/changes/x/tasks.md", "- [x] Add it\n- [ ] Test it\n"];
+  using repo = await Scratch.repo({ ...FILES, [spec]: text });
+  const project = await repo.project();
+  const { task } = await bindTask(project, "demo", { specSystem: "openspec", specRef: "openspec/changes/x" }, []);
+  const owner = ownerOf(project, task);
+  const stored = `${spec}\tspec ${await sha256(text)}`;
+  assert.ok(!(await owner.entries()).includes(stored));
+  const entries = (await owner.entries()).map((entry) => entry.startsWith(spec) ? stored : entry);
+  const pass = { kind: "tests", producer: "gatepost:check", result: "pass", summary: "s", source: "-" };
+  await recordEvidence(project, { ...owner, entries: () => entries }, pass);
+
+  assert.equal(await standing(project, task), "valid");
+  repo.write({ [spec]: `${text}- [ ] Ship it\n` });
+  assert.deepEqual(await standing(project, task), [spec]);
 });
 
 Deno.test("recordEvidence() keeps the state small", async () => {

@@ -1,5 +1,6 @@
 import type { EvidenceKind, EvidenceRow, Owner } from "../../checks/evidence.ts";
 import { sha256 } from "../../core/digest.ts";
+import { orAbsent } from "../../core/disk.ts";
 import { causeOf, Fault } from "../../core/fault.ts";
 import { replaceFile, UNTRACKABLE } from "../../core/files.ts";
 import * as say from "../../core/messages.ts";
@@ -13,20 +14,24 @@ import { STAGE_IDS, type StageId, stagePath, STAGES_NEEDED } from "./documents/s
 import type { Task } from "./documents/terms.ts";
 import { taskLine } from "./tasks.ts";
 
+async function fileEntry(name: string, bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  const text = MARKDOWN.test(name) && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  return `${name}\tspec ${await sha256(text ? unticked(text) : bytes)}`;
+}
+
+/** Format 1 hashed a spec with its ticks. */
+async function migrated({ root }: Project, entry: string): Promise<string> {
+  const [, name, digest] = /^(.*)\tspec (\w+)$/s.exec(entry) ?? [];
+  const bytes = name && orAbsent(() => Deno.readFileSync(`${root}/${name}`));
+  return bytes && await sha256(bytes) === digest ? await fileEntry(name, bytes) : entry;
+}
+
 /** Read from the disk and not through Git, since specs may be ignored. A symlink counts as its target's name. */
 async function specEntries(path: string, name: string): Promise<string[]> {
   try {
     const { isSymlink, isDirectory, isFile } = Deno.lstatSync(path);
     if (isSymlink) return [`${name}\tlink ${await sha256(Deno.readLinkSync(path))}`];
-    if (!isDirectory) {
-      return isFile
-        ? [
-          `${name}\tspec ${await sha256(
-            MARKDOWN.test(name) ? unticked(Deno.readTextFileSync(path)) : Deno.readFileSync(path),
-          )}`,
-        ]
-        : [];
-    }
+    if (!isDirectory) return isFile ? [await fileEntry(name, Deno.readFileSync(path))] : [];
     const entries: string[][] = [];
     for (const child of Deno.readDirSync(path)) {
       if (child.name !== UNTRACKABLE) entries.push(await specEntries(`${path}/${child.name}`, `${name}/${child.name}`));
@@ -73,6 +78,7 @@ export function ownerOf(project: Project, task: Task): Owner {
       const line = await taskLine(project, task);
       return [...new Set((await Promise.all(line.map((one) => planEntries(project, one)))).flat())];
     },
+    migrated: (entry) => migrated(project, entry),
     note(row: EvidenceRow): void {
       const path = `${project.root}/${stagePath(task.id, DOCUMENTS[row.kind])}`;
       const text = project.machine.disk.exactText(path);
