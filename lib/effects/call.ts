@@ -11,6 +11,7 @@ import { worktreeOf } from "../project/root.ts";
 import { isPlainRead } from "../shell/plain_read.ts";
 import { patchPaths, rewritten } from "./edits.ts";
 import { commandFor, commitsRemotely } from "./tool_commands.ts";
+import { looksUp } from "./tool_words.ts";
 import { namedWrites, onlyReads, placeOf } from "./unknown_tools.ts";
 
 /** Short of the hook's own deadline, so that a command still being analysed counts as unknown instead of passing. */
@@ -134,9 +135,8 @@ async function unknownCall(tool: ToolUse, outer: CallContext): Promise<Call> {
   }
   const writes = namedWrites(tool, context.machine, (path) => locate(context, path));
   if (action) return whole([{ kind: "tool", name, action, writes }]);
-  return whole(
-    !writes ? unknown(tool, "input") : writes.length > 0 ? writes : [{ kind: "tool", name, action: "unclassified" }],
-  );
+  if (!writes) return whole(unknown(tool, "input"));
+  return whole(writes.length > 0 || looksUp(tool) ? writes : [{ kind: "tool", name, action: "unclassified" }]);
 }
 
 async function wholeCall(tool: ToolUse, context: CallContext): Promise<Call> {

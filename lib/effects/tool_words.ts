@@ -12,6 +12,14 @@ const WRITE_NOUNS = "update add set put patch upload download run exec execute c
   "mark copy export install";
 const WRITE_VERBS = "write overwrite rewrite edit modify create make scaffold generate delete remove move rename " +
   "replace insert append prepend apply save clear reformat refactor autofix";
+/** These read too, unless they are given a file, which may be where the answer goes. */
+const LOOKUP_VERBS = "retrieve fetch query count explain whoami";
+/** The lookups of widely used servers, whose names have no word for it. */
+const KNOWN_LOOKUPS =
+  /^(?:resolve library id|sequential ?thinking|think|ask question|open nodes|browser (?:snapshot|console messages|network requests))$/;
+/** What makes a query, in SQL, Cypher or GraphQL, more than a read. */
+const CHANGING_QUERY =
+  /(?:^|[;(\n])\s*(?:insert|update|delete|merge|replace|drop|alter|truncate|create|grant|revoke|copy|call|mutation)\b|\b(?:into|detach delete|set \w+\.\w+ *=)/i;
 export const RUN_WORDS = "run exec execute shell bash terminal process command cmd";
 /** One tool may stand for several, and be told under one of these keys which it is. */
 const OPERATION_KEYS = ["action", "operation", "method", "mode", "command", "subcommand"];
@@ -57,10 +65,26 @@ function reads(words: readonly string[]): boolean {
   });
 }
 
+function choosesWrite(tool: ToolUse): boolean {
+  return operationsOf(tool).some((operation) => among(WRITE_VERBS, wordsOf(operation)[0] ?? ""));
+}
+
 /** Whether a tool's name, or else the operation that it is given, says that it only reads. */
 export function soundsLikeRead(tool: ToolUse): boolean {
   const words = nameWords(tool.name);
   const operations = operationsOf(tool).map(wordsOf);
-  if (operations.some((operation) => among(WRITE_VERBS, operation[0] ?? ""))) return false;
+  if (choosesWrite(tool)) return false;
   return reads(words) || (!words.some(isWriteWord) && operations.length > 0 && operations.every(reads));
+}
+
+/** Whether a tool that names no file only looks something up. */
+export function looksUp(tool: ToolUse): boolean {
+  const { name, input = {} } = tool;
+  if (choosesWrite(tool)) return false;
+  const words = nameWords(name);
+  const queries = textsAt(input, "sql", "query", "statement");
+  const changes = words.includes("query") &&
+    (queries.length === 0 || queries.some((text) => CHANGING_QUERY.test(text)));
+  return KNOWN_LOOKUPS.test(words.join(" ")) ||
+    (!changes && reads(words.map((word) => among(LOOKUP_VERBS, word) ? "get" : word)));
 }

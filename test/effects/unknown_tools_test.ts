@@ -151,3 +151,28 @@ Deno.test("a commit or tag meets its gate however the tool names it", async () =
     ...calls(undefined, [["git__git_commit_log", {}], ["notes__create_tag", { name: "v1" }]]),
   ]);
 });
+
+Deno.test("under stages, the reads of common servers ask nothing, and their nearest writes do", async () => {
+  using repo = await Scratch.repo({ "gatepost.yaml": "workflow: stages\n" });
+  await assertVerdicts(repo, [
+    ...calls(undefined, [
+      ["context7__resolve-library-id", { libraryName: "react" }],
+      ["context7__query-docs", { query: "How do hooks update state?" }],
+      ["fetch__fetch", { url: "https://example.com" }],
+      ["postgres__query", { sql: "select updated_at from users" }],
+      ["playwright__browser_snapshot", {}],
+      ["notion__API-retrieve-a-page", { page_id: "a" }],
+      ["thinking__sequentialthinking", { thought: "x" }],
+    ]),
+    ...calls("governance_unclassified_tool", [
+      ["github__resolve_review_thread", { id: "1" }],
+      ["postgres__query", { sql: "select 1; DROP TABLE users" }],
+      ["postgres__query", { sql: "with gone as (delete from users returning 1) select 1" }],
+      ["graphql__query", { query: "mutation { close(id: 1) }" }],
+      ["sqlite__write_query", { query: "vacuum" }],
+      ["mail__fetch_and_delete", {}],
+      ["cloud__snapshot", {}],
+    ]),
+    ...calls("governance_context_required", [["fetch__fetch", { url: "https://example.com", path: "src/a.ts" }]]),
+  ]);
+});
