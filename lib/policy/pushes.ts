@@ -14,7 +14,7 @@ import {
 } from "../git/queries.ts";
 import type { Project } from "../project/project.ts";
 import { readStore, textStore, updateStore } from "../project/store.ts";
-import { isKnown, withoutHoles } from "../shell/value.ts";
+import { BRANCH, isKnown, withoutHoles } from "../shell/value.ts";
 import type { Gate } from "./presets.ts";
 
 /** A tag that a push sends. With no revision, only running would tell what it names. */
@@ -115,11 +115,12 @@ async function branchesOf(
   tags: readonly SentTag[],
 ): Promise<(string | undefined)[]> {
   if (!push && args.some((word) => /^--(?:abort|quit|skip|continue)$/.test(word))) return [];
-  const here = branch ?? await currentBranch(root) ?? "";
+  const first = await currentBranch(root) ?? "";
+  const here = branch ?? first;
   // After `git switch -`, only running would tell the branch.
   if (/^(?:-$|@\{)/.test(here)) return [undefined];
   if (!push) return [here];
-  const resolved = (name: string): string => /^(?:HEAD|@)$/.test(name) ? here : name;
+  const resolved = (name: string): string => /^(?:HEAD|@)$/.test(name) ? here : name.replace(BRANCH, () => first);
   if (push.sends.some((what) => what !== "tags")) return [undefined];
   if (push.refspecs.length === 0 && push.sends.length === 0) {
     const [mode = "", settings] = await Promise.all([gitSetting(root, "push.default"), pushSettings(root)]);

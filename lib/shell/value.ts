@@ -12,6 +12,8 @@ export const FOUND = "\uFDD4";
 export const NAMES = NAME + MORE;
 /** The name of a tag, in the long form that means the same to Git, so that a push can tell it from a branch. */
 export const TAG = `refs/tags/${NAME}`;
+/** The branch that the project has checked out as the call begins. To all but a push, it is a name like any other. */
+export const BRANCH = NAME + NUMBER + NAME;
 /** Lines that start with a name or a number, as `grep -n` and `nl` print them. */
 export const NUMBERED_LINES = `${NAME}:${TEXT}`;
 

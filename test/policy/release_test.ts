@@ -134,6 +134,8 @@ for (const workflow of ["plan", "checks", "proposals"]) {
         "git push origin HEAD",
         "git push origin a:release/1",
         "git push --all",
+        "git push origin $(git branch --show-current)",
+        "b=$(git rev-parse --abbrev-ref HEAD); git switch -c a; git push origin $b",
         "git merge a",
         "git pull",
         "gh pr merge 1",
@@ -150,6 +152,14 @@ for (const workflow of ["plan", "checks", "proposals"]) {
     await assertVerdicts(repo, [
       ["git push"],
       ["git rebase main"],
+      ['git push -u origin "$(git branch --show-current)"'],
+      ["b=$(git rev-parse --abbrev-ref HEAD) && git push origin $b"],
+      ["git push origin HEAD:$(git symbolic-ref --short HEAD)"],
+      ["git -c push.default=current push"],
+      asks("git -c push.default=matching push"),
+      asks("git push origin HEAD:release/$(git branch --show-current)"),
+      asks("git push origin $(git -C .. branch --show-current)"),
+      asks("git switch main && git push origin $(git branch --show-current)"),
       asks("git push origin HEAD:main"),
       asks("git switch main && git merge a"),
     ]);

@@ -2,7 +2,7 @@ import type { CommitEffect, GitEffect, StageEffect } from "../../core/effect.ts"
 import type { Arguments } from "../options.ts";
 import type { Action } from "../row.ts";
 import { Run } from "../run.ts";
-import { among, isKnown, parentOf, under } from "../value.ts";
+import { among, BRANCH, isKnown, NAME, parentOf, under } from "../value.ts";
 
 /** Git after its global options: `args` are the words after the verb. */
 export class GitRun extends Run {
@@ -19,6 +19,12 @@ export function worktreeTop(run: Run): string | undefined {
     if (at === parentOf(at)) break;
   }
   return undefined;
+}
+
+/** What Git prints when it is asked for the current branch. */
+export function branchOutput(run: Run): string {
+  const isSame = run.analysis.branch === undefined && !run.redirected && worktreeTop(run) === run.context.root;
+  return isSame ? BRANCH : NAME;
 }
 
 type Details = Partial<Pick<GitEffect, "skipsHooks" | "branch" | "push" | "tag" | "verb">>;

@@ -3,7 +3,7 @@ import type { Arguments } from "../options.ts";
 import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { MORE, NAME, NAMES, TAG, TEXT } from "../value.ts";
-import { as, continues, GitRun, report } from "./call.ts";
+import { as, branchOutput, continues, GitRun, report } from "./call.ts";
 import { mergeIn } from "./files.ts";
 
 // The verbs that make, move and send branches and tags.
@@ -18,7 +18,7 @@ function branch(run: Run, args: Arguments): void {
   const changes =
     "-d -D -m -M -c -C -f -u -t --delete --move --copy --force --set-upstream-to --unset-upstream --edit-description --track";
   const [first, start = "HEAD"] = args.operands;
-  run.output = NAMES;
+  run.output = args.has("--show-current") ? branchOutput(run) : NAMES;
   if (args.has("-f -M -C --force") && !args.has("-d -D --delete")) {
     report(run, "history", { branch: args.has("-m -M -c -C --move --copy") ? args.operands.at(-1) : first });
   } else if (args.has(changes) || start !== "HEAD" && !args.has(`-l -a -r --list --all --remotes ${LISTING}`)) {
@@ -66,8 +66,11 @@ function push(run: Run, args: Arguments): void {
   const setting = settings.get("push.followtags");
   const followsTags = lastOf(args, "follow-tags") ??
     (setting === undefined ? undefined : !/^(?:false|no|off|0|)$/i.test(setting));
+  // Under the other modes, a push that names no branch may go to one of another name.
+  const followsMode = refspecs.length === 0 &&
+    !/^(?:simple|current|nothing)$/.test(settings.get("push.default") ?? "simple");
   const sends = (["tags", "all", "mirror"] as const).filter((name) =>
-    lastOf(args, name) || name === "all" && (args.has("--branches") || words.includes(":"))
+    lastOf(args, name) || name === "all" && (args.has("--branches") || words.includes(":") || followsMode)
   );
   report(run, "push", {
     push: { remote, refspecs: refspecs.filter(({ destination }) => destination), sends, followsTags, force },

@@ -4,7 +4,7 @@ import { matchingFiles, searchOutput } from "../programs/readers.ts";
 import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { among, isKnown, MORE, NAME, NAMES, NUMBER, TAG, TEXT } from "../value.ts";
-import { as, commit, pathspecsOf, report, worktreeTop } from "./call.ts";
+import { as, branchOutput, commit, pathspecsOf, report, worktreeTop } from "./call.ts";
 import { FILE_VERBS, SUBMODULE_VERBS } from "./files.ts";
 import { REF_VERBS } from "./refs.ts";
 
@@ -45,6 +45,7 @@ const CONFIG: Row = {
 function revParse(run: Run): void {
   const words = run.args.join(" ");
   if (words === "--show-toplevel") run.output = `${worktreeTop(run) ?? NAME}\n`;
+  else if (words === "--abbrev-ref HEAD") run.output = branchOutput(run);
   // In a file's name, a hash is as harmless as a number.
   else run.output = /^(?:--short\S* )?HEAD$/.test(words) ? NUMBER : NAME;
 }
@@ -143,7 +144,9 @@ export const VERBS: Table = {
   "symbolic-ref": {
     values: "-m",
     does: (run, args) =>
-      args.operands.length > 1 || args.has("-d --delete") ? report(run, "history") : run.output = NAME,
+      args.operands.length > 1 || args.has("-d --delete")
+        ? report(run, "history")
+        : run.output = args.operands[0] === "HEAD" ? branchOutput(run) : NAME,
   },
   replace: (run, args) => args.operands.length > 0 && !args.has("-l --list") && report(run, "history"),
   reflog: { verbs: { "expire delete drop write": as("history") }, ...DIFFING },
