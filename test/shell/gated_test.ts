@@ -31,7 +31,7 @@ const RELEASES = lines(`
   docker compose push; crane push a.tar b; helm push a.tgz b; buf push; gh release create v1; gh release edit v1 --draft=false
   glab release create v1; hub release create v1; tea release create --tag v1; ansible-galaxy collection publish a.tar.gz
   npx run-s build release; npx eas-cli submit; ./mill a.publish; rake gem:release
-  make release; just publish; snapcraft upload a.snap
+  npm stage publish; npm stage approve 1; knife supermarket share a; make release; just publish; snapcraft upload a.snap
 `);
 
 const KNOWN = fc.oneof(

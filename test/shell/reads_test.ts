@@ -102,3 +102,15 @@ Deno.test("analyseCommand() names the variables that an unknown program is given
   const { effects: [{ text }] } = await analyseCommand("a=1; export B=2; env C=3 frobnicate x", contextOf(repo));
   assert.equal(text, "frobnicate x B= C=");
 });
+
+testRows(
+  "reads that validate a file",
+  pairs(String.raw`
+  ruby -ryaml -e 'p YAML.load_file("a.yml")' ≠ ruby -ryaml -e 'File.write("a.yml", YAML.load_file("b"))'
+  ruby -e 'require "json"; JSON.parse(File.read(ARGV[0]))' a.json ≠ ruby -e 'require "./a"; puts 1'
+  ruby -e 'puts "ok"' ≠ ruby -e 'puts "#{system(1)}"'
+  ruby -rjson -e 'puts JSON.parse(STDIN.read).keys' ≠ ruby -i -pe 'puts 1' a.json
+  yamlfmt -lint a.yml ≠ yamlfmt a.yml
+  npm stage list ≠ npm stage download 1
+`),
+);

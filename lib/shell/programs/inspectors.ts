@@ -33,9 +33,9 @@ export const INSPECTORS: Table = {
   "gls gcat ghead gtail gtac gcut gtr gwc gdu gstat greadlink grealpath": "read",
   "ts pv lolcat ccze colorize ansi2txt ansifilter strip-ansi choose hck tuc datamash pup htmlq jaq jo jless jid ugrep ug pdfgrep rga pt sift procs htop btop mpstat pidstat sensors lshw lsns lslocks inxi neofetch fastfetch traceroute tracepath mtr whois drill dog doggo arp soxi mediainfo sloccount loc ohcount stern figlet cowsay units qalc onefetch tldr cheat svnversion tspin bunyan tabulate yj aha boxes jtbl humanlog hl fblog spacer xcpretty xcbeautify tap-spec faucet johnnydep cost-of-modules bundle-phobia pydoc ri perldoc godoc jdeps jstack jstat jinfo erd erdtree lstree fselect lnav nmap smartctl atq ipcs ipcalc lpq showmount pdffonts dexdump wasm-objdump rabin2 checksec bloaty dwarfdump pahole addr2line ncal w3m lynx jwt gdu diskus pfetch cpuid dmidecode vnstat sar iotop getcap dwdiff csvdiff":
     unlessWriting("read", "-i -w -ri -rni -rin -rnw -ni"),
-  "glow mdcat rich delta diff-so-fancy dyff jd js-yaml json5 yaml2json toml2json pygmentize highlight chroma csvlook csvcut csvjson csvsort csvformat csvjoin in2csv parquet-tools h5dump ncdump envinfo browserslist syft dive grpcurl wrk":
+  "glow mdcat rich delta diff-so-fancy dyff jd js-yaml json5 strip-json-comments strip-json-comments-cli yaml2json toml2json pygmentize highlight chroma csvlook csvcut csvjson csvsort csvformat csvjoin in2csv parquet-tools h5dump ncdump envinfo browserslist syft dive grpcurl wrk":
     unlessWriting("read", "-w"),
-  "vale lychee semgrep gitleaks trufflehog trivy grype tfsec checkov kubeconform kubeval kube-score conftest spectral yamale jsonschema ajv v8r pajv madge depcruise dependency-cruiser ts-prune jscpd radon lizard xenon gocognit gosec safety brakeman reek deptry interrogate alex proselint write-good attw sherif retire tsd doc8 phpmd oasdiff pyspelling eslint-config-prettier manypkg syncpack cppcheck clj-kondo pmd checkstyle spotbugs detekt errcheck unimported pyroma slither solhint size-limit ncu npm-check-updates":
+  "vale lychee semgrep gitleaks trufflehog trivy grype tfsec checkov kubeconform kubeval kube-score conftest spectral yamale pykwalify jsonschema ajv v8r pajv madge depcruise dependency-cruiser ts-prune jscpd radon lizard xenon gocognit gosec safety brakeman reek deptry interrogate alex proselint write-good attw sherif retire tsd doc8 phpmd oasdiff pyspelling eslint-config-prettier manypkg syncpack cppcheck clj-kondo pmd checkstyle spotbugs detekt errcheck unimported pyroma slither solhint size-limit ncu npm-check-updates":
     {
       ...unlessWriting("lint", "-i"),
       when: { "-u --upgrade --interactive --image --file": "unknown" },
@@ -68,6 +68,7 @@ export const INSPECTORS: Table = {
   },
   "pg_restore pdfimages": readsIf(/^(?:-l|--?list) \S+$/),
   "nginx sshd haproxy": readsIf(/^-[tT]$/),
+  yamlfmt: { ...formatter("-lint -dry"), style: "words" },
   scalafmt: formatter("--test --check --list"),
   snyk: { verbs: { "test code iac": unlessWriting("lint") } },
   fzf: readsIf(/^(?:-f|--filter)[ =][^-\s]\S*$/),

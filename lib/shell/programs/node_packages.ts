@@ -122,6 +122,7 @@ const VERBS: Table = {
   [QUERIES]: { does: "query" },
   "exec x dlx": EXEC,
   "publish pub": PUBLISH,
+  stage: { verbs: { publish: PUBLISH, approve: "release", "list view": "query" } },
   pack: { folders: "--pack-destination", outputs: "--out --filename", when: { "--dry-run": "lint" }, does: "build" },
   audit: (run, args) => (args.operands.includes("fix") || args.has("--fix")) && run.unknown(),
   "dist-tag dist-tags": {

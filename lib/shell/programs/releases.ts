@@ -132,6 +132,7 @@ export const RELEASE_TOOLS: Table = {
   "cabal stack": { verbs: { upload: UPLOAD, test: "test", build: "build", "get unpack": "unknown", path: "query" } },
   "luarocks conan anaconda devpi snapcraft charmcraft": { verbs: { "upload release": UPLOAD } },
   "cpan-upload dput": UPLOAD,
+  knife: { verbs: { supermarket: verbs("share") } },
   "dzil minil": verbs("release", { test: "test" }),
   rebar3: anyTask(/^(?:publish|cut)$/, /^(?:eunit|ct)$/),
   pod: { verbs: { "trunk repo": { verbs: { push: UPLOAD } } } },

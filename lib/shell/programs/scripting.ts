@@ -2,7 +2,7 @@ import type { Arguments } from "../options.ts";
 import type { Table } from "../row.ts";
 import type { Run } from "../run.ts";
 import { perlOnlyFilters } from "../scripts/perl.ts";
-import { among, TEXT } from "../value.ts";
+import { among, isKnown, TEXT } from "../value.ts";
 import { format, formatter, linter, runner } from "./formatting.ts";
 import { installer } from "./node_packages.ts";
 import { releasing, UPLOAD } from "./releases.ts";
@@ -24,7 +24,20 @@ function perl(run: Run, args: Arguments): void {
   if (args.has("-i")) editInPlace(run, args.operands, args.value("-i"));
 }
 
+const RUBY_READING =
+  "p pp puts print YAML Psych JSON File ARGV ARGF STDIN read load_file safe_load safe_load_file parse parse_file " +
+  "pretty_generate to_json to_yaml inspect keys size dig RUBY_VERSION";
+
+/** Whether a one-liner only parses YAML or JSON and prints, as is done to validate a file. */
+function rubyOnlyReads(args: Arguments): boolean {
+  const code = args.values("-e").join("\n").replace(/\brequire (["'])(?:yaml|json)\1|'[^'\\]*'|"[^"\\#]*"/g, " ");
+  return args.has("-e") && /^[\w\s.,;()[\]]*$/.test(code) && args.values("-e").every(isKnown) &&
+    args.options.every(({ name, value = "" }) => name === "-e" || name === "-r" && among("yaml json", value)) &&
+    (code.match(/[a-z_]\w*/gi) ?? []).every((word) => among(RUBY_READING, word));
+}
+
 function ruby(run: Run, args: Arguments): void {
+  if (rubyOnlyReads(args)) return;
   const isTest = args.options.every(({ name }) => name === "-I" || name === "-w") &&
     /^(?:test|spec)\/[\w/]+_(?:test|spec)\.rb$/.test(args.operands[0] ?? "");
   if (isTest) run.as("test");
