@@ -132,7 +132,7 @@ testRows("sees what the command itself puts on the disk", [
   ["ln src/app.ts docs/h", "docs/h src/app.ts"],
   ["mv docs/link.ts tests/ && echo x > tests/link.ts", "remove:docs/link.ts tests/link.ts src/app.ts"],
   ["ln -s ../src/app.ts tests/z.md; truncate -s0 tests/*.md", /src\/app\.ts/],
-  ["cp -r docs tests/d; touch tests/d/../x", "tests/d/** tests/x"],
+  ["cp -r docs tests/d; touch tests/d/../x", /^tests\/d\/\*\* .* tests\/x$/],
   ["ls && touch docs/a.md; sort -o docs/*.md", "docs/a.md docs/notes.md"],
   ["ls && mkdir -p a/b; mv tests a", /^mkdir:a\/b remove:tests\/\*\* a\/tests\/\*\* .*a\/app\.test\.ts/],
   ["rm docs/link.ts", "remove:docs/link.ts"],

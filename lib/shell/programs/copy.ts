@@ -68,10 +68,14 @@ export function bring(run: Run, source: string, target: string, { recursive, rep
     run.write(run.analysis.find({ roots: [target], follows: true }));
   } else if (!merges) run.write(target, { reach: "tree", replaces });
   if (!entries && kind === "directory") link(run, target, undefined);
+  // A new folder is judged by its name, which may not tell that it brings code. One file of each type does.
+  const types = new Set<string>();
+  const isSample = ({ name, kind }: { name: string; kind: string }): boolean =>
+    kind === "file" && types.size < types.add(/\.\w+$/.exec(name)?.[0] ?? "").size;
   for (const entry of entries ?? []) {
     const path = `${target}/${entry.name}`;
     const arrival = run.real(path, false);
-    if (merges && entry.kind !== "directory") {
+    if (merges ? entry.kind !== "directory" : isSample(entry)) {
       run.write(path, { replaces: replaces || entry.kind === "symlink" && keepsLinks });
     } else if (merges && run.kind(path) !== "directory") run.write(path, { change: "mkdir" });
     if (entry.kind === "symlink") link(run, path, files.readLink(under(real ?? "", entry.name)));

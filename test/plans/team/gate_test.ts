@@ -316,6 +316,8 @@ Deno.test("with no plan, each ecosystem's tests and documentation are free, and 
     ["rm -r docs/guide"],
     ["mkdir -p docs/plans"],
     ["rm -r docs", REQUIRED],
+    ["cp -r docs/guide docs/manual"],
+    ["cp -r src docs/", REQUIRED],
   ]);
 });
 
