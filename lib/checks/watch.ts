@@ -1,11 +1,10 @@
 import { dirname } from "pathe";
 import { orAbsent } from "../core/disk.ts";
-import { realPath } from "../core/paths.ts";
 import { nameIn } from "../git/file_table.ts";
 import { surveyProject } from "../git/survey.ts";
 import type { NamedCheck } from "../project/checks_config.ts";
 import type { Project } from "../project/project.ts";
-import { gitDirectoryOf } from "../project/root.ts";
+import { gitDirectoryOf, sharedGitDirectoryOf } from "../project/root.ts";
 import type { Site } from "./checkout.ts";
 import { changedBetween } from "./manifest.ts";
 import * as say from "./messages.ts";
@@ -110,7 +109,7 @@ export class Watch {
     const names = files.select(when).map(nameIn);
     const paths = written(names);
     const own = gitDirectoryOf(machine, worktree);
-    const shared = realPath(machine, own, machine.disk.readText(`${own}/commondir`)?.trim() ?? ".");
+    const shared = sharedGitDirectoryOf(machine, worktree);
     const byGit = [`${own}/HEAD`, `${own}/logs/HEAD`, `${shared}/refs`, `${shared}/reftable`].some(isWritten);
     return paths.length > 0 || !byGit ? { paths, byGit } : { paths: written(foldersOf(names)), byGit: false };
   }

@@ -64,13 +64,9 @@ export async function observing<T>(
   return tasks && !owner && !await waiverOf(project) ? undefined : await record(owner);
 }
 
-function exempts(project: Project, content: CommitContent): boolean {
+export function exempts(project: Project, content: CommitContent): boolean {
   return content.readable && content.files.length > 0 &&
     ["free", policyOf(project).exempts].includes(classOfFiles(project, content.files));
-}
-
-export async function isExempt(project: Project, commit: CommitEffect, before: Stagings): Promise<boolean> {
-  return exempts(project, await commitContent(project, commit, before));
 }
 
 /** The checks that will have passed by the time of a commit, because `gatepost check &&` stands before it. */
@@ -102,12 +98,9 @@ export async function commitRefusal(
   session: string | undefined,
   commit: CommitEffect,
   before: Stagings,
+  content: CommitContent,
 ): Promise<Refusal | undefined> {
-  const [wishes, plans, content] = await Promise.all([
-    wishesOf(project, session),
-    plansOf(project),
-    commitContent(project, commit, before),
-  ]);
+  const [wishes, plans] = await Promise.all([wishesOf(project, session), plansOf(project)]);
   const isCode = (path: string): boolean => ["test_write", "code_write"].includes(classOfFiles(project, [path]));
   const passing = passingChecks(project, commit, before);
   const from = commit.takes === "index" && before.length === 0 ? "index" : "worktree";
@@ -130,7 +123,7 @@ export async function stagingAction(project: Project, effect: StageEffect): Prom
   return effect.mode === "other" && strictest === "test_write" ? "test_write" : "code_write";
 }
 
-export { noteRelease, otherProjects, pushGates, releaseRefusal, stagedFiles, waiverTimes };
+export { commitContent, noteRelease, otherProjects, pushGates, releaseRefusal, stagedFiles, waiverTimes };
 
 export async function agendaOf(project: Project): Promise<Agenda> {
   const { approves } = policyOf(project);
@@ -139,12 +132,7 @@ export async function agendaOf(project: Project): Promise<Agenda> {
 }
 
 /** The code that a commit takes. Of a merge, that is only what had to be resolved. */
-export async function committedCode(
-  project: Project,
-  commit: CommitEffect,
-  before: Stagings,
-): Promise<string[] | undefined> {
-  const content = await commitContent(project, commit, before);
+export async function committedCode(project: Project, content: CommitContent): Promise<string[] | undefined> {
   if (!content.readable) return undefined;
   const files = await operationInProgress(project.root) ? await conflictedFiles(project.root) : content.files;
   return files.filter((file) => classOfFiles(project, [file]) === "code_write");

@@ -1,7 +1,8 @@
 import type { ContentGate } from "../checks/gate.ts";
-import { ACTIONS } from "../core/effect.ts";
+import { ACTIONS, type CommitEffect } from "../core/effect.ts";
 import type { GatedAction } from "../core/messages.ts";
 import type { Refusal } from "../core/refusal.ts";
+import type { CommitContent } from "../git/commit.ts";
 import { isInScope, type Level, type Need } from "../plans/source.ts";
 import { memoised } from "../project/memo.ts";
 import type { Project } from "../project/project.ts";
@@ -81,6 +82,9 @@ export function worktreeFacts(project: Project, session: string | undefined, att
     attempt?.call.effects.slice(0, attempt.call.effects.indexOf(attempt.effect)).filter((one) =>
       one.kind === "stage"
     ) ?? [];
+  let looked: Promise<CommitContent> | undefined;
+  const taken = (effect: CommitEffect): Promise<CommitContent> =>
+    looked ??= content().then(({ commitContent }) => commitContent(project, effect, before));
   const told = (refusal: Refusal | undefined): Refusal | undefined =>
     refusal && attempt && !commit ? about(project, attempt.call, attempt.effect, refusal) : refusal;
   return {
@@ -88,15 +92,15 @@ export function worktreeFacts(project: Project, session: string | undefined, att
       const action = ACTIONS.find((name): name is GatedAction => name === gate) ?? "release";
       const code = async (): Promise<string[] | undefined> =>
         commit
-          ? await (await content()).committedCode(project, commit, before)
+          ? await (await content()).committedCode(project, await taken(commit))
           : attempt && writtenCode(project, attempt.call.effects);
       const refusal = await planRefusal(project, session, { action, level }, code);
-      return refusal && commit && await (await content()).isExempt(project, commit, before) ? undefined : told(refusal);
+      return refusal && commit && (await content()).exempts(project, await taken(commit)) ? undefined : told(refusal);
     },
     async checks(kind): Unmet<Refusal> {
       const { commitRefusal, evidenceGate } = await content();
       return commit
-        ? await commitRefusal(project, session, commit, before)
+        ? await commitRefusal(project, session, commit, before, await taken(commit))
         : told(await evidenceGate(project, session, kind));
     },
     person: async (kind) =>

@@ -4,7 +4,7 @@ import { type Refusal, refuse } from "../core/refusal.ts";
 import { type GuardedSettings, type HostPlaces, hostPlaces } from "../hosts/places.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import { type Project, shownPath } from "../project/project.ts";
-import { gitDirectoryOf, mainRootOf } from "../project/root.ts";
+import { mainRootOf, sharedGitDirectoryOf } from "../project/root.ts";
 import { stateBase } from "../project/state.ts";
 import * as say from "./messages.ts";
 import { policyOf } from "./presets.ts";
@@ -42,7 +42,7 @@ function resolver(machine: Machine, root: string): (path: string) => string[] {
 export function guardedOf(project: Project, places: HostPlaces): Guarded[] {
   const { machine, root, worktree } = project;
   // A linked worktree runs the hooks of its main repository.
-  const repository = worktree && gitDirectoryOf(machine, worktree).replace(/\/worktrees\/[^/]+$/, "");
+  const repository = worktree && sharedGitDirectoryOf(machine, worktree);
   // Its hosts may load the main worktree's settings, too.
   const mainRoot = mainRootOf(project);
   const main = mainRoot === root ? { sealed: [], settings: [] } : hostPlaces(machine, mainRoot);

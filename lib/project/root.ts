@@ -68,6 +68,11 @@ export function isElsewhere(project: Place, cwd: string | undefined): boolean {
 /** Holds how the reflog looked when every commit in it had been accounted for. */
 export const REFLOG_STAMP = "reflog-stamp";
 
+/** Where the refs, hooks and settings of all of a repository's worktrees lie. */
+export function sharedGitDirectoryOf(machine: Machine, worktree: string): string {
+  return gitDirectoryOf(machine, worktree).replace(/\/worktrees\/[^/]+$/, "");
+}
+
 /** Changes whenever HEAD moves, in either of Git's ways to store refs. */
 function reflogStamp({ machine, worktree }: Place): string {
   const directory = gitDirectoryOf(machine, worktree ?? "");
@@ -87,7 +92,7 @@ export function movedReflog(project: Place & { readonly stateDir: string }): str
 
 /** Changes whenever a tag or a remote's branch does, without starting Git. */
 export function refsStamp({ machine, worktree }: Place): string {
-  const common = worktree && gitDirectoryOf(machine, worktree).replace(/\/worktrees\/[^/]+$/, "");
+  const common = worktree && sharedGitDirectoryOf(machine, worktree);
   const remotes = machine.disk.list(`${common}/refs/remotes`).map((name) => `refs/remotes/${name}`);
   return ["packed-refs", "reftable", "refs/tags", ...remotes].map((name) =>
     orAbsent(() => Deno.statSync(`${common}/${name}`).mtime?.getTime())
