@@ -60,8 +60,8 @@ function codeWords(language: string, lines: readonly string[]): string {
 function lineWords(raw: string): string {
   const line = raw.replace(/^[\s>]+/, "").trimEnd();
   if (/^(?:[-*_] *){3,}$/.test(line)) return "---";
-  if (/^[-:| ]+$/.test(line) && line.includes("|")) return "";
-  return line.replace(/^(?:(?:[-*+]|\d+[.)])\s+)+/, "- ").replace(/^(#+ .*?)(?: +#+)?$/, "$1").replace(/^\||\|$/g, "");
+
+  return line.replace(/^(?:(?:[-*+]|\d+[.)])\s+)+/, "- ").replace(/^(#+ .*?)(?: +#+)?$/, "$1");
 }
 
 /** Running text, with one spelling for emphasis, escapes and spaces. Code spans stay as they are. */
@@ -78,19 +78,25 @@ function markdownWords(body: string): string[] {
   const blocks: string[] = [];
   let lines: string[] = [];
   let language: string | undefined;
+  let inTable = false;
+  const asRow = (line: string): string => line.replace(/^\||\|$/g, "");
   const flush = (): void => {
     blocks.push(language === undefined ? inlineWords(lines.join(" ")) : `${language}\n${codeWords(language, lines)}`);
     lines = [];
   };
   for (const [part, { text }] of scan(linesOf(unticked(body)))) {
     const above = lines.at(-1) ?? "";
+    inTable &&= text.includes("|");
     if (part === "open" || part === "close") {
       flush();
       language = part === "open" ? text.replace(/^[\s`~]+/, "").trim() : undefined;
     } else if (part === "code") lines.push(text);
     else if (/^(?:=+|-+)\s*$/.test(text) && /^[^#-]/.test(above)) {
       lines.splice(-1, 1, `${text[0] === "=" ? "#" : "##"} ${above}`, "");
-    } else lines.push(lineWords(text));
+    } else if (/^[-:|>\s]+$/.test(text) && text.includes("|") && text.includes("-")) {
+      inTable = true;
+      lines.splice(-1, 1, asRow(above));
+    } else lines.push(inTable ? asRow(lineWords(text)) : lineWords(text));
   }
   flush();
   return blocks;

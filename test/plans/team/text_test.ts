@@ -77,3 +77,9 @@ Deno.test("boxesOf() counts neither code nor optional tasks", () =>
 
 Deno.test("wordsOf() does not depend on how Prettier spells a link", () =>
   assert.equal(words("[a](b_(c))\n\n[d]:e\n"), words("[a](<b_(c)>)\n\n[d]: e\n")));
+
+Deno.test("wordsOf() tells a table's edges from a bar at which a line is wrapped", () => {
+  assert.equal(words("a | b\n--|--\n1 | 2\n"), words("| a | b |\n| - | - |\n| 1 | 2 |\n"));
+  assert.equal(words("- one | two\n"), words("- one |\n  two\n"));
+  assert.notEqual(words("- one two\n"), words("- one |\n  two\n"));
+});
