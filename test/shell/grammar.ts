@@ -215,7 +215,7 @@ const RULES = {
     "git diff HEAD --output=<plain>",
   ],
   cp: ["", "", "-f", "-p", "-b", "-P", "-T", "--remove-dest", "-l", "-v"],
-  mv: ["", "", "-f", "-b", "-T", "-n"],
+  mv: ["", "", "-f", "-b", "-T", "-n", "-bT"],
   sorted: ["-o ", "-uo", "--output=", "--out ", "-t, -ro "],
   inplace: ["-i", "-i.bak", "--in-place", "--in-pl=~", "-Ei", "-s -i", "-i --follow-symlinks", "-n"],
   sed: [

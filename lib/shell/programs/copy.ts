@@ -18,10 +18,11 @@ export function placements(run: Run, args: Arguments, throughLink = true): [sour
   const given = args.value("-t --target-directory");
   const sources = given === undefined ? args.operands.slice(0, -1) : args.operands;
   const last = given ?? args.operands.at(-1) ?? "";
-  const real = run.real(last, false);
   const certain = given !== undefined || sources.length > 1;
   const isDirectory = run.kind(last, throughLink) === "directory";
-  const unsettled = real === undefined || !run.analysis.files.isCertain(real);
+  const unsettled = [run.real(last, false), run.real(last)].some((real) =>
+    !real || !run.analysis.files.isCertain(real)
+  );
   // What a search yields is reported as a tree, which covers the case that it is a directory.
   const itself = args.has("-T --no-target-directory") || !certain && last.startsWith(FOUND) && !last.includes("/");
   // It may also be a symlink to one.
@@ -83,8 +84,16 @@ export function bring(run: Run, source: string, target: string, { recursive, rep
   }
 }
 
-function backUp(run: Run, args: Arguments, target: string): void {
-  if (args.has("-b --backup -S --suffix")) run.write(target + (args.value("-S --suffix") ?? "~"), { replaces: true });
+/** What is at the target is moved aside. Only a move does that to a directory; a copy goes inside, and backs up there. */
+function backUp(run: Run, args: Arguments, target: string, moves = false): void {
+  if (!args.has("-b --backup -S --suffix")) return;
+  const kind = run.kind(target, false);
+  if (kind === "directory" && !moves) return run.write(target, { reach: "tree" });
+  if (kind !== "missing" && kind !== "file") run.write(target, { change: "remove", reach: "tree", replaces: true });
+  run.write(target.replace(/\/+$/, "") + (args.value("-S --suffix") ?? "~"), {
+    reach: kind === "directory" ? "tree" : "file",
+    replaces: true,
+  });
 }
 
 function cp(run: Run, args: Arguments): void {
@@ -113,7 +122,7 @@ export function move(run: Run, args: Arguments): void {
   const sources = [...new Set(moves.map(([source]) => source))];
   for (const source of sources) run.write(source, { change: "remove", reach: "tree", replaces: true });
   for (const [source, target] of moves) {
-    backUp(run, args, target);
+    backUp(run, args, target, true);
     bring(run, source, target, { recursive: true, replaces: true, keepsLinks: true });
   }
 }
