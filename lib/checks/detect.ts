@@ -20,7 +20,8 @@ interface Folder {
   text(...names: string[]): string;
 }
 
-const LINT_SCRIPTS = ["lint", "typecheck", "type-check", "check"];
+/** Where there is a `lint:check`, `lint` itself rewrites files. */
+const LINT_SCRIPTS = ["lint:check", "lint", "typecheck", "type-check", "check"];
 const RELEASE_SCRIPT = /^(?:release|publish|deploy)(?:$|[:_-])/;
 
 /** Gradle prints no count when tests pass, but its reports have one. */

@@ -148,6 +148,8 @@ function packageChecks(disk: Disk, root: string, packages: readonly Package[]): 
 /** The root's own checks, without those that would only run the packages' checks again. */
 function rootChecks(disk: Disk, root: string, theirs: Entries): Entries {
   const tested = theirs.flatMap(([, { kind, cwd }]) => kind && cwd ? [cwd] : []);
+  // The root's tools read the packages' builds too, and must not meet one half done.
+  const after = theirs.map(([name]) => name).filter((name) => name.endsWith(":build"));
   const manifests = Object.keys(TEST_SIGNS).filter((name) => disk.kind(`${root}/${name}`) !== "missing");
   return Object.entries(detectChecks(disk, root).checks).flatMap(([kind, run]): Entries => {
     const spelled = spelledOut(disk, root, run);
@@ -158,7 +160,8 @@ function rootChecks(disk: Disk, root: string, theirs: Entries): Entries {
     );
     const isIdle = kind === "tests" && onlyFansOut.length <= 1 && !hasTests(disk, root, "", manifests, tested);
     if (isCovered && (isVirtual || isIdle || (onlyFansOut.length > 0 && onlyFansOut.every(Boolean)))) return [];
-    return [[kind, { run, ...!READS_PROSE.test(spelled) && { when: ["**", ...PROSE] } }]];
+    const when = !READS_PROSE.test(spelled) && { when: ["**", ...PROSE] };
+    return [[kind, { run, ...when, ...after.length > 0 && { after } }]];
   });
 }
 

@@ -12,6 +12,12 @@ const CASES = [
   ["skips npm's placeholder", { "package.json": scripts({ test: 'echo "Error: no test specified"' }) }, [], []],
   ["survives broken JSON", { "package.json": "{,[" }, [], []],
   ["follows the lock file", { "package.json": scripts({ test: "x" }), "bun.lock": "" }, ["bun run test"], []],
+  [
+    "prefers the lint script that only checks",
+    { "package.json": scripts({ test: "x", lint: "x --fix", "lint:check": "x" }) },
+    ["npm test", "npm run lint:check"],
+    [],
+  ],
   ["reads Deno tasks", { "deno.jsonc": '// c\n{"tasks":{"test":"x",}}' }, ["deno task test", "deno lint"], []],
   ["knows uv", { "pyproject.toml": "[tool.ruff]\n[tool.pytest]", "uv.lock": "" }, [
     "uv run pytest",

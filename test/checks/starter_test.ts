@@ -143,6 +143,13 @@ Deno.test("starterChecks() keeps the root's runner only for tests that no packag
   assert.equal(checksFor({ ...files, "e2e/a.test.js": "" })[0].name, "tests");
 });
 
+Deno.test("starterChecks() lets the root's own checks wait for the packages' builds", () => {
+  const files = { ...JS, "package.json": '{"workspaces":["p/*"],"scripts":{"test":"vitest"}}', "e2e/a.test.js": "" };
+  assert.equal(checksFor(files)[0].after, undefined);
+  const built = { ...files, "p/core/package.json": npm("@w/core", [], { build: "tsc" }) };
+  assert.deepEqual(checksFor(built)[0].after, ["core:build"]);
+});
+
 Deno.test("starterChecks() keeps odd folder names as text", () => {
   const checks = checksFor({ "my app [1]/package.json": npm("a"), "#应用/package.json": npm("b") });
   assert.deepEqual(["my app [1]/a", "#应用/a"].map((path) => staleAfter(checks, path)), ["my-app-1-", "应用"]);
