@@ -23,7 +23,7 @@ export const skipped = (reason: string): Text => ({
   zh: `已跳过（${printable(reason)}）`,
 });
 
-export const unfinished: Text = { en: "started and has not finished", zh: "已开始，尚未结束" };
+export const unfinished: Text = { en: "its last run has not finished", zh: "上次运行尚未完成" };
 export const interrupted: Text = { en: "interrupted", zh: "被中断" };
 export const exited = (code: number): Text => ({ en: `exit ${code}`, zh: `退出码 ${code}` });
 export const timedOut = (seconds: number): Text => ({ en: `timed out after ${seconds} s`, zh: `${seconds} 秒后超时` });

@@ -85,7 +85,7 @@ Deno.test("starterChecks() builds what others use first, and keeps a root script
     "package.json": '{"workspaces":["p/*"],"scripts":{"lint":"eslint ."}}',
   });
   assert.deepEqual(checks.map(({ name, after = [] }) => [name, ...after].join(" ")), [
-    "static_analysis",
+    "static_analysis core:build",
     "core:build",
     "mid core:build",
     "top core:build",

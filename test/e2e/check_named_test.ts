@@ -90,6 +90,15 @@ posix("check keeps to --jobs and to after, and does not run what waits for a fai
   assert.equal((await repo.gatepost("check", "--jobs", "0")).code, 3);
 });
 
+posix("check starts the tests first, and no more checks than --jobs while it records the last", async () => {
+  const run =
+    `p=$(mktemp -p "$HOME" busy.XXXX); set -- "$HOME"/busy.*; sleep 0.05; rm "$p"; [ $# -le 2 ] && echo 1 passed`;
+  using repo = await repoWith({ a: run, b: run, c: run, d: run, e: { run, kind: "tests" } });
+  const { code, stdout } = await repo.gatepost("check", "--jobs", "2");
+  assert.equal(code, 0, stdout);
+  assert.deepEqual(stdout.match(/(?<=^\[)\w(?=\] running)/gm), [..."eabcd"]);
+});
+
 posix("check fails when one check changes the files of another that has passed", async () => {
   using repo = await repoWith({
     a: own("a"),
