@@ -10,12 +10,16 @@ function mostRows({ config }: Project): number {
   return 200 + 8 * Object.keys(config.checks).length;
 }
 
-function rowsIn(file: string): Store<{ rows: EvidenceRow[] }> {
+type Rows = Store<{ rows: EvidenceRow[] }>;
+
+function rowsIn(file: string): Rows {
+  // A run of many checks reads the store for each.
+  let schema: ReturnType<Rows["schema"]> | undefined;
   return {
     file,
     empty: { rows: [] },
     schema: () =>
-      z.object({
+      schema ??= z.object({
         rows: z.array(z.object({
           id: z.string(),
           context: z.string(),
