@@ -112,5 +112,6 @@ testRows(
   ruby -rjson -e 'puts JSON.parse(STDIN.read).keys' ≠ ruby -i -pe 'puts 1' a.json
   yamlfmt -lint a.yml ≠ yamlfmt a.yml
   npm stage list ≠ npm stage download 1
+  phpspec --version ≠ phpspec describe Cart
 `),
 );

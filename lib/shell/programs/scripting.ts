@@ -103,6 +103,8 @@ export const SCRIPTING: Table = {
     },
     does: namedTask,
   },
+  // Its `describe` writes a file.
+  phpspec: "unknown",
   "phpunit pest": runner(
     {
       values: "-c -d --configuration --filter --testsuite --group",
