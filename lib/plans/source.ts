@@ -1,7 +1,7 @@
 import type { PlanApprovals } from "../approvals/question.ts";
 import type { Coverage } from "../approvals/range.ts";
 import type { Owner } from "../checks/evidence.ts";
-import type { CommitEffect, Effect, WriteEffect } from "../core/effect.ts";
+import type { CommitEffect, Effect, RunEffect, WriteEffect } from "../core/effect.ts";
 import type { EventOf } from "../core/event.ts";
 import type { Finding } from "../core/fault.ts";
 import type { GatedAction } from "../core/messages.ts";
@@ -95,7 +95,9 @@ export interface PlanSource {
   /** Its files that could switch the gates off. */
   guarded?(project: Project): GuardedSettings[];
   /** Whether an effect would approve a plan in a person's place. */
-  approves?(project: Project, effect: Effect, effects: readonly Effect[]): boolean;
+  approves?(project: Project, effect: Effect): boolean;
+  /** Whether a run of its own tool would switch the gates off, and so is for a person. */
+  reserves?(project: Project, effect: RunEffect, effects: readonly Effect[]): boolean;
   load(): Promise<{ readonly PLANS: Plans }>;
 }
 

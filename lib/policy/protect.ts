@@ -2,11 +2,13 @@ import { basename, dirname } from "pathe";
 import type { Effect, WriteEffect } from "../core/effect.ts";
 import { foldPath, pathWithin } from "../core/paths.ts";
 import type { Refusal } from "../core/refusal.ts";
+import { printable } from "../core/text.ts";
+import { commandLine } from "../core/words.ts";
 import type { HostPlaces } from "../hosts/places.ts";
 import { CONFIG_FILE } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
 import { content } from "./evaluate.ts";
-import { type Guarded, guardedOf, guardedRefusal, PLAN_REFUSAL } from "./guarded.ts";
+import { type Guarded, guardedOf, guardedRefusal, personRefusal, PLAN_REFUSAL } from "./guarded.ts";
 import { policyOf } from "./presets.ts";
 import { commandRefusal } from "./protect_commands.ts";
 
@@ -78,10 +80,14 @@ export async function protectionRefusal(
   places: HostPlaces,
   effects: readonly Effect[],
 ): Promise<Refusal | undefined> {
+  const { plans } = policyOf(project);
   let found: Guarded[] | undefined;
   const guarded = (): Guarded[] => found ??= guardedOf(project, places);
   for (const effect of effects.flatMap((one) => one.kind === "tool" ? one.writes ?? [] : one)) {
-    if (policyOf(project).plans?.approves?.(project, effect, effects)) return PLAN_REFUSAL;
+    if (plans?.approves?.(project, effect)) return PLAN_REFUSAL;
+    if (effect.kind === "run" && plans?.reserves?.(project, effect, effects)) {
+      return personRefusal(printable(commandLine(effect.argv)));
+    }
     if (effect.kind === "write" && places.addsHook(effect)) return guardedRefusal(project, effect.path, true);
     const refusal = effect.kind === "write"
       ? await writeRefusal(project, guarded(), effect)

@@ -54,13 +54,14 @@ function removesLaunched({ root, machine }: Project, { argv }: RunEffect, effect
 export const OPENLOGOS: PlanSource = {
   judges: /^logos(?:$|\/changes(?:\/|$))/i,
   guarded: logosFiles,
-  approves: (project, effect, effects) =>
+  approves: (project, effect) =>
     effect.kind === "write"
       ? approvesPlan(project, effect)
       : effect.kind === "unknown"
       ? effect.text.includes("PLAN_APPROVED")
       : effect.kind === "run" && effect.role === "openlogos" &&
-        (project.config.requirePlan && effect.argv.includes("--auto") || removesLaunched(project, effect, effects)),
+        project.config.requirePlan && effect.argv.includes("--auto"),
+  reserves: (project, effect, effects) => effect.role === "openlogos" && removesLaunched(project, effect, effects),
   load: () => import("./plans.ts"),
 };
 

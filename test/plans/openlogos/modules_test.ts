@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { parseProjectFile } from "../../../lib/plans/openlogos/modules.ts";
-import { assertVerdicts } from "../../harness/gate.ts";
+import { ask, assertVerdicts } from "../../harness/gate.ts";
 import { logosProject, PROJECT_YAML } from "../../harness/proposals.ts";
 
 const MODULES = "modules:\n  - id: core\n    lifecycle: launched\n  - id: draft\n    lifecycle: initial\n";
@@ -38,4 +38,5 @@ Deno.test("a launched module cannot be removed, under any name", async () => {
       command,
     ) => [command]),
   ]);
+  assert.match((await ask(repo, "openlogos module remove main")).fix.en, /own terminal: openlogos module remove main$/);
 });
