@@ -75,12 +75,12 @@ async function changedSince(
   if (kept === undefined) return undefined;
   // A folder may have come to hold plans since, as `specs` does when a team takes up Spec Kit.
   const counted = kept.split("\0").filter((entry) => !isPlan(entry) || !/\t\d{6} \w+$/.test(entry));
-  const differing = new Set(changedBetween(counted.join("\0"), manifest));
-  for (const [at, entry] of counted.entries()) {
-    if (owner && differing.has(nameIn(entry))) counted[at] = await owner.migrated(entry);
+  const changed = new Set(changedBetween(counted.join("\0"), manifest));
+  for (const entry of owner ? counted.filter((entry) => changed.has(nameIn(entry))) : []) {
+    const today = await owner?.migrated(entry) ?? entry;
+    if (today !== entry && manifest.split("\0").includes(today)) changed.delete(nameIn(entry));
   }
-  const changed = owner ? changedBetween(counted.join("\0"), manifest) : [...differing];
-  return changed.length > 0 || await sha256(kept) === row.fingerprint ? changed : undefined;
+  return changed.size > 0 || await sha256(kept) === row.fingerprint ? [...changed] : undefined;
 }
 
 /** How one subject stands on the content of `snapshot`, given all the rows of its owner. */
