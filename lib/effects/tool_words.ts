@@ -1,4 +1,5 @@
 import type { ToolUse } from "../core/event.ts";
+import { onlyQueries } from "../shell/scripts/sql.ts";
 import { among } from "../shell/value.ts";
 
 // A tool that no host's table knows, MCP's above all, is judged by the words of its name and by what its input names.
@@ -17,7 +18,7 @@ const LOOKUP_VERBS = "retrieve fetch query count explain whoami";
 /** The lookups of widely used servers, whose names have no word for it. */
 const KNOWN_LOOKUPS =
   /^(?:resolve library id|sequential ?thinking|think|ask question|open nodes|browser (?:snapshot|console messages|network requests))$/;
-/** What makes a query, in SQL, Cypher or GraphQL, more than a read. */
+/** What makes a query more than a read, where it may be SQL, Cypher, GraphQL or a question in plain words. */
 const CHANGING_QUERY =
   /(?:^|[;(\n])\s*(?:insert|update|delete|merge|replace|drop|alter|truncate|create|grant|revoke|copy|call|mutation)\b|\b(?:into|detach delete|set \w+\.\w+ *=)/i;
 export const RUN_WORDS = "run exec execute shell bash terminal process command cmd";
@@ -84,7 +85,7 @@ export function looksUp(tool: ToolUse): boolean {
   const words = nameWords(name);
   const queries = textsAt(input, "sql", "query", "statement");
   const changes = words.includes("query") &&
-    (queries.length === 0 || queries.some((text) => CHANGING_QUERY.test(text)));
+    (queries.length === 0 || !onlyQueries(textsAt(input, "sql")) || queries.some((text) => CHANGING_QUERY.test(text)));
   return KNOWN_LOOKUPS.test(words.join(" ")) ||
     (!changes && reads(words.map((word) => among(LOOKUP_VERBS, word) ? "get" : word)));
 }

@@ -168,6 +168,8 @@ Deno.test("under stages, the reads of common servers ask nothing, and their near
       ["github__resolve_review_thread", { id: "1" }],
       ["postgres__query", { sql: "select 1; DROP TABLE users" }],
       ["postgres__query", { sql: "with gone as (delete from users returning 1) select 1" }],
+      ["postgres__query", { sql: "vacuum full" }],
+      ["postgres__query", { sql: "select pg_terminate_backend(1)" }],
       ["graphql__query", { query: "mutation { close(id: 1) }" }],
       ["sqlite__write_query", { query: "vacuum" }],
       ["mail__fetch_and_delete", {}],

@@ -1,22 +1,11 @@
 import type { Arguments } from "../options.ts";
 import type { Row, Table } from "../row.ts";
 import type { Run } from "../run.ts";
+import { onlyQueries } from "../scripts/sql.ts";
 import { mayWrite } from "../usual.ts";
 import { among, isKnown, TEXT } from "../value.ts";
 
 // A database client is a read when every statement that it is given is a query.
-
-const QUERY =
-  /^[\s(]*(?:$|(?:select|show|describe|desc|explain|with|values|table|use|summarize|from)\b|\.(?:tables|schema|indexes|indices|databases|dump|headers?|mode|width)\b|pragma (?:(?:table|index|foreign_key)_\w+\(|\w+\s*$)|\\(?:d\w*|l|list|x|conninfo|timing|s[fv]|z)\b)/i;
-const CHANGES =
-  /\uFDD0|\b(?:into|insert|update|delete|merge|drop|alter|truncate|writefile|load_extension|lo_export|setval|pg_terminate_backend)\b|edit\s*\(|`[^`]*\s[^`]*`|\\(?:[!oOwi]|g\w*\s*[^\s;]|copy|T|P)/i;
-
-function onlyQueries(texts: readonly string[]): boolean {
-  return texts.flatMap((text) =>
-    text.replace(/'[^'\\]*'/g, "''").replace(/^\s*--.*/gm, "").split(/;|\n(?=[.\\])|(?<=^[.\\].{0,200})\n/m)
-  )
-    .every((text) => QUERY.test(text) && !CHANGES.test(text));
-}
 
 /** Its statements come from the options in `inline`, the files in `files`, or else its input. */
 function client(inline: string, files: string, row: Row = {}): Row {
