@@ -103,7 +103,8 @@ function markdownWords(body: string): string[] {
 }
 
 /** What a file of a plan says. Stored approvals hold a digest of this, so it may not change between releases. */
-export function wordsOf(name: string, text: string): string {
+export function wordsOf(name: string, saved: string): string {
+  const text = saved.normalize();
   if (!MARKDOWN.test(name)) return codeWords(name.replace(/.*\./, ""), text.split("\n"));
   const [front, body] = splitFront(text);
   return sortedJson([

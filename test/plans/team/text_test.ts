@@ -83,3 +83,8 @@ Deno.test("wordsOf() tells a table's edges from a bar at which a line is wrapped
   assert.equal(words("- one | two\n"), words("- one |\n  two\n"));
   assert.notEqual(words("- one two\n"), words("- one |\n  two\n"));
 });
+
+Deno.test("wordsOf() does not depend on how an accent is encoded", () => {
+  assert.equal(words("caf\u00e9\n"), words("cafe\u0301\n"));
+  assert.notEqual(words("caf\u00e9\n"), words("cafe\n"));
+});
